@@ -1,0 +1,2 @@
+# Join a running Ray cluster, and fill its GPUs or, if it has none, its CPUs.
+address: ${oc.env:RAY_ADDRESS,auto}

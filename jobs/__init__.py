@@ -1,0 +1,1 @@
+"""Entry points, run as ``python -m jobs.NAME key=value ...``."""

@@ -1,0 +1,28 @@
+"""Build the Portuguese OntoPT set from Onto.PT, and score its test part.
+
+example:
+  python -m jobs.score_ontopt pairs=ontopt_subset model=google-bert/bert-base-multilingual-cased
+
+keys, besides those of score_pairs:
+  ontopt=FILE        Onto.PT as N3, Turtle or RDF/XML, zipped or not; the default is its download
+  vocabulary=FILE    the corpus words that the recipe balances; the default is the paper's
+  seed=0             of the samples, the negatives and the split
+  pairs=FILE|NAME    score these instead of building the set
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.summaries import scoring_summary
+    from lexrel_dist.pipelines.score_ontopt import score_ontopt
+    from lexrel_dist.pipelines.settings import OntoptSettings
+
+    return scoring_summary(score_ontopt(settings_from(config, OntoptSettings)))
+
+
+if __name__ == "__main__":
+    run_job("score_ontopt", main)

@@ -1,0 +1,32 @@
+"""Score (hyponym, hypernym) pairs with a masked language model.
+
+example:
+  python -m jobs.score_pairs pairs=examples/pairs_en.tsv out=out/demo
+
+keys:
+  pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
+  scorer=cloze       or bhearst (Paes 2021), or prior (the hypernym-only control)
+  model=NAME|FOLDER  any Hugging Face masked language model; the default depends on the language
+  patterns=          "x is a kind of y", a list ["x is a y","y such as x"], or a file
+  top_k=N            use the first N patterns
+  precision=auto     fp32 on a CPU, bf16 on a GPU; int16 is faster on x86 CPUs
+  for bhearst:       normalise=balanced|dataset|none  combine=average_rank|min_rank  vocabulary=FILE
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    # Imported here so that --help and a misspelt key do not wait for PyTorch.
+    from lexrel_dist.cli.summaries import scoring_summary
+    from lexrel_dist.pipelines.score_pairs import score_pairs
+    from lexrel_dist.pipelines.settings import ScoringSettings
+
+    return scoring_summary(score_pairs(settings_from(config, ScoringSettings)))
+
+
+if __name__ == "__main__":
+    run_job("score_pairs", main)

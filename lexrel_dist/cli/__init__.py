@@ -1,0 +1,1 @@
+"""The command line: Hydra configuration in, a summary or a plain error out."""

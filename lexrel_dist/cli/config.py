@@ -1,0 +1,101 @@
+"""From ``key=value`` arguments to checked settings, through Hydra."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import hydra
+import pydantic
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from lexrel_dist.errors import LexrelError, did_you_mean
+
+Settings = TypeVar("Settings")
+
+_GROUPS = {"language": "language", "cluster": "+cluster"}
+_LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
+
+
+def compose(job: str, arguments: Sequence[str], config_dir: str | None = None) -> dict[str, Any]:
+    """The job's configuration. Values are taken as typed, and get their types later."""
+    given = dict(map(_key_and_value, arguments))
+    search = (
+        [f"hydra.searchpath=[{_quoted(str(Path(config_dir).resolve()))}]"] if config_dir else []
+    )
+    try:
+        with hydra.initialize_config_module("lexrel_dist.conf", version_base=None):
+            groups = [_choose(key, given.pop(key), job, search) for key in _GROUPS if key in given]
+            base = OmegaConf.to_container(hydra.compose(job, search + groups))
+            defaults = dict(_leaves(base))  # type: ignore[arg-type]
+            values = [_override(key, value, defaults) for key, value in given.items()]
+            config = hydra.compose(job, search + groups + values)
+            return OmegaConf.to_container(config, resolve=True)  # type: ignore[return-value]
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        raise LexrelError(f"Cannot compose the configuration: {error}") from error
+
+
+def settings_from(config: Mapping[str, Any], kind: type[Settings]) -> Settings:
+    try:
+        return pydantic.TypeAdapter(kind).validate_python(config)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"]))
+        value = "" if first["type"] == "missing" else f"={first['input']}"
+        raise LexrelError(f"{key}{value} is not valid. {first['msg']}.") from error
+
+
+def _key_and_value(argument: str) -> tuple[str, str]:
+    key, equals, value = argument.partition("=")
+    if not (equals and value):
+        raise LexrelError(
+            f"'{argument}' is not key=value. Put quotes around a value that has spaces, as in "
+            'pairs="my pairs.tsv". --help lists the keys.'
+        )
+    return key.lstrip("+"), value
+
+
+def _choose(group: str, choice: str, job: str, search: list[str]) -> str:
+    choices = (
+        GlobalHydra.instance()
+        .config_loader()
+        .get_group_options(group, config_name=job, overrides=search)
+    )
+    if choice not in choices:
+        raise LexrelError(
+            f"There is no {group} '{choice}'. Choose one of {', '.join(choices)}, or put "
+            f"{group}/{choice}.yaml in a folder and pass it with --config-dir."
+        )
+    return f"{_GROUPS[group]}={choice}"
+
+
+def _override(key: str, value: str, defaults: Mapping[str, Any]) -> str:
+    """Quoted, since Hydra's grammar rejects accents and would retype "nan" or "2026_01_01"."""
+    if key not in defaults:
+        hint = did_you_mean(key, [*defaults, *_GROUPS])
+        raise LexrelError(f"Unknown key '{key}'.{hint} --help lists the keys.")
+    if value == "null" and (defaults[key] is None or key.startswith("cluster.")):
+        return f"{key}=null"
+    if value.startswith("[") and value.endswith("]"):
+        items = (_quoted(item.strip()) for item in _LIST_ITEM.findall(value[1:-1]))
+        return f"{key}=[{','.join(items)}]"
+    return f"{key}={_quoted(value)}"
+
+
+def _quoted(text: str) -> str:
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":  # Quoted for Hydra already.
+        text = text[1:-1]
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def _leaves(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in config.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value

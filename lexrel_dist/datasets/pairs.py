@@ -1,0 +1,138 @@
+"""Reading a user's list of pairs."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import Row, fold, read_rows
+
+_HEADINGS = {
+    "hyponym": ("hyponym", "hyponyms", "hiponimo", "hiponimos", "hypo", "x", "word1", "palavra1"),
+    "hypernym": (
+        *("hypernym", "hypernyms", "hyperonym", "hiperonimo", "hiperonimos", "hyper"),
+        *("y", "word2", "palavra2"),
+    ),
+    "label": ("label", "labels", "rotulo", "etiqueta", "gold", "classe"),
+}
+_UNNAMED_COLUMNS = ("hyponym", "hypernym", "label", "relation")
+_OUTPUT_COLUMNS = ("score", "reason")
+_LINES_BEFORE_HEADER = 20
+_TRUE = ("true", "1", "1.0", "yes", "y", "t", "positive", "sim", "s", "verdadeiro", "positivo")
+_FALSE = ("false", "0", "0.0", "-1", "no", "n", "f", "negative", "não", "nao", "falso", "negativo")
+_LABELS = {"": None} | dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
+_NAME_THE_COLUMNS = "Start the file with a header that names the columns hyponym and hypernym."
+
+
+def read_pairs(source: Location, encoding: str = "utf-8") -> pa.Table:
+    """``hyponym``, ``hypernym``, then the other columns, all as text, one row per row."""
+    header, rows = _split_header(source, read_rows(source, encoding))
+    lines, columns = _columns(source, rows, header)
+    headings = header.cells if header else []
+    # A margin of empty columns carries nothing; an empty column that has a name is kept.
+    kept = [i for i, cells in enumerate(columns) if any(cells) or any(headings[i : i + 1])]
+    if len(kept) < 2:
+        raise _one_column(source, lines[0])
+    names = _names([headings[i] for i in kept]) if header else _default_names(len(kept))
+    table = dict(zip(names, (columns[i] for i in kept), strict=True))
+    for line, label in zip(lines, table.get("label", ()), strict=False):
+        if label.lower() not in _LABELS:
+            advice = "" if header else f" If column 3 holds no labels: {_NAME_THE_COLUMNS}"
+            raise LexrelError(
+                f"{source}, line {line}: unknown label '{label}'. Use True or False (1 or 0, yes "
+                f"or no, sim or não), or leave it empty.{advice}"
+            )
+    return pa.table({name: table.pop(name) for name in ("hyponym", "hypernym")} | table)
+
+
+def parse_labels(column: pa.ChunkedArray) -> pa.Array:
+    """True, false, or null for a row that has no label."""
+    spellings = column.combine_chunks().dictionary_encode()
+    meanings = [_LABELS[label.lower()] for label in spellings.dictionary.to_pylist()]
+    return pa.array(meanings, pa.bool_()).take(spellings.indices)
+
+
+def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, Iterator[Row]]:
+    top = list(islice(rows, _LINES_BEFORE_HEADER))
+    for index, row in enumerate(top):
+        found = {name for name in _HEADINGS if _find(name, row.cells) is not None}
+        if {"hyponym", "hypernym"} <= found:
+            data_above = [above for above in top[:index] if _could_be_data(above, row)]
+            if not data_above:
+                return row, chain(top[index + 1 :], rows)
+            raise LexrelError(
+                f"{source}, line {row.line} looks like a header, but line {data_above[0].line} "
+                "above it looks like a pair. Put the header on the first line."
+            )
+    if (
+        top
+        and any(
+            fold(cell) in ("hyponym", "hypernym", "hiponimo", "hiperonimo") for cell in top[0].cells
+        )
+    ) or source.name.lower().endswith(".parquet"):
+        raise LexrelError(
+            f"{source}: cannot tell the hyponym from the hypernym in the header "
+            f"({', '.join(top[0].cells)}). Name the columns hyponym and hypernym."
+        )
+    return None, chain(top, rows)
+
+
+def _could_be_data(row: Row, header: Row) -> bool:
+    """Whether a row above the header is a pair rather than a title or a note."""
+    named = {name: _find(name, header.cells) for name in _HEADINGS}
+    cells = {name: "".join(row.cells[i : i + 1]) for name, i in named.items() if i is not None}
+    is_note = cells["hyponym"].endswith(":") or row.cells[0].startswith("#")
+    return all(cells.values()) and not is_note and cells.get("label", "").lower() in _LABELS
+
+
+def _columns(
+    source: Location, rows: Iterator[Row], header: Row | None
+) -> tuple[list[int], list[list[str]]]:
+    lines: list[int] = []
+    columns: list[list[str]] = [[] for _ in header.cells] if header else []
+    for line, cells in rows:
+        if len(cells) < 2:
+            raise _one_column(source, line)
+        if header and any(cells[len(columns) :]):
+            raise LexrelError(
+                f"{source}, line {line}: {len(cells)} columns, but the header has {len(columns)}. "
+                "Name every column, and put quotes around a cell that holds the separator."
+            )
+        if not header:
+            columns.extend([""] * len(lines) for _ in cells[len(columns) :])
+        for column, cell in zip(columns, cells + [""] * (len(columns) - len(cells)), strict=False):
+            column.append(cell)
+        lines.append(line)
+    if not lines:
+        raise LexrelError(f"{source} has no pairs. Put a hyponym and a hypernym on each line.")
+    return lines, columns
+
+
+def _names(headings: list[str]) -> list[str]:
+    known = {_find(name, headings): name for name in _HEADINGS}
+    names: list[str] = []
+    for index, heading in enumerate(headings):
+        name = known.get(index) or heading or f"column{index + 1}"
+        while index not in known and name in (*names, *known.values(), *_OUTPUT_COLUMNS):
+            name = f"input_{name}"
+        names.append(name)
+    return names
+
+
+def _default_names(count: int) -> list[str]:
+    numbered = (f"column{index + 1}" for index in range(len(_UNNAMED_COLUMNS), count))
+    return [*_UNNAMED_COLUMNS[:count], *numbered]
+
+
+def _find(name: str, headings: list[str]) -> int | None:
+    folded = [fold(heading) for heading in headings]
+    return next((folded.index(alias) for alias in _HEADINGS[name] if alias in folded), None)
+
+
+def _one_column(source: Location, line: int) -> LexrelError:
+    return LexrelError(
+        f"{source}, line {line}: only one column. A row needs a hyponym and a hypernym, separated "
+        "by a tab, a comma or a semicolon. A title is skipped only when a header follows it."
+    )

@@ -1,0 +1,169 @@
+"""A Ray Data actor pool that builds one worker per actor and maps it over tasks."""
+
+import logging
+import os
+import pickle
+import socket
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from lexrel_dist.engines.cluster import Cluster, Pool, Resources, capacity, plan_pool
+from lexrel_dist.engines.ray_session import ray_session
+from lexrel_dist.errors import LexrelError
+
+log = logging.getLogger(__name__)
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# One call has the model while the other prepares its input.
+_CALLS_PER_ACTOR = 2
+_ACTOR_START_SECONDS = 120
+
+
+class RayEngine(ExitStack):
+    """Starts or joins Ray when there is first something to do, and leaves it on exit."""
+
+    def __init__(self, cluster: Cluster) -> None:
+        super().__init__()
+        self._cluster = cluster
+
+    @cached_property
+    def gpus_per_actor(self) -> int:
+        if self._cluster.gpus_per_actor is not None:
+            return self._cluster.gpus_per_actor
+        if self._cluster.address is None:
+            return min(1, _local_gpus())
+        return int(any(node.get("GPU") for node in self._nodes()))
+
+    def map(
+        self, make_worker: Callable[[], Callable[[Task], Result]], tasks: Sequence[Task]
+    ) -> Iterator[tuple[int, Result]]:
+        """Each task's index and result, as they finish. Two threads may call a worker at once."""
+        if not tasks:
+            return
+        pool = self._obtain_pool(len(tasks))
+        log.info("Running %d shard(s) on %s.", len(tasks), pool)
+        import ray
+
+        self._configure_ray_data()
+        # A block per task: Ray would merge small ones, and one actor would get them all.
+        rows = [{"index": index, "task": pickle.dumps(task)} for index, task in enumerate(tasks)]
+        results = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
+            _Actor,
+            fn_constructor_args=(make_worker, pool.threads),
+            compute=ray.data.ActorPoolStrategy(
+                size=pool.actors,
+                max_tasks_in_flight_per_actor=_CALLS_PER_ACTOR,
+                max_concurrent_calls_per_actor=_CALLS_PER_ACTOR,
+                enable_true_multi_threading=True,
+            ),
+            num_cpus=pool.cpus,
+            num_gpus=pool.gpus,
+        )
+        done: Counter[str] = Counter()
+        try:
+            blocks = results.iter_batches(batch_size=None, prefetch_batches=0)
+            outcomes = (pickle.loads(packed) for block in blocks for packed in block["outcome"])
+            with tqdm(outcomes, total=len(tasks), unit="shard", smoothing=0) as progress:
+                for actor, index, result in progress:
+                    if isinstance(result, LexrelError):
+                        raise result
+                    done[actor] += 1
+                    yield index, result
+        except ray.exceptions.GetTimeoutError as error:
+            raise LexrelError(
+                f"The cluster is large enough for {pool}, but they did not start: other jobs may "
+                "hold it. Try later, or raise cluster.wait_seconds, or lower cluster.actors."
+            ) from error
+        except ray.exceptions.RayError as error:
+            raise LexrelError(
+                f"An actor failed: {str(error).strip().splitlines()[-1]} Finished shards are "
+                "stored, so the same command resumes. If memory ran out, lower cluster.actors."
+            ) from error
+        for actor, count in sorted(done.items()):
+            log.info("Actor %s ran %d shard(s).", actor, count)
+
+    @cached_property
+    def _ray(self) -> Any:
+        self.enter_context(ray_session(self._cluster.address))
+        import ray
+
+        return ray
+
+    def _nodes(self) -> list[Resources]:
+        return [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
+
+    def _obtain_pool(self, tasks: int) -> Pool:
+        """Ray waits for ever for resources that do not exist, so they are checked first."""
+        pool = plan_pool(self._cluster, self.gpus_per_actor, self._nodes(), tasks)
+        if capacity(pool, self._nodes()) < pool.actors and self._cluster.address:
+            self._wait_for_autoscaler(pool)
+        if capacity(pool, nodes := self._nodes()) < pool.actors:
+            cpus, gpus = (sum(node.get(name, 0) for node in nodes) for name in ("CPU", "GPU"))
+            where = f"the cluster at {self._cluster.address}" if self._cluster.address else None
+            raise LexrelError(
+                f"The job asks for {pool}, but {where or 'this machine'} has {cpus:g} CPU and "
+                f"{gpus:g} GPU. Choose another +cluster, or lower cluster.actors or "
+                "cluster.gpus_per_actor; if an autoscaler needs longer, raise cluster.wait_seconds."
+            )
+        return pool
+
+    def _wait_for_autoscaler(self, pool: Pool) -> None:
+        log.info("Waiting up to %g s for room for %s.", self._cluster.wait_seconds, pool)
+        # A pending placement group is demand that an autoscaler sees, and it ends with the job.
+        demand = self._ray.util.placement_group(
+            [{"CPU": pool.cpus, "GPU": pool.gpus}] * pool.actors
+        )
+        deadline = time.monotonic() + self._cluster.wait_seconds
+        while capacity(pool, self._nodes()) < pool.actors and time.monotonic() < deadline:
+            time.sleep(0.5)
+        self._ray.util.remove_placement_group(demand)
+
+    def _configure_ray_data(self) -> None:
+        import ray.data
+
+        context = ray.data.DataContext.get_current()
+        context.enable_progress_bars = False
+        context.print_on_execution_start = False
+        # Work is dealt out once every actor is up, or the first would take it all.
+        context.wait_for_min_actors_s = int(self._cluster.wait_seconds + _ACTOR_START_SECONDS)
+        for handler in logging.getLogger("ray.data").handlers:
+            if handler.name == "console":
+                handler.setLevel(logging.CRITICAL)
+
+
+class _Actor:
+    def __init__(self, make_worker: Callable[[], Callable[[Any], Any]], threads: int) -> None:
+        import ray
+        import torch
+
+        gpus = "".join(f" on GPU {gpu}" for gpu in ray.get_gpu_ids())
+        self._name = f"{socket.gethostname()}/{os.getpid()}{gpus}"
+        torch.set_num_threads(threads)
+        os.environ["RAYON_NUM_THREADS"] = str(threads)
+        self._make_worker = make_worker
+        self._worker: Callable[[Any], Any] | None = None
+        self._building = threading.Lock()
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        try:
+            with self._building:
+                self._worker = self._worker or self._make_worker()
+            result = self._worker(pickle.loads(row["task"]))
+        except LexrelError as error:  # Sent as a value, or Ray would bury it in a traceback.
+            result = error
+        return {"outcome": pickle.dumps((self._name, int(row["index"]), result))}
+
+
+def _local_gpus() -> int:
+    import torch
+
+    return torch.cuda.device_count() if torch.cuda.is_available() else 0

@@ -1,0 +1,102 @@
+"""Starting a private Ray on this machine, or joining the cluster that the user named."""
+
+import logging
+import os
+import secrets
+import site
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+from lexrel_dist.errors import LexrelError
+
+log = logging.getLogger(__name__)
+
+# Only terms and scores pass through the object store. Ray's default takes 30% of memory.
+_OBJECT_STORE_BYTES = 512 * 2**20
+_CONNECT_SECONDS = 10
+# Ray remembers its first token for the life of the process.
+_TOKEN = secrets.token_hex(32)
+
+
+@contextmanager
+def ray_session(address: str | None) -> Iterator[None]:
+    """Ray is connected inside the block. A connection that the caller already has is kept."""
+    settings = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        # Ray Data's own actors trip a harmless error message in Ray's core on every run.
+        "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal"),
+    }
+    if address is None:
+        # Despite its name, the first keeps Ray on loopback on Linux too. It is read at import.
+        settings |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_TOKEN": _TOKEN}
+    with patch.dict(os.environ, settings), tempfile.TemporaryDirectory(prefix="ray-") as home:
+        import ray
+
+        if ray.is_initialized():
+            yield
+            return
+        log.info(f"Joining Ray at {address}." if address else "Starting Ray on this machine.")
+        try:
+            with _native_stderr_muted():
+                if address is None:
+                    _start(Path(home))
+                else:
+                    _join(address)
+            yield
+        finally:
+            ray.shutdown()
+
+
+def _start(private_home: Path) -> None:
+    import ray
+
+    # Without this file in its home, Ray's head asks cloud metadata services where it runs.
+    (private_home / "ray_bootstrap_config.yaml").write_text("{}")
+    real_home = str(Path.home())
+    os.environ.update(HOME=str(private_home), PYTHONUSERBASE=site.getuserbase())
+    try:
+        ray.init(
+            address="local",
+            include_dashboard=False,
+            object_store_memory=_OBJECT_STORE_BYTES,
+            logging_level=logging.ERROR,
+            log_to_driver=False,
+            # Actors get the real home back, for the user's model cache and credentials.
+            runtime_env={"env_vars": {"HOME": real_home}},
+        )
+    finally:
+        os.environ["HOME"] = real_home
+
+
+def _join(address: str) -> None:
+    import ray
+
+    remedy = "Pass cluster.address=HOST:PORT of a running Ray head, or auto on one of its nodes."
+    try:
+        if address != "auto":
+            if "://" in address:
+                raise ValueError("Ray Data does not run through Ray Client or the dashboard")
+            # Ray itself would retry a dead address for many minutes.
+            head = urlsplit(f"//{address}")
+            socket.create_connection((head.hostname, head.port or 0), _CONNECT_SECONDS).close()
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise LexrelError(f"Cannot join the Ray cluster at {address}: {error}. {remedy}") from error
+
+
+@contextmanager
+def _native_stderr_muted() -> Iterator[None]:
+    """Ray's C++ core announces its own settings on stderr, past Python's logging."""
+    saved = os.dup(2)
+    with Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)

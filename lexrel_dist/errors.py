@@ -1,0 +1,14 @@
+"""The one exception that users are meant to read."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class LexrelError(Exception):
+    """A problem that the user can mend. The message gives the cause and the remedy."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence to append to a message about a misspelt name, or nothing."""
+    close = difflib.get_close_matches(word, list(choices), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""

@@ -1,0 +1,93 @@
+"""Paths and URLs, behind one small type."""
+
+import hashlib
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+import fsspec
+from fsspec.implementations.local import LocalFileSystem
+
+from lexrel_dist.errors import LexrelError
+
+
+@dataclass(frozen=True)
+class Location:
+    """A file or folder. Unlike in ``fsspec.open``, ``[`` and ``*`` are ordinary characters."""
+
+    fs: fsspec.AbstractFileSystem
+    path: str
+
+    @classmethod
+    def parse(cls, url: str) -> "Location":
+        try:
+            return cls(*fsspec.url_to_fs(url))
+        except (ImportError, ValueError) as error:
+            raise LexrelError(
+                f"Cannot open {url}: {error}. Give a path or an fsspec URL."
+            ) from error
+
+    def __truediv__(self, name: str) -> "Location":
+        return Location(self.fs, f"{self.path.rstrip('/')}/{name}")
+
+    def __str__(self) -> str:
+        return self.path if self.is_local else self.fs.unstrip_protocol(self.path)
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.fs, LocalFileSystem)
+
+    def is_file(self) -> bool:
+        return bool(self.fs.isfile(self.path))
+
+    def read_bytes(self) -> bytes:
+        return bytes(self.fs.cat_file(self.path))
+
+    def write_bytes(self, content: bytes) -> None:
+        """Write the file so that it is never seen in part."""
+        if self.is_local:
+            write_whole({self: content})
+        else:  # An object appears at once, when its upload ends.
+            self.fs.pipe_file(self.path, content)
+
+    def sha256(self) -> str:
+        with self.fs.open(self.path, "rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
+    def require_file(self) -> None:
+        if not self.is_file():
+            problem = "is a folder, not a file" if self.fs.isdir(self.path) else "does not exist"
+            raise LexrelError(f"{self} {problem}. Check the path.")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, decompressed if its name says that they are compressed."""
+        self.require_file()
+        with self.fs.open(self.path, "rb", compression="infer") as stream:
+            yield stream
+
+
+def write_whole(contents: Mapping[Location, bytes]) -> None:
+    """Write files so that none is ever seen in part, and none is replaced until all are written."""
+    drafts = {target: f"{target.path}.{uuid.uuid4().hex[:8]}.partial" for target in contents}
+    try:
+        for target, draft in drafts.items():
+            if target.is_local:
+                Path(draft).parent.mkdir(parents=True, exist_ok=True)
+            target.fs.pipe_file(draft, contents[target])
+        for target, draft in drafts.items():
+            if target.is_local:
+                Path(draft).replace(target.path)
+            else:
+                target.fs.cp_file(draft, target.path)
+    finally:
+        for target, draft in drafts.items():
+            if target.fs.exists(draft):
+                target.fs.rm_file(draft)

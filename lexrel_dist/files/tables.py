@@ -1,0 +1,132 @@
+"""Tables as people save them: TSV, CSV with commas or semicolons, xlsx and Parquet."""
+
+import csv
+import re
+import unicodedata
+import zipfile
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.text import read_lines, tidy
+
+_SAMPLE_LINES = 200
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_rows(source: Location, encoding: str = "utf-8") -> Iterator[Row]:
+    """The rows that are not empty, as tidy text. Parquet's column names come as a first row."""
+    suffix = source.name.lower().rpartition(".")[2]
+    if suffix in ("xls", "ods", "numbers"):
+        raise LexrelError(f"{source}: .{suffix} files are not read. Save it as xlsx, CSV or TSV.")
+    if suffix == "parquet":
+        rows = _parquet_rows(source)
+    elif suffix in ("xlsx", "xlsm"):
+        rows = _sheet_rows(source)
+    else:
+        rows = _text_rows(source, encoding)
+    for line, cells in rows:
+        if any(tidied := [tidy(cell) for cell in cells]):
+            yield Row(line, tidied)
+
+
+def fold(name: str) -> str:
+    """A heading or label without case, accents or punctuation, for comparing."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
+
+
+def tsv_bytes(table: pa.Table) -> bytes:
+    """A header and one line per row, with no quoting: tidy cells hold no tab or line break."""
+    cells = [column.cast(pa.large_string()).fill_null("") for column in table.columns]
+    lines = pc.binary_join_element_wise(*cells, pa.scalar("\t", pa.large_string())).to_pylist()
+    return "\n".join(["\t".join(table.column_names), *lines, ""]).encode()
+
+
+def _text_rows(source: Location, encoding: str) -> Iterator[Row]:
+    lines = read_lines(source, encoding)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    delimiter = _delimiter([line for line in sample if line.strip()])
+    if sample and re.fullmatch(r"sep=.", sample[0].rstrip("\r\n")):  # Excel's own hint.
+        delimiter, sample[0] = sample[0][4], "\n"
+    if delimiter == "\t":
+        # TSV is split line by line, or one stray quote would swallow the rows after it.
+        for number, line in enumerate(chain(sample, lines), 1):
+            cells = line.split("\t")
+            yield Row(number, [_unquote(cell) for cell in cells] if '"' in line else cells)
+        return
+    reader = csv.reader(chain(sample, lines), delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            if reader.line_num > start and _spans_rows(cells, delimiter):
+                raise csv.Error("a quote opens here and takes in the rows below")
+            yield Row(start, cells)
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise LexrelError(
+            f'{source}, line {start}: {error}. Close the quote ("), or save the file as TSV.'
+        ) from error
+
+
+def _spans_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether a cell with a line break looks like lost rows rather than a two-line note."""
+    broken = [cell.splitlines() for cell in cells if "\n" in cell or "\r" in cell]
+    return any(all(delimiter in line for line in lines[1:] if line) for lines in broken)
+
+
+def _delimiter(lines: list[str]) -> str:
+    """Terms hold commas more often than semicolons, and never tabs, so ties go that way."""
+    unquoted = [re.sub(r'"[^"]*"(?=[\t;,]|\s*$)', "", line) for line in lines]
+    counts = {mark: sum(mark in line for line in unquoted) for mark in "\t;,"}
+    enough = max(*counts.values(), len(lines) / 2) / 2
+    return next((mark for mark, count in counts.items() if count > enough), "\t")
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _parquet_rows(source: Location) -> Iterator[Row]:
+    try:
+        with source.open() as stream:
+            file = pq.ParquetFile(stream)
+            yield Row(0, file.schema_arrow.names)
+            batches = (zip(*b.to_pydict().values(), strict=True) for b in file.iter_batches())
+            for number, values in enumerate(chain.from_iterable(batches), 1):
+                yield Row(number, [_as_text(value) for value in values])
+    except (OSError, pa.ArrowException) as error:
+        raise LexrelError(f"{source} is not a whole Parquet file. Export it again.") from error
+
+
+def _sheet_rows(source: Location) -> Iterator[Row]:
+    import openpyxl  # Slow to import, and seldom needed.
+
+    try:
+        with source.open() as stream:
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Some programs state them wrongly.
+            filled = [sheet for sheet in book.worksheets if any(map(any, sheet.values))]
+            if len(filled) > 1:
+                names = ", ".join(sheet.title for sheet in filled)
+                raise LexrelError(f"{source} has several sheets ({names}). Save one on its own.")
+            for number, values in enumerate(filled[0].values if filled else [], 1):
+                yield Row(number, [_as_text(value) for value in values])
+    except (KeyError, OSError, SyntaxError, ValueError, zipfile.BadZipFile) as error:
+        raise LexrelError(f"{source} is not a whole xlsx file. Save it again.") from error
+
+
+def _as_text(value: Any) -> str:
+    return "" if value is None else str(value)

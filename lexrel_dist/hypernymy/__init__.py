@@ -1,0 +1,1 @@
+"""Scoring (hyponym, hypernym) pairs."""

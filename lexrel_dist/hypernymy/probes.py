@@ -1,0 +1,94 @@
+"""Probes: the numbers that scorers need from a masked language model, one per pair.
+
+A probe's value depends on its pair alone, so pairs can be split into shards, run anywhere and
+stored. ``shared_by`` names the term that the probe never masks: two pairs can share a masked
+sentence only if they share that term, so sharding on it runs each distinct sentence once.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel_dist.hypernymy.patterns import Pattern
+from lexrel_dist.hypernymy.sentences import Sentences
+from lexrel_dist.mlm.questions import Questions
+from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
+
+
+@dataclass(frozen=True)
+class Probe:
+    pattern: Pattern
+
+    name: ClassVar[str]
+    shared_by: ClassVar[str]
+    log_softmax: ClassVar[bool]
+
+    def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        raise NotImplementedError
+
+
+class HypernymLogProbability(Probe):
+    """The log-probability of the hypernym's pieces, all masked at once."""
+
+    name, shared_by, log_softmax = "cloze", "hyponym", True
+
+    def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        yield _masking(sentences, sentences.hypernym, mask)
+
+
+class HypernymPrior(Probe):
+    """The same with the hyponym masked too: how much the pattern alone favours the hypernym."""
+
+    name, shared_by, log_softmax = "prior", "hyponym", True
+
+    def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        questions = _masking(sentences, sentences.hypernym, mask)
+        questions.sentences[:, sentences.hyponym] = mask
+        yield questions
+
+
+class HyponymLogits(Probe):
+    """The raw logits of the hyponym's pieces, each masked in turn."""
+
+    name, shared_by, log_softmax = "hyponym_logits", "hypernym", False
+
+    def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        for position in sentences.hyponym[:, None]:
+            yield _masking(sentences, position, mask)
+
+
+class RemainingLogits(Probe):
+    """The raw logits of the pattern's and the hypernym's pieces, each masked in turn."""
+
+    name, shared_by, log_softmax = "remaining_logits", "hyponym", False
+
+    def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        for position in np.concatenate([sentences.pattern, sentences.hypernym])[:, None]:
+            yield _masking(sentences, position, mask)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A probe, and a table of ``hyponym`` and ``hypernym`` to run it on."""
+
+    probe: Probe
+    pairs: pa.Table
+
+
+class Prober(Protocol):
+    """Whatever runs probes: a model in this process, or a cluster behind a store."""
+
+    @property
+    def tokenizer(self) -> Tokenizer: ...
+
+    def run(self, requests: Sequence[Request]) -> list[pa.Table]:
+        """Per request and pair: the ``value``, or null and a ``reason``."""
+
+
+def _masking(sentences: Sentences, positions: Ints, mask: int) -> Questions:
+    masked = sentences.ids.copy()
+    masked[:, positions] = mask
+    return Questions(masked, positions, sentences.ids[:, positions], sentences.pair_rows)

@@ -1,0 +1,1 @@
+"""Masked language models: finding, tokenising for and running them quickly."""

@@ -1,0 +1,143 @@
+"""Linear layers in 16-bit integers, for x86 processors that have no fast bf16.
+
+AVX2 multiplies twice as many int16 as fp32 values in one instruction. Scaling each row by its
+Euclidean norm keeps about 11 bits of every value, where int8 ruins BERT's scores, and by
+Cauchy-Schwarz no 32-bit sum can overflow. PyTorch has no int16 product, hence this kernel.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import llvmlite.binding
+import numba
+import numpy as np
+import torch
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from lexrel_dist.errors import LexrelError
+
+# A tile's 10 accumulators, 2 weight vectors and temporaries just fit AVX2's 16 registers.
+_LANES, _TILE_ROWS, _TILE_VECTORS = 8, 5, 2
+_TILE_COLUMNS = _LANES * _TILE_VECTORS
+_ROWS_IN_CACHE = 24 * _TILE_ROWS
+# Rounding cannot lift either norm by 2%, so their product stays under 2**31.
+_NORM, _LARGEST = 45_000.0, 32_767.0
+
+
+class Int16Linear:
+    """``torch.nn.functional.linear`` on the CPU, to a relative error of about 5e-4."""
+
+    def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
+        if not llvmlite.binding.get_host_cpu_features().get("avx2"):
+            raise LexrelError("precision=int16 needs a processor with AVX2. Use precision=fp32.")
+        self._outputs = len(weight)
+        integers, scales = _quantise(weight.detach().numpy(), _TILE_COLUMNS)
+        panels = len(integers) // _TILE_COLUMNS
+        # Each panel holds a tile's columns in the order in which the kernel reads them.
+        self._weights = integers.reshape(panels, _TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
+        self._scales = scales.reshape(panels, -1)
+        spare = len(integers) - len(weight)
+        self._bias = np.pad(bias.detach().numpy(), (0, spare)).reshape(panels, -1)
+
+    def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
+        integers, scales = _quantise(inputs.contiguous().numpy(), _TILE_ROWS)
+        outputs = torch.empty(len(integers), *self._scales.shape)
+        array = outputs.numpy()
+
+        def multiply(start: int) -> None:
+            rows = slice(start, start + _ROWS_IN_CACHE)
+            _multiply(
+                integers[rows], scales[rows], self._weights, self._scales, self._bias, array[rows]
+            )
+
+        threads = torch.get_num_threads()
+        each = map if threads == 1 else _thread_pool(threads).map
+        list(each(multiply, range(0, len(integers), _ROWS_IN_CACHE)))
+        return outputs.flatten(1)[: len(inputs), : self._outputs]
+
+
+@cache
+def _thread_pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads)
+
+
+@numba.njit(nogil=True, fastmath=True, cache=True)
+def _quantise(values: Any, row_multiple: int) -> tuple[Any, Any]:
+    """Integers and one scale per row, with zeros added to fill whole tiles."""
+    rows, width = values.shape
+    integers = np.zeros((rows + -rows % row_multiple, width + width % 2), np.int16)
+    scales = np.zeros(len(integers), np.float32)
+    for row in range(rows):
+        source, target = values[row], integers[row]
+        squares, peak_bits = np.float32(0), np.int32(0)
+        bits = source.view(np.int32)  # Integer maxima vectorise; float ones do not.
+        for column in range(width):
+            squares += source[column] * source[column]
+            peak_bits = max(peak_bits, np.int32(bits[column] & 0x7FFFFFFF))
+        peak = np.int32(peak_bits).view(np.float32)
+        scales[row] = max(np.sqrt(squares) / _NORM, peak / _LARGEST, 1e-30)
+        inverse = np.float32(1) / scales[row]
+        for column in range(width):
+            target[column] = np.int32(np.rint(source[column] * inverse))
+    return integers, scales
+
+
+@intrinsic
+def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
+    """``sums = inputs @ panel`` for one tile, accumulated in registers by ``vpmaddwd``."""
+    i32, i64 = ir.IntType(32), ir.IntType(64)
+    shorts, longs = ir.VectorType(ir.IntType(16), 2 * _LANES), ir.VectorType(i32, _LANES)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        inputs, panel, sums = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+
+        def element(array: Any, kind: Any, index: Any) -> Any:
+            return builder.gep(builder.bitcast(array.data, kind.as_pointer()), [index])
+
+        multiply_add = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(longs, [shorts, shorts]), "llvm.x86.avx2.pmadd.wd"
+        )
+        zeros = longs(None)
+        totals = [
+            cgutils.alloca_once_value(builder, zeros) for _ in range(_TILE_ROWS * _TILE_VECTORS)
+        ]
+        steps = builder.extract_value(panel.shape, 0)
+        with cgutils.for_range(builder, steps) as step:
+            first = builder.mul(step.index, i64(_TILE_VECTORS))
+            weights = [
+                builder.load(element(panel, shorts, builder.add(first, i64(vector))), align=2)
+                for vector in range(_TILE_VECTORS)
+            ]
+            for row in range(_TILE_ROWS):
+                index = builder.add(step.index, builder.mul(steps, i64(row)))
+                two_inputs = builder.load(element(inputs, i32, index), align=2)
+                lane = builder.insert_element(zeros, two_inputs, i32(0))
+                spread = builder.bitcast(builder.shuffle_vector(lane, zeros, zeros), shorts)
+                for total, weight in zip(totals[row * _TILE_VECTORS :], weights, strict=False):
+                    products = builder.call(multiply_add, [spread, weight])
+                    builder.store(builder.add(builder.load(total), products), total)
+        for index, total in enumerate(totals):
+            builder.store(builder.load(total), element(sums, longs, i64(index)), align=4)
+
+    return numba.void(inputs, panel, sums), generate
+
+
+@numba.njit(nogil=True, cache=True)
+def _multiply(
+    inputs: Any, input_scales: Any, weights: Any, weight_scales: Any, bias: Any, outputs: Any
+) -> None:
+    sums = np.empty((_TILE_ROWS, _TILE_COLUMNS), np.int32)
+    for panel in range(len(weights)):
+        for top in range(0, len(inputs), _TILE_ROWS):
+            _tile_product(inputs[top : top + _TILE_ROWS], weights[panel], sums)  # type: ignore[call-arg]
+            for row in range(_TILE_ROWS):
+                scale = input_scales[top + row]
+                for column in range(_TILE_COLUMNS):
+                    product = np.float32(sums[row, column]) * scale * weight_scales[panel, column]
+                    outputs[top + row, panel, column] = product + bias[panel, column]

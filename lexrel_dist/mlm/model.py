@@ -1,0 +1,102 @@
+"""A loaded masked language model that answers batches of questions."""
+
+import logging
+import pickle
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.mlm.networks import network_for
+from lexrel_dist.mlm.questions import Batch
+from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.mlm.tokenizer import Tokenizer
+
+log = logging.getLogger(__name__)
+
+
+class MaskedLm:
+    """Takes over a transformers model, trained or not. Threads may share it: they take turns."""
+
+    def __init__(self, model: Any, tokenizer: Tokenizer, runtime: Runtime) -> None:
+        if runtime.device == "cuda" and not torch.cuda.is_available():
+            raise LexrelError(
+                "A GPU was asked for, but PyTorch finds none on this node. Install a CUDA build "
+                "of torch, or run on CPUs with cluster.gpus_per_actor=0."
+            )
+        self.tokenizer = tokenizer
+        self.runtime = runtime
+        self._batch_tokens = runtime.batch_tokens
+        self._turn = threading.Lock()
+        model = model.eval().requires_grad_(False).to(runtime.device)
+        self._network = network_for(model, runtime.precision)
+
+    @classmethod
+    def load(cls, folder: Path, runtime: Runtime) -> "MaskedLm":
+        return cls(_load_weights(folder), Tokenizer.load(folder), runtime)
+
+    def totals(
+        self, batches: Sequence[Batch], owners: int, log_softmax: bool
+    ) -> NDArray[np.float64]:
+        """For each owner, the sum of the answers to its questions."""
+        if not batches:
+            return np.zeros(owners)
+        with self._turn, torch.inference_mode():
+            # Answers stay on the device until the end, so a GPU never waits for the host.
+            parts = [part for batch in batches for part in self._answer(batch, log_softmax)]
+            answers = torch.cat(parts).cpu().numpy()
+        owner_of = np.concatenate([batch.owners for batch in batches])
+        return np.bincount(owner_of, answers, minlength=owners).astype(np.float64)
+
+    def _answer(self, batch: Batch, log_softmax: bool) -> Iterator[torch.Tensor]:
+        count, length = batch.sentences.shape
+        done = 0
+        while done < count:
+            part = batch.cut(done, done + max(1, self._batch_tokens // length))
+            try:
+                sentences, slots, slot_of, pieces = (
+                    torch.from_numpy(array).to(self.runtime.device, non_blocking=True)
+                    for array in (part.sentences, part.slots, part.slot_of, part.pieces)
+                )
+                yield self._network(sentences, slots, slot_of, pieces, log_softmax)
+                done += len(part.sentences)
+            except torch.OutOfMemoryError as error:
+                if len(part.sentences) == 1:
+                    raise LexrelError(
+                        "The GPU has no memory left for even one sentence. Free it, or pass a "
+                        "smaller model."
+                    ) from error
+                self._batch_tokens = part.sentences.size // 2
+                log.warning("Out of memory: batches now hold %d tokens.", self._batch_tokens)
+
+
+def _load_weights(folder: Path) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model, loading = transformers.AutoModelForMaskedLM.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            weights_only=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except (OSError, RuntimeError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
+        raise LexrelError(
+            f"Cannot load the model in {folder}: {str(error).splitlines()[0]} {HOW_TO_PASS_A_MODEL}"
+        ) from error
+    # transformers fills missing weights at random, which would give plausible nonsense.
+    if missing := sorted(loading["missing_keys"]):
+        raise LexrelError(
+            f"The model in {folder} is not a whole masked language model: it lacks "
+            f"{len(missing)} weights, such as {missing[0]}. {HOW_TO_PASS_A_MODEL}"
+        )
+    return model

@@ -1,0 +1,98 @@
+"""Splitting text into a model's pieces, many terms at a time."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import transformers
+from numpy.typing import NDArray
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Pieces:
+    """The pieces of several texts, end to end."""
+
+    ids: Ints
+    starts: Ints
+    lengths: Ints
+    unknown: NDArray[np.bool_]
+
+    def __getitem__(self, rows: Any) -> "Pieces":
+        return Pieces(self.ids, self.starts[rows], self.lengths[rows], self.unknown[rows])
+
+    def matrix(self) -> Ints:
+        """One row per text, for texts that all have the same length."""
+        return self.ids[self.starts[:, None] + np.arange(self.lengths[0])]
+
+
+class Tokenizer:
+    """A Hugging Face tokenizer for which text is always text: "[MASK]" is never the mask."""
+
+    def __init__(self, backend: Any, config: Any) -> None:
+        if backend.mask_token_id is None:
+            raise LexrelError(f"The model's tokenizer has no mask token. {HOW_TO_PASS_A_MODEL}")
+        self._backend = backend
+        self._lock = threading.Lock()
+        self.mask: int = backend.mask_token_id
+        framed = np.array(backend(backend.mask_token, split_special_tokens=False)["input_ids"])
+        (slot,) = np.flatnonzero(framed == self.mask)
+        self.opening: Ints = framed[:slot]
+        self.closing: Ints = framed[slot + 1 :]
+        self.max_length = min(backend.model_max_length, _usable_positions(config))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Tokenizer":
+        try:
+            config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            backend = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        except (ImportError, OSError, ValueError) as error:
+            raise LexrelError(
+                f"Cannot load the tokenizer in {folder}: {error} {HOW_TO_PASS_A_MODEL}"
+            ) from error
+        # transformers makes an empty tokenizer when the vocabulary file is missing.
+        if len(backend) <= len(backend.all_special_ids):
+            raise LexrelError(
+                f"{folder} has no vocabulary. Add the model's tokenizer.json or vocab.txt."
+            )
+        return cls(backend, config)
+
+    def split(self, texts: Sequence[str], after: str = "") -> Pieces:
+        """The pieces that each text gets when it is written directly after ``after``.
+
+        The context matters to tokenizers that mark spaces: RoBERTa splits "tiger" at the
+        start of a sentence and keeps " tiger" whole.
+        """
+        with self._lock:
+            context, *encoded = self._backend(
+                [after.rstrip(), *(after + text for text in texts)],
+                add_special_tokens=False,
+                split_special_tokens=True,
+                return_attention_mask=False,
+                return_token_type_ids=False,
+                verbose=False,
+            )["input_ids"]
+            special = self._backend.all_special_ids
+        ids = np.fromiter(chain.from_iterable(encoded), np.int64)
+        sizes = np.fromiter(map(len, encoded), np.int64)
+        ends = np.cumsum(sizes)
+        lengths = np.maximum(sizes - len(context), 0)
+        specials_before = np.append(0, np.cumsum(np.isin(ids, special)))
+        unknown = specials_before[ends] > specials_before[ends - lengths]
+        return Pieces(ids, ends - lengths, lengths, unknown)
+
+
+def _usable_positions(config: Any) -> int:
+    positions: int = getattr(config, "max_position_embeddings", 512)
+    # RoBERTa's family numbers positions from just after the padding id.
+    if "roberta" in config.model_type or config.model_type in ("camembert", "mpnet"):
+        return positions - int(config.pad_token_id) - 1
+    return positions

@@ -1,0 +1,1 @@
+"""Jobs as functions: they wire readers, stages, engines and reports together."""

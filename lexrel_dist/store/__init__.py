@@ -1,0 +1,1 @@
+"""What outlives a run: finished stages, downloads and the output folder."""

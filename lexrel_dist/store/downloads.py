@@ -1,0 +1,64 @@
+"""Published files: taken from ``data_dir`` if they are there, otherwise downloaded once."""
+
+import hashlib
+import http.client
+import logging
+import urllib.request
+from dataclasses import dataclass
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+
+log = logging.getLogger(__name__)
+
+_SEARCH_DEPTH = 4
+_TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class PublishedFile:
+    """``sha256`` is ``None`` only for a file whose checksum we could not establish."""
+
+    name: str
+    url: str
+    sha256: str | None
+
+
+@dataclass(frozen=True)
+class Downloads:
+    store: Location
+    data_dir: Location | None = None
+
+    def fetch(self, file: PublishedFile) -> Location:
+        kept = self.store / "downloads" / (file.sha256 or "unpinned") / file.name
+        for candidate in (*self._in_data_dir(file), kept):
+            if not candidate.is_file():
+                continue
+            if file.sha256 in (None, candidate.sha256()):
+                return candidate
+            log.warning("%s is not the published file: its checksum differs.", candidate)
+        kept.write_bytes(_download(file))
+        return kept
+
+    def _in_data_dir(self, file: PublishedFile) -> list[Location]:
+        if self.data_dir is None:
+            return []
+        fs, folder = self.data_dir.fs, self.data_dir.path
+        if not fs.isdir(folder):
+            raise LexrelError(f"data_dir={self.data_dir} is not a folder. Check the path.")
+        names = (file.name, file.url.rpartition("/")[2])
+        found = (Location(fs, path) for path in fs.find(folder, maxdepth=_SEARCH_DEPTH))
+        return [location for location in found if location.name in names]
+
+
+def _download(file: PublishedFile) -> bytes:
+    log.info("Downloading %s", file.url)
+    remedy = f"Get a copy of it, name it {file.name}, and pass its folder as data_dir=FOLDER."
+    try:
+        with urllib.request.urlopen(file.url, timeout=_TIMEOUT_SECONDS) as response:
+            content: bytes = response.read()
+    except (OSError, http.client.HTTPException) as error:
+        raise LexrelError(f"Cannot download {file.url} ({error}). {remedy}") from error
+    if file.sha256 not in (None, hashlib.sha256(content).hexdigest()):
+        raise LexrelError(f"{file.url} does not match its pinned checksum. {remedy}")
+    return content

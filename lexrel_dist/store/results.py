@@ -1,0 +1,46 @@
+"""The ``out`` folder: plain files for people and other programs."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location, write_whole
+
+RUN_RECORD = "run.json"
+
+
+def check_out(out: Location) -> None:
+    """Refuse, before any long work, a folder that cannot be written."""
+    if out.is_file():
+        raise LexrelError(f"out={out} is a file. Name a folder, and the results go inside it.")
+    if out.is_local:
+        out.fs.makedirs(out.path, exist_ok=True)
+
+
+def write_results(out: Location, files: Mapping[str, bytes], settings: Mapping[str, Any]) -> None:
+    """Replace an earlier run's files, and remove those of them that this run does not renew.
+
+    Otherwise an old report would stand beside new scores. A file is removed only if the
+    earlier run recorded it and it has not been edited since.
+    """
+    earlier = _recorded_files(out)
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    record = json_bytes({"settings": settings, "files": checksums})
+    write_whole({out / name: content for name, content in {**files, RUN_RECORD: record}.items()})
+    for name in earlier.keys() - files.keys():
+        if (stale := out / name).is_file() and stale.sha256() == earlier[name]:
+            stale.fs.rm_file(stale.path)
+
+
+def json_bytes(value: Any) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def _recorded_files(out: Location) -> dict[str, str]:
+    try:
+        files = dict(json.loads((out / RUN_RECORD).read_bytes())["files"])
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return {}
+    return {name: checksum for name, checksum in files.items() if "/" not in name}
