@@ -86,11 +86,12 @@ def _spans_rows(cells: list[str], delimiter: str) -> bool:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Terms hold commas more often than semicolons, and never tabs, so ties go that way."""
+    """The mark on most lines. Terms hold no tabs, and fewer semicolons than commas."""
     unquoted = [re.sub(r'"[^"]*"(?=[\t;,]|\s*$)', "", line) for line in lines]
     counts = {mark: sum(mark in line for line in unquoted) for mark in "\t;,"}
-    enough = max(*counts.values(), len(lines) / 2) / 2
-    return next((mark for mark, count in counts.items() if count > enough), "\t")
+    commonest = max(counts, key=counts.__getitem__)
+    is_one_column = counts[commonest] < len(lines) / 4
+    return "\t" if is_one_column or counts["\t"] > counts[commonest] / 2 else commonest
 
 
 def _unquote(cell: str) -> str:

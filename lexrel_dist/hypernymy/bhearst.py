@@ -93,5 +93,5 @@ def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
         combined[scored] = ranks.mean(axis=0)
     else:
         # Ties follow the best pattern. Ranks step by halves, so this adds less than one step.
-        combined[scored] = ranks.min(axis=0) + (ranks[0] - 1) / (2 * len(combined))
+        combined[scored] = ranks.min(axis=0) + (ranks[0] - 1) / (2 * ranks.shape[1])
     return -combined

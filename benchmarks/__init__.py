@@ -1,0 +1,1 @@
+"""Reproductions and timings, run from the checkout as ``python -m benchmarks.NAME``."""

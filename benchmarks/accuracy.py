@@ -1,0 +1,72 @@
+"""Average precision on published sets, beside the paper's figures.
+
+    python -m benchmarks.accuracy cloze|dataset|none|balanced [SET ...] [key=value ...]
+
+The last three are BHearst's normalisers. The keys are those of ``jobs.score_pairs``, and the
+store makes a rerun resume.
+"""
+
+import sys
+from statistics import fmean
+
+from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.datasets.published import ENGLISH_TEST_SETS
+from lexrel_dist.evaluation.ranking import Ranking
+from lexrel_dist.hypernymy.scorers import control_for
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.probing import open_prober
+from lexrel_dist.pipelines.score_pairs import load_pairs
+from lexrel_dist.pipelines.scorers import scorer_from
+from lexrel_dist.pipelines.settings import ScoringSettings
+
+# Table 5.8 of Paes 2021, in the order of ENGLISH_TEST_SETS.
+PUBLISHED = {
+    "balanced": (32.87, 39.06, 42.35, 40.73, 80.69, 48.84, 15.68, 64.60, 60.98, 53.80),
+    "dataset": (32.40, 38.43, 41.86, 40.73, 79.79, 48.43, 15.39, 64.13, 61.27, 51.78),
+    "none": (11.53, 34.75, 15.60, 30.39, 62.92, 35.33, 6.09, 55.15, 52.20, 19.86),
+}
+
+
+def main(method: str, *arguments: str) -> None:
+    names = [word for word in arguments if "=" not in word] or list(ENGLISH_TEST_SETS)
+    keys = ["scorer=cloze"] if method == "cloze" else ["scorer=bhearst", f"normalise={method}"]
+    keys += [word for word in arguments if "=" in word]
+    settings = settings_from(compose("score_pairs", keys), ScoringSettings)
+    scorer = scorer_from(settings)
+    sets = [load_pairs(name, settings) for name in names]
+    with open_prober(settings) as prober:
+        work = [(each, rows) for rows in sets for each in (scorer, control_for(settings.language))]
+        scored = score_tables(work, prober)
+    paper = dict(zip(ENGLISH_TEST_SETS, PUBLISHED.get(method, ()), strict=False))
+
+    print(scorer.settings() | prober.settings())
+    print("| Set | Rows | AP | Published | AP, phrases as negatives | Hypernym only | Chance |")
+    figures = []
+    for name, rows, control in zip(names, scored[::2], scored[1::2], strict=True):
+        ranking = Ranking.of(rows)
+        figures.append(
+            (
+                ranking.average_precision(),
+                paper.get(name, float("nan")),
+                with_phrases_as_negatives(ranking).average_precision(),
+                Ranking.of(control).average_precision(),
+                ranking.chance(),
+            )
+        )
+        print(f"| {name} | {len(rows):,} |", *(f"{value:.2f} |" for value in figures[-1]))
+    print("| mean | |", *(f"{fmean(column):.2f} |" for column in zip(*figures, strict=True)))
+
+
+def with_phrases_as_negatives(ranking: Ranking) -> Ranking:
+    """The paper's evaluation script counted a true pair that contains a space as false."""
+    pairs = ranking.pairs
+    labels = [
+        row["label"] and " " not in row["hyponym"] + row["hypernym"] for row in pairs.to_pylist()
+    ]
+    return Ranking(pairs.set_column(pairs.column_names.index("label"), "label", [labels]))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in ("cloze", *PUBLISHED):
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

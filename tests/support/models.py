@@ -1,0 +1,71 @@
+"""Models for tests: real ones by name, and tiny ones with random weights."""
+
+import random
+import string
+
+import pyarrow as pa
+import torch
+import transformers
+
+from lexrel_dist.api import packaged_language
+from lexrel_dist.hypernymy.local import LocalProber
+from lexrel_dist.hypernymy.scorers import ScorerChoice
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.mlm.model import MaskedLm
+from lexrel_dist.mlm.runtime import Runtime
+
+BERT = "google-bert/bert-base-uncased"
+MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
+ROBERTA = "FacebookAI/roberta-base"
+
+WORDS = "tiger animal oak tree cat dog or some other any and is such as null ou qualquer outro"
+_LETTERS = [*string.ascii_lowercase, *(f"##{letter}" for letter in string.ascii_lowercase)]
+_PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS.split(), *_LETTERS, *".,[]<>=+1/"]
+TINY = {
+    "vocab_size": len(_PIECES),
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 2,
+    "intermediate_size": 64,
+    "max_position_embeddings": 48,
+    "initializer_range": 0.3,
+    "pad_token_id": 0,
+}
+
+
+def save_tiny_model(folder, kind="bert", seed=0, **config):
+    """Words outside ``WORDS`` have one piece per letter, so tests can choose their lengths."""
+    torch.manual_seed(seed)
+    config = transformers.AutoConfig.for_model(kind, **TINY | config)
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+    vocabulary = {piece: index for index, piece in enumerate(_PIECES)}
+    transformers.BertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    return folder
+
+
+def load_prober(model, **runtime):
+    return LocalProber(MaskedLm.load(Checkpoint.find(str(model)).folder(), Runtime(**runtime)))
+
+
+def pair_table(pairs):
+    return pa.table({"hyponym": [x for x, _ in pairs], "hypernym": [y for _, y in pairs]})
+
+
+def score_table(prober, pairs, **choices):
+    scorer = ScorerChoice(**choices).build(packaged_language("en"))
+    return score_tables([(scorer, pair_table(pairs))], prober)[0]
+
+
+def score(prober, pairs, **choices):
+    return score_table(prober, pairs, **choices)["score"].to_pylist()
+
+
+def random_words(count, seed=0):
+    draw = random.Random(seed)
+    return ["".join(draw.choices("bcdefghjklm", k=draw.randint(1, 4))) for _ in range(count)]
+
+
+def random_pairs(count, seed=0):
+    draw, words = random.Random(seed), random_words(max(4, count // 4), seed)
+    return [(draw.choice(words), draw.choice(words)) for _ in range(count)]

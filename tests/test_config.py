@@ -1,0 +1,94 @@
+import pytest
+
+from lexrel_dist import LexrelError
+from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.pipelines.scorers import scorer_from
+from lexrel_dist.pipelines.settings import ScoringSettings
+from tests.support.jobs import call_job, run_job
+
+
+def settings(*arguments, config_dir=None):
+    return settings_from(compose("score_pairs", arguments, config_dir), ScoringSettings)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "ação (1).tsv",
+        "~/d'água, [2].tsv",
+        "s3://b/date=2026/x",
+        "null",
+        "nan",
+        "2026_01_01",
+        "a\\b",
+    ],
+)
+def test_values_are_taken_as_typed(path):
+    assert settings(f"out={path}").out == path
+
+
+def test_hydra_quoting_is_understood_too():
+    assert settings("out='a (1)'").out == "a (1)"
+    assert settings("vocabulary=null").vocabulary is None
+
+
+def test_the_language_picks_the_model():
+    assert settings("language=pt").model == "neuralmind/bert-base-portuguese-cased"
+    assert compose("score_ontopt", [])["language"]["code"] == "pt"
+
+
+@pytest.mark.parametrize("choice", ["+cluster=gpu4", "cluster=gpu4"])
+def test_a_cluster_merges_over_the_defaults(choice):
+    cluster = settings("cluster.address=head:6379", choice).cluster
+    assert (cluster.actors, cluster.gpus_per_actor, cluster.address) == (4, 1, "head:6379")
+
+
+def test_own_config_files(tmp_path):
+    (tmp_path / "cluster").mkdir()
+    (tmp_path / "cluster/mine.yaml").write_text("actors: 7")
+    (tmp_path / "cluster/typo.yaml").write_text("actor: 7")
+    assert settings("+cluster=mine", config_dir=tmp_path).cluster.actors == 7
+    with pytest.raises(LexrelError, match=r"cluster\.actor="):
+        settings("+cluster=typo", config_dir=tmp_path)
+
+
+def test_own_patterns(tmp_path):
+    file = tmp_path / "meus padrões.txt"
+    file.write_text("\ufeff# mine\r\nx , um y\r\n\r\ny como x\r\n", "utf-8")
+    both = ["{x} , um {y}", "{y} como {x}"]
+    for given, expected in ((file, both), ('["x , um y", y como x]', both), ("x , um y", both[:1])):
+        assert scorer_from(settings(f"patterns={given}")).settings()["patterns"] == expected
+    file.write_text("x is a y\nx is a\n")
+    with pytest.raises(LexrelError, match="line 2: The pattern 'x is a'"):
+        scorer_from(settings(f"patterns={file}"))
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("normalize=none", "Unknown key 'normalize'. Did you mean 'normalise'"),
+        ("+cluster.adress=x", "Did you mean 'cluster.address'"),
+        ("scorer=close", "scorer=close is not valid.*'cloze'"),
+        ("top_k=0", "top_k=0 is not valid"),
+        ("language=fr", "no language 'fr'. Choose one of en, pt"),
+        ("+cluster=gpu2", "no cluster 'gpu2'"),
+        ("pairs.tsv", "not key=value"),
+        ("seed=1", "Pass pairs=FILE"),
+        ("pairs=missing.tsv", "missing.tsv does not exist"),
+        ("pairs=ledz", "Did you mean 'leds'"),
+        ("pairs=ontopt_subset", "Add language=pt"),
+        ("pairs=out/score_pairs/scores.tsv", "overwrite the input"),
+    ],
+)
+def test_mistakes_are_named(argument, message):
+    with pytest.raises(LexrelError, match=message):
+        call_job("score_pairs", argument)
+
+
+def test_a_mistake_exits_with_a_message_and_no_traceback(tmp_path):
+    result = run_job("score_pairs", "pair=leds", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert (
+        result.stderr == "Error: Unknown key 'pair'. Did you mean 'pairs'? --help lists the keys.\n"
+    )
+    assert not list(tmp_path.iterdir())

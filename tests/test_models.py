@@ -1,0 +1,211 @@
+"""Every shortcut in the forward pass, against plain transformers."""
+
+import shutil
+
+import huggingface_hub
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
+from sklearn.metrics import average_precision_score
+
+from lexrel_dist import LexrelError
+from lexrel_dist.mlm.checkpoint import Checkpoint
+from tests.support.jobs import ROOT, read_tsv
+from tests.support.models import (
+    BERT,
+    MULTILINGUAL_BERT,
+    ROBERTA,
+    load_prober,
+    random_pairs,
+    save_tiny_model,
+    score,
+    score_table,
+)
+from tests.support.reference import Reference
+
+needs_avx2 = pytest.mark.skipif(
+    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="int16 needs AVX2"
+)
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+RAW_SUMS = {"scorer": "bhearst", "normalise": "none"}
+ENGLISH = [("tiger", "animal"), ("okapi", "even-toed ungulate")]
+
+
+def assert_matches_transformers(model, pairs, patterns):
+    prober, reference = load_prober(model), Reference(model)
+    for pattern in patterns:
+        expected = [reference.cloze(pattern + ".", *pair) for pair in pairs]
+        assert score(prober, pairs, patterns=[pattern]) == pytest.approx(expected, abs=1e-3)
+    expected = [reference.raw_sum(patterns[0], *pair) for pair in pairs]
+    assert score(prober, pairs, patterns=patterns[:1], **RAW_SUMS) == pytest.approx(
+        expected, abs=1e-3
+    )
+    return prober
+
+
+@pytest.mark.parametrize(
+    ("model", "pairs", "patterns"),
+    [
+        (BERT, ENGLISH, ["{x} or some other {y}", "such {y} as {x}"]),
+        (ROBERTA, ENGLISH, ["{x} , a {y}", "{y} such as {x}", 'The word "{x}" names a {y}']),
+        (MULTILINGUAL_BERT, [("maçã", "fruta"), ("São Paulo", "cidade")], ["{x} é um tipo de {y}"]),
+    ],
+)
+def test_real_models_match_transformers_whatever_the_batch(model, pairs, patterns):
+    prober = assert_matches_transformers(model, pairs, patterns)
+    crowd = [(x, y) for x in ("dog", "oak tree", "iron", "ant") for y in ("pet", "hardwood")]
+    alone = [score(prober, [pair], patterns=patterns[:1])[0] for pair in pairs]
+    assert score(prober, crowd + pairs, patterns=patterns[:1])[len(crowd) :] == alone
+
+
+@pytest.mark.parametrize(
+    ("kind", "config"),
+    [
+        ("xlm-roberta", {}),
+        ("distilbert", {"hidden_dim": 64}),
+        ("albert", {"embedding_size": 16}),
+        ("electra", {"embedding_size": 16}),
+        (
+            "modernbert",
+            dict.fromkeys(["bos_token_id", "eos_token_id", "cls_token_id", "sep_token_id"], 2),
+        ),
+    ],
+)
+def test_other_architectures_match_transformers(kind, config, tmp_path):
+    model = save_tiny_model(tmp_path, kind, **config)
+    prober = assert_matches_transformers(model, random_pairs(6), ["{y} such as {x}"])
+    longest = "b" * (prober.tokenizer.max_length - 7)
+    assert score(prober, [(longest, "cat")])[0] < 0
+
+
+def test_the_prior_masks_the_hyponym(tiny_model, tiny_prober):
+    expected = Reference(tiny_model).cloze("{x} or some other {y}.", "cat", "bcd", hide_x=True)
+    priors = score(tiny_prober, [("cat", "bcd"), ("bcdef ghj", "bcd")], scorer="prior")
+    assert priors == pytest.approx([expected] * 2, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "runtime",
+    [
+        pytest.param({"precision": "int16"}, marks=needs_avx2, id="int16"),
+        pytest.param({"precision": "bf16"}, id="bf16-cpu"),
+        pytest.param({"precision": "bf16", "device": "cuda"}, marks=needs_gpu, id="bf16-gpu"),
+    ],
+)
+def test_reduced_precision_keeps_average_precision(runtime):
+    true = [r for r in read_tsv(ROOT / "examples/pairs_en.tsv") if r["label"] == "True"]
+    pairs = [(x["hyponym"], y["hypernym"]) for x in true for y in true]
+    labels = [x is y for x in true for y in true]
+    exact, reduced = (np.array(score(load_prober(BERT, **r), pairs)) for r in ({}, runtime))
+    assert 0 < np.abs(exact - reduced).max() < (0.03 if runtime["precision"] == "int16" else 0.3)
+    exact_ap, reduced_ap = (100 * average_precision_score(labels, s) for s in (exact, reduced))
+    assert exact_ap > 80
+    assert reduced_ap == pytest.approx(exact_ap, abs=0.1)
+
+
+@needs_avx2
+@given(
+    shape=st.tuples(st.integers(1, 260), st.integers(1, 70), st.integers(1, 40)),
+    scale=st.sampled_from([0, 1e-6, 1, 1e6]),
+    threads=st.integers(1, 2),
+)
+def test_int16_products_match_float_products(shape, scale, threads):
+    from lexrel_dist.mlm.int16 import Int16Linear
+
+    rows, width, outputs = shape
+    torch.manual_seed(0)
+    inputs, weight = scale * torch.randn(rows, width), torch.randn(outputs, width)
+    inputs[0] = scale * weight[0]  # Parallel rows give the largest sum, and must not overflow.
+    bias = scale * torch.randn(outputs)
+    torch.set_num_threads(threads)
+    try:
+        result = Int16Linear(weight, bias)(inputs)
+    finally:
+        torch.set_num_threads(1)
+    bound = 3e-4 * inputs.norm(dim=1)[:, None] * weight.norm(dim=1) + 1e-6 * scale
+    assert ((result - (inputs @ weight.T + bias)).abs() <= bound).all()
+
+
+def test_the_batch_is_halved_when_memory_runs_out(tiny_model, tiny_prober):
+    prober, sizes = load_prober(tiny_model, batch_tokens=4000), []
+    network = prober.model._network
+
+    def small_device(sentences, *rest):
+        sizes.append(sentences.numel())
+        if sentences.numel() > 100:
+            raise torch.OutOfMemoryError
+        return network(sentences, *rest)
+
+    prober.model._network = small_device
+    pairs = random_pairs(600)
+    assert score(prober, pairs) == score(tiny_prober, pairs)
+    assert 1 <= sum(size > 100 for size in sizes) <= 6
+    with pytest.raises(LexrelError, match="even one sentence"):
+        prober.model._network = lambda *_: small_device(torch.zeros(101))
+        score(prober, pairs)
+
+
+def test_a_folder_with_only_pytorch_model_bin(tiny_model, tiny_prober, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "modelo antigo")
+    torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    assert score(load_prober(folder), random_pairs(5)) == score(tiny_prober, random_pairs(5))
+
+
+class Payload:
+    def __init__(self, marker):
+        self.marker = marker
+
+    def __reduce__(self):
+        return self.marker.touch, ()
+
+
+def test_a_checkpoint_cannot_run_code(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    (folder / "model.safetensors").unlink()
+    torch.save({"weight": Payload(tmp_path / "ran")}, folder / "pytorch_model.bin")
+    with pytest.raises(LexrelError, match="Cannot load the model"):
+        load_prober(folder)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_model_without_its_head_is_refused(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "encoder")
+    weights = load_file(tiny_model / "model.safetensors")
+    save_file({k: v for k, v in weights.items() if "cls." not in k}, folder / "model.safetensors")
+    with pytest.raises(LexrelError, match="not a whole masked language model"):
+        load_prober(folder)
+
+
+def test_a_model_without_its_vocabulary_is_refused(tiny_model, tmp_path):
+    folder = shutil.copytree(
+        tiny_model, tmp_path / "m", ignore=shutil.ignore_patterns("tok*", "voc*")
+    )
+    with pytest.raises(LexrelError, match="no vocabulary"):
+        load_prober(folder)
+
+
+@pytest.mark.parametrize("name", ["nobody/no-such-model", "./no/such/folder", "."])
+def test_an_unavailable_model_says_how_to_pass_another(name, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(LexrelError, match="model=NAME"):
+        Checkpoint.find(name)
+
+
+def test_a_folder_is_identified_by_its_content(tiny_model, tmp_path):
+    folders = (
+        tiny_model,
+        shutil.copytree(tiny_model, tmp_path / "a"),
+        save_tiny_model(tmp_path / "b", seed=1),
+    )
+    original, moved, retrained = (Checkpoint.find(str(folder)).revision for folder in folders)
+    assert original == moved != retrained
+
+
+def test_special_tokens_in_terms_are_text(tiny_prober):
+    typed = score_table(tiny_prober, [("[MASK]", "[SEP]")])
+    assert typed["reason"].null_count == 1
+    assert typed["score"].to_pylist() == score(tiny_prober, [("[ mask ]", "[ sep ]")])

@@ -1,0 +1,177 @@
+"""The scoring jobs from end to end, on a real Ray."""
+
+import json
+import re
+import shutil
+
+import pyarrow.parquet as pq
+import pytest
+from sklearn.metrics import average_precision_score
+
+from lexrel_dist import LexrelError
+from lexrel_dist.engines.ray_engine import RayEngine
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.probes import Request
+from lexrel_dist.mlm.checkpoint import Checkpoint
+from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
+from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
+from tests.support.models import BERT, random_pairs, random_words, save_tiny_model, score
+
+ON_ONE_CPU = ("device=cpu", "cluster.actors=1", "cluster.cpus_per_actor=1")
+
+
+@pytest.fixture
+def shards_run(monkeypatch, tmp_path) -> list[Request]:
+    """Runs shards in this process and records them, for tests about what the store saves."""
+    shards = []
+
+    def map_here(self, make_worker, tasks):
+        shards[:] = tasks
+        return enumerate(map(make_worker(), tasks))
+
+    monkeypatch.setattr(RayEngine, "map", map_here)
+    monkeypatch.chdir(tmp_path)
+    return shards
+
+
+def scores_in(out):
+    return [float(row["score"]) if row["score"] else None for row in read_tsv(out / "scores.tsv")]
+
+
+def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    result = run_job(
+        "score_pairs",
+        f"pairs={ROOT / 'examples/pairs_en.tsv'}",
+        f"model={Checkpoint.find(BERT).folder()}",
+        "out=demonstração (1)",
+        "device=cpu",
+        cwd=tmp_path,
+        HOME=str(home),
+        PYTHONPATH=str(ROOT / "tests/support/loopback_guard"),
+        LOOPBACK_GUARD_LOG=str(tmp_path / "guard.log"),
+    )
+    assert result.returncode == 0, result.stderr
+    out = tmp_path / "demonstração (1)"
+    metrics = json.loads((out / "metrics.json").read_text())
+    labels = [row["label"] == "True" for row in read_tsv(out / "scores.tsv")]
+    expected = 100 * average_precision_score(labels, scores_in(out))
+    assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(97.15, abs=0.01)
+    for shown in ("violin → instrument", "cholera → furniture", "97.15", str(out / "report.html")):
+        assert shown in result.stdout
+    guarded = (tmp_path / "guard.log").read_text()
+    assert "dashboard.py" in guarded, "the guard must reach the process that asks for metadata"
+    assert "blocked" not in guarded
+    assert not [path for path in home.rglob("*") if "ray" in path.name]
+
+
+def test_gpu4_on_an_existing_cluster_equals_the_bare_scorer(
+    ray_address, tiny_model, tiny_prober, tmp_path
+):
+    pairs = random_pairs(900)
+    write_tsv(tmp_path / "pairs.tsv", pairs)
+    result = run_job(
+        *("score_pairs", "pairs=pairs.tsv", f"model={tiny_model}", "out=out", "batch_tokens=77"),
+        *("+cluster=gpu4", f"cluster.address={ray_address}", "device=cpu"),
+        cwd=tmp_path,
+    )
+    assert result.returncode == 0, result.stderr
+    assert sorted(re.findall(r"on GPU (\d) ran [1-9]", result.stderr)) == ["0", "1", "2", "3"]
+    assert scores_in(tmp_path / "out") == score(tiny_prober, pairs)
+    assert not (tmp_path / "out/report.html").exists()
+
+
+def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
+    bucket = Location.parse(f"{s3_bucket}/ontopt")
+    (bucket / "onto.n3").write_bytes(ONTOPT.encode())
+    (bucket / "words.txt").write_bytes("\n".join(ONTOPT_VOCABULARY).encode())
+    (bucket / "pairs.tsv").write_bytes(b"oak\ttree\n")
+    keys = {"ontopt": bucket / "onto.n3", "vocabulary": bucket / "words.txt", "model": tiny_model}
+    call_job("score_ontopt", *ON_ONE_CPU, **keys, store=bucket / "store", out=bucket / "out")
+    metrics = json.loads((bucket / "out/metrics.json").read_bytes())
+    assert (metrics["rows"], metrics["unscored"]) == (18, 0)
+    assert metrics["settings"]["patterns"] == ["{x} ou qualquer outro {y}"]
+    assert bucket.fs.ls((bucket / "store/ontopt_set").path)
+
+
+def test_a_model_on_s3(s3_bucket, tiny_model, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.utils._cache_assets.HF_ASSETS_CACHE", tmp_path, False)
+    remote = Location.parse(f"{s3_bucket}/model")
+    remote.fs.put(f"{tiny_model}/", remote.path, recursive=True)
+    copy = Checkpoint.find(str(remote)).folder()
+    assert copy.is_relative_to(tmp_path)
+    assert Checkpoint.find(str(copy)).revision == Checkpoint.find(str(tiny_model)).revision
+
+
+def test_an_error_in_an_actor_is_plain_and_leaves_out_whole(ray_address, tiny_model, tmp_path):
+    broken = shutil.copytree(tiny_model, tmp_path / "model")
+    (broken / "model.safetensors").write_bytes(b"cut short")
+    (out := tmp_path / "out").mkdir()
+    (out / "scores.tsv").write_text("earlier")
+    pairs = write_tsv(tmp_path / "pairs.tsv", [("oak", "tree")])
+    with pytest.raises(LexrelError, match=r"^Cannot load the model"):
+        call_job("score_pairs", *ON_ONE_CPU, pairs=pairs, model=broken, out=out, store=tmp_path)
+    assert [(file.name, file.read_text()) for file in out.iterdir()] == [("scores.tsv", "earlier")]
+
+
+def test_every_row_comes_out_in_order_and_stays_text(shards_run, tiny_model, tmp_path):
+    rows = [
+        ("<script>", "=1+1", "0", "a"),
+        ("null", "nan", "1", "b"),
+        ("cat " * 60 + "dog", "animal", "1", "c"),
+        ("null", "nan", "1", "d"),
+        ("oak", "tree", "", "e"),
+    ]
+    write_tsv(tmp_path / "pairs.tsv", [("hyponym", "hypernym", "label", "id"), *rows])
+    summary = call_job("score_pairs", pairs="pairs.tsv", model=tiny_model, out="out")
+    written = read_tsv(tmp_path / "out/scores.tsv")
+    assert list(written[0]) == ["hyponym", "hypernym", "score", "label", "id", "reason"]
+    assert [(r["hyponym"], r["hypernym"], r["label"], r["id"]) for r in written] == rows
+    assert [bool(r["reason"]) for r in written] == [not r["score"] for r in written]
+    assert pq.read_table("out/scores.parquet")["score"].to_pylist() == scores_in(tmp_path / "out")
+    assert "No score for 1: too long for the model" in summary
+    metrics = json.loads((tmp_path / "out/metrics.json").read_text())
+    assert (metrics["rows"], metrics["labelled_pairs"], metrics["unscored"]) == (5, 3, 1)
+    report = (tmp_path / "out/report.html").read_text()
+    assert "&lt;script&gt;" in report
+    assert "<script" not in report
+    assert re.findall(r'(?:src|href)="([^:]*):', report) == ["data", "data"]
+
+
+def test_another_normaliser_or_combination_reruns_no_model(
+    shards_run, tiny_model, tiny_prober, tmp_path
+):
+    pairs, words = random_pairs(12), random_words(80)
+    write_tsv(tmp_path / "pairs.tsv", pairs)
+    write_tsv(tmp_path / "words.txt", [[word] for word in words])
+    keys = {"pairs": "pairs.tsv", "vocabulary": "words.txt", "model": tiny_model, "out": "out"}
+    call_job("score_pairs", scorer="bhearst", top_k=2, **keys)
+    assert shards_run
+    for choices in (
+        {"normalise": "dataset", "top_k": 2},
+        {"normalise": "none", "top_k": 1},
+        {"combine": "average_rank", "top_k": 2},
+    ):
+        call_job("score_pairs", scorer="bhearst", **keys, **choices)
+        assert not shards_run
+        expected = score(tiny_prober, pairs, scorer="bhearst", vocabulary=words, **choices)
+        assert scores_in(tmp_path / "out") == expected
+
+
+def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tmp_path):
+    def shards_for(pairs, *arguments, model=tiny_model):
+        write_tsv(tmp_path / "pairs.tsv", pairs)
+        call_job("score_pairs", "device=cpu", *arguments, pairs="pairs.tsv", model=model, out="out")
+        return len(shards_run)
+
+    pairs = random_pairs(900)
+    assert shards_for(pairs) == 4
+    undisturbed = (tmp_path / "out/scores.tsv").read_bytes()
+    next(tmp_path.glob("lexrel-store/cloze/*/_manifest.json")).unlink()
+    assert shards_for(pairs) == 1
+    assert (tmp_path / "out/scores.tsv").read_bytes() == undisturbed
+    assert shards_for(pairs[::-1], "batch_tokens=50", "cluster.actors=3") == 0
+    assert shards_for([*pairs, ("oak", "tree")]) == 1
+    assert shards_for(pairs, "precision=bf16") == 4
+    assert shards_for(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == 4
