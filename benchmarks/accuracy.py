@@ -9,7 +9,9 @@ store makes a rerun resume.
 import sys
 from statistics import fmean
 
-from lexrel_dist.cli.config import compose, settings_from
+import pyarrow as pa
+
+from benchmarks.measuring import scoring_settings
 from lexrel_dist.datasets.published import ENGLISH_TEST_SETS
 from lexrel_dist.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.scorers import control_for
@@ -17,7 +19,6 @@ from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.score_pairs import load_pairs
 from lexrel_dist.pipelines.scorers import scorer_from
-from lexrel_dist.pipelines.settings import ScoringSettings
 
 # Table 5.8 of Paes 2021, in the order of ENGLISH_TEST_SETS.
 PUBLISHED = {
@@ -31,7 +32,7 @@ def main(method: str, *arguments: str) -> None:
     names = [word for word in arguments if "=" not in word] or list(ENGLISH_TEST_SETS)
     keys = ["scorer=cloze"] if method == "cloze" else ["scorer=bhearst", f"normalise={method}"]
     keys += [word for word in arguments if "=" in word]
-    settings = settings_from(compose("score_pairs", keys), ScoringSettings)
+    settings = scoring_settings(keys)
     scorer = scorer_from(settings)
     sets = [load_pairs(name, settings) for name in names]
     with open_prober(settings) as prober:
@@ -40,7 +41,7 @@ def main(method: str, *arguments: str) -> None:
     paper = dict(zip(ENGLISH_TEST_SETS, PUBLISHED.get(method, ()), strict=False))
 
     print(scorer.settings() | prober.settings())
-    print("| Set | Rows | AP | Published | AP, phrases as negatives | Hypernym only | Chance |")
+    print("| Set | Rows | AP | Published | AP as the paper counts | Hypernym only | Chance |")
     figures = []
     for name, rows, control in zip(names, scored[::2], scored[1::2], strict=True):
         ranking = Ranking.of(rows)
@@ -48,7 +49,7 @@ def main(method: str, *arguments: str) -> None:
             (
                 ranking.average_precision(),
                 paper.get(name, float("nan")),
-                with_phrases_as_negatives(ranking).average_precision(),
+                as_the_paper_counts(rows).average_precision(),
                 Ranking.of(control).average_precision(),
                 ranking.chance(),
             )
@@ -57,13 +58,13 @@ def main(method: str, *arguments: str) -> None:
     print("| mean | |", *(f"{fmean(column):.2f} |" for column in zip(*figures, strict=True)))
 
 
-def with_phrases_as_negatives(ranking: Ranking) -> Ranking:
-    """The paper's evaluation script counted a true pair that contains a space as false."""
-    pairs = ranking.pairs
+def as_the_paper_counts(rows: pa.Table) -> Ranking:
+    """Its script counted every row, and took a true pair that contains a space for false."""
     labels = [
-        row["label"] and " " not in row["hyponym"] + row["hypernym"] for row in pairs.to_pylist()
+        row["label"] == "True" and " " not in row["hyponym"] + row["hypernym"]
+        for row in rows.to_pylist()
     ]
-    return Ranking(pairs.set_column(pairs.column_names.index("label"), "label", [labels]))
+    return Ranking(rows.select(["hyponym", "hypernym", "score"]).append_column("label", [labels]))
 
 
 if __name__ == "__main__":

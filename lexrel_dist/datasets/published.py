@@ -11,7 +11,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import fold
 from lexrel_dist.store.downloads import Downloads, PublishedFile
 
-Record = tuple[str, str, bool, str]
+Record = tuple[str, str, str, str]
 
 _POS_SUFFIX = re.compile(r"-[nvj]$")
 _SHWARTZ = "vered1986/UnsupervisedHypernymy/f3bbed8f5a8cd8a6992ae9e1b2fee762522431bd/datasets"
@@ -67,10 +67,11 @@ class PairSet:
     def load(self, downloads: Downloads) -> pa.Table:
         """The published protocol: POS stripped, underscores as spaces, repeated rows dropped."""
         records = (record for file in self.files for record in self.records(downloads.fetch(file)))
-        rows = dict.fromkeys(
-            (x.replace("_", " "), y.replace("_", " "), str(label), relation)
-            for x, y, label, relation in records
-        )
+        # The relation decides: EVALution's True/False column misses some of its hypernyms.
+        rows = [
+            (x.replace("_", " "), y.replace("_", " "), str(kind == "hyper") if kind else mark, kind)
+            for x, y, mark, kind in dict.fromkeys(records)
+        ]
         columns = [list(column) for column in zip(*rows, strict=True)]
         table = pa.table(columns, ["hyponym", "hypernym", "label", "relation"])
         return table if any(columns[3]) else table.drop_columns("relation")
@@ -86,9 +87,8 @@ def _fields(content: bytes) -> Iterator[list[str]]:
 
 
 def _with_relations(source: Location) -> Iterator[Record]:
-    # The relation decides: EVALution's True/False column misses 109 of its hypernyms.
-    for x, y, _, relation in _fields(source.read_bytes()):
-        yield _POS_SUFFIX.sub("", x), _POS_SUFFIX.sub("", y), relation == "hyper", relation
+    for x, y, label, relation in _fields(source.read_bytes()):
+        yield _POS_SUFFIX.sub("", x), _POS_SUFFIX.sub("", y), label, relation
 
 
 def _with_commas_for_spaces(source: Location) -> Iterator[Record]:
@@ -97,7 +97,7 @@ def _with_commas_for_spaces(source: Location) -> Iterator[Record]:
 
 
 def _with_labels(content: bytes) -> Iterator[Record]:
-    return ((x, y, label == "True", "") for x, y, label in _fields(content) if label != "label")
+    return ((x, y, label, "") for x, y, label in _fields(content) if label != "label")
 
 
 def _from_rar(source: Location, member: str) -> bytes:

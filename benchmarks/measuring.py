@@ -1,0 +1,78 @@
+"""Timing a job as a user runs it, and the bare scorer on the same work."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import psutil
+import pyarrow as pa
+
+from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.hypernymy.local import LocalProber
+from lexrel_dist.hypernymy.scoring import Scorer, score_tables
+from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.mlm.model import MaskedLm
+from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.pipelines.settings import ScoringSettings
+
+_SECONDS_BETWEEN_SAMPLES = 2
+
+
+@dataclass
+class Usage:
+    seconds: float = 0
+    peak_bytes: int = 0
+    finished: bool = False
+
+
+def scoring_settings(keys: Sequence[str]) -> ScoringSettings:
+    return settings_from(compose("score_pairs", keys), ScoringSettings)
+
+
+def time_job(keys: Sequence[str], folder: Path) -> Usage:
+    """Run ``score_pairs`` with its own store in ``folder``. An interrupted run's time adds up."""
+    record = folder / "usage.json"
+    folder.mkdir(parents=True, exist_ok=True)
+    usage = Usage(**json.loads(record.read_text())) if record.exists() else Usage()
+    if usage.finished:
+        return usage
+    start = time.monotonic() - usage.seconds
+    places = [f"store={folder / 'store'}", f"out={folder / 'out'}"]
+    job = psutil.Popen([sys.executable, "-m", "jobs.score_pairs", *keys, *places])
+    while not usage.finished:
+        usage.peak_bytes = max(usage.peak_bytes, _memory(job))
+        with suppress(psutil.TimeoutExpired):
+            if status := job.wait(_SECONDS_BETWEEN_SAMPLES):
+                raise subprocess.CalledProcessError(status, job.args)
+            usage.finished = True
+        usage.seconds = time.monotonic() - start
+        record.write_text(json.dumps(asdict(usage)))
+    return usage
+
+
+def bare_prober(settings: ScoringSettings) -> LocalProber:
+    runtime = Runtime.on("cpu", settings.precision, settings.batch_tokens)
+    return LocalProber(MaskedLm.load(Checkpoint.find(settings.model).folder(), runtime))
+
+
+def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> float:
+    """With the model loaded and warm."""
+    score_tables([(scorer, pairs[:2])], prober)
+    start = time.perf_counter()
+    score_tables([(scorer, pairs)], prober)
+    return len(pairs) / (time.perf_counter() - start)
+
+
+def _memory(root: psutil.Process) -> int:
+    """Of the whole process tree, with each shared page counted once."""
+    total = 0
+    with suppress(psutil.NoSuchProcess):
+        for process in [root, *root.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_full_info().pss
+    return total

@@ -1,0 +1,29 @@
+"""The whole job, start-up included, against the bare scorer with its model already loaded.
+
+    python -m benchmarks.ray_overhead FOLDER pairs=NAME [key=value ...]
+
+The keys are those of ``jobs.score_pairs``. The job's results are left in FOLDER/out.
+"""
+
+import sys
+from pathlib import Path
+
+from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings, time_job
+from lexrel_dist.pipelines.score_pairs import load_pairs
+from lexrel_dist.pipelines.scorers import scorer_from
+
+
+def main(folder: str, *keys: str) -> None:
+    settings = scoring_settings(keys)
+    usage = time_job([*keys, "device=cpu"], Path(folder))
+    pairs = load_pairs(settings.pairs, settings)
+    job = len(pairs) / usage.seconds
+    bare = pairs_per_second(scorer_from(settings), pairs, bare_prober(settings))
+    print(f"Job: {usage.seconds:.0f} s, {job:.1f} pairs/s. Bare: {bare:.1f} pairs/s.")
+    print(f"The job runs at {job / bare:.0%} of the bare scorer's rate.")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
