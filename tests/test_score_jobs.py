@@ -96,7 +96,6 @@ def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
 
 def test_a_model_on_s3(s3_bucket, tiny_model, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
-    monkeypatch.setattr("huggingface_hub.utils._cache_assets.HF_ASSETS_CACHE", tmp_path, False)
     remote = Location.parse(f"{s3_bucket}/model")
     remote.fs.put(f"{tiny_model}/", remote.path, recursive=True)
     copy = Checkpoint.find(str(remote)).folder()
