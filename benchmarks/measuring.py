@@ -62,6 +62,7 @@ def bare_prober(settings: ScoringSettings) -> LocalProber:
 
 def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> float:
     """With the model loaded and warm."""
+    pairs = pairs.select(["hyponym", "hypernym"])
     score_tables([(scorer, pairs[:2])], prober)
     start = time.perf_counter()
     score_tables([(scorer, pairs)], prober)

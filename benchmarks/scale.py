@@ -32,7 +32,9 @@ def generated_pairs(settings: ScoringSettings) -> pa.Table:
     random = np.random.default_rng(0)
     hyponyms, hypernyms = (random.permutation(len(words))[:n] for n in (HYPONYMS, HYPERNYMS))
     x, y = np.divmod(random.choice(HYPONYMS * HYPERNYMS, PAIRS, replace=False), HYPERNYMS)
-    return pa.table({"hyponym": words.take(hyponyms[x]), "hypernym": words.take(hypernyms[y])})
+    # Arbitrary labels make the job compute its control and its report too.
+    columns = [words.take(hyponyms[x]), words.take(hypernyms[y]), random.integers(2, size=PAIRS)]
+    return pa.table(columns, ["hyponym", "hypernym", "label"])
 
 
 def slice_of(pairs: pa.Table, hyponyms: int) -> pa.Table:
@@ -53,7 +55,7 @@ def main(folder: str, *given: str) -> None:
         f"({PAIRS / usage.seconds:.1f} pairs/s); peak memory {usage.peak_bytes / 1e9:.2f} GB."
     )
     # Without padding, which would multiply BHearst's cost.
-    min_rank = scorer_from(replace(settings, scorer="bhearst", normalise="dataset"))
+    min_rank = scorer_from("bhearst", replace(settings, normalise="dataset"))
     sample = slice_of(pairs, HYPONYMS_FOR_BHEARST)
     rate = pairs_per_second(min_rank, sample, bare_prober(settings))
     print(

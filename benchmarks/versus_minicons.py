@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
 from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.pipelines.score_pairs import load_pairs
+from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.scorers import scorer_from
 
 # minicons shares nothing between pairs, so a sample gives its rate on the whole set.
@@ -23,7 +23,7 @@ SAMPLE = 256
 
 def main(python: str, *keys: str) -> None:
     settings = scoring_settings(["scorer=bhearst", "normalise=dataset", "top_k=1", *keys])
-    scorer, pairs = scorer_from(settings), load_pairs(settings.pairs, settings)
+    scorer, pairs = scorer_from(settings.scorer, settings), load_pairs(settings.pairs, settings)
     sample = pairs.take(np.random.default_rng(0).permutation(len(pairs))[:SAMPLE])
     sentences = [scorer.patterns[0].fill(r["hyponym"], r["hypernym"]) for r in sample.to_pylist()]
     script = Path(__file__).with_name("minicons_rate.py")

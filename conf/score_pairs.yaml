@@ -1,15 +1,11 @@
 defaults:
   - job
   - model
+  - scorer
   - _self_
 
 pairs: null
 out: out/score_pairs
 scorer: cloze
-patterns: null
-top_k: null
-
-# For scorer=bhearst.
-normalise: balanced
-combine: ${language.bhearst.combine}
-vocabulary: null
+calibration: null
+positive_share: 0.5

@@ -7,11 +7,14 @@ from typing import Any, Literal
 import pyarrow as pa
 import torch
 import yaml
-from pydantic import TypeAdapter, ValidationError
+from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.candidates import Candidates, own_words
+from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.scorers import Language, ScorerChoice
+from lexrel_dist.hypernymy.scorers import ScorerChoice, discovery_for
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.mlm.checkpoint import Checkpoint
 from lexrel_dist.mlm.model import MaskedLm
@@ -33,23 +36,46 @@ class Hypernymy:
     ) -> None:
         self._language = packaged_language(language)
         runtime = Runtime.on(device or ("cuda" if torch.cuda.is_available() else "cpu"), precision)
-        folder = Checkpoint.find(str(model or self._language.model)).folder()
-        self._prober = LocalProber(MaskedLm.load(folder, runtime))
+        self._checkpoint = Checkpoint.find(str(model or self._language.model))
+        self._model = MaskedLm.load(self._checkpoint.folder(), runtime)
 
     def score(self, pairs: Iterable[tuple[str, str]], **choices: Any) -> pa.Table:
-        """``hyponym``, ``hypernym``, ``score`` and ``reason``, in the order given.
+        """``hyponym``, ``hypernym``, ``score``, any ``probability``, and ``reason``, in order.
 
         ``choices`` are the keys of ``jobs.score_pairs`` that choose a scorer, with lists for
         ``patterns`` and ``vocabulary``.
         """
-        try:
-            choice = TypeAdapter(ScorerChoice).validate_python(choices, extra="forbid")
-            checked = TypeAdapter(list[tuple[str, str]]).validate_python(list(pairs))
-        except ValidationError as error:
-            raise LexrelError(str(error)) from error
+        scorer = _checked(choices, ScorerChoice).build(self._language)
+        checked = _checked(pairs, list[tuple[str, str]])
         columns = [pa.array([pair[side] for pair in checked], pa.string()) for side in (0, 1)]
         rows = pa.table(columns, ["hyponym", "hypernym"])
-        return score_tables([(choice.build(self._language), rows)], self._prober)[0]
+        (scored,) = score_tables([(scorer, rows)], LocalProber(self._model))
+        signature = scorer.settings() | {"revision": self._checkpoint.revision}
+        calibration = Calibration.shipped_for(signature)
+        return calibration.add_probability(scored, positive_share=0.5) if calibration else scored
+
+    def discover(
+        self,
+        terms: Iterable[str],
+        top_k: int = 15,
+        vocabulary: Iterable[str] | None = None,
+        max_pieces: int = 6,
+    ) -> pa.Table:
+        """``term``, ``rank``, ``hypernym`` and ``score``; a term with none has a ``reason``."""
+        tokenizer, language = self._model.tokenizer, self._language
+        entries = own_words(tokenizer, language.code) if vocabulary is None else vocabulary
+        candidates = Candidates.among(
+            _checked(entries, list[str]), set(language.stopwords()), tokenizer, max_pieces
+        )
+        discovery = discovery_for(language, _checked(top_k, PositiveInt), patterns=None)
+        return discovery.run(self._model, candidates, _checked(terms, list[str]))
+
+
+def _checked(value: Any, kind: Any) -> Any:
+    try:
+        return TypeAdapter(kind).validate_python(value, extra="forbid")
+    except ValidationError as error:
+        raise LexrelError(str(error)) from error
 
 
 def packaged_language(code: str) -> Language:

@@ -5,6 +5,7 @@ import pytest
 import torch
 from hypothesis import settings
 
+from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.engines.ray_session import ray_session
 from tests.support.models import load_prober, save_tiny_model
 
@@ -51,3 +52,17 @@ def s3_bucket():
         fsspec.filesystem("s3").mkdir("lexrel")
         yield "s3://lexrel"
     server.stop()
+
+
+@pytest.fixture
+def shards_run(monkeypatch, tmp_path):
+    """Runs shards in this process and records them, for tests that are not about Ray."""
+    shards = []
+
+    def map_here(self, make_worker, tasks):
+        shards[:] = tasks
+        return enumerate(map(make_worker(), tasks))
+
+    monkeypatch.setattr(RayEngine, "map", map_here)
+    monkeypatch.chdir(tmp_path)
+    return shards

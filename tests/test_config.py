@@ -2,6 +2,8 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScoringSettings
 from tests.support.jobs import call_job, run_job
@@ -54,13 +56,15 @@ def test_own_config_files(tmp_path):
 
 def test_own_patterns(tmp_path):
     file = tmp_path / "meus padrões.txt"
-    file.write_text("\ufeff# mine\r\nx , um y\r\n\r\ny como x\r\n", "utf-8")
+    file.write_text("\ufeff# mine\r\nx , um y # best\r\n\r\ny como x\t0.8\r\n", "utf-8")
     both = ["{x} , um {y}", "{y} como {x}"]
     for given, expected in ((file, both), ('["x , um y", y como x]', both), ("x , um y", both[:1])):
-        assert scorer_from(settings(f"patterns={given}")).settings()["patterns"] == expected
+        assert (
+            scorer_from("cloze", settings(f"patterns={given}")).settings()["patterns"] == expected
+        )
     file.write_text("x is a y\nx is a\n")
     with pytest.raises(LexrelError, match="line 2: The pattern 'x is a'"):
-        scorer_from(settings(f"patterns={file}"))
+        scorer_from("cloze", settings(f"patterns={file}"))
 
 
 @pytest.mark.parametrize(
@@ -77,12 +81,41 @@ def test_own_patterns(tmp_path):
         ("pairs=missing.tsv", "missing.tsv does not exist"),
         ("pairs=ledz", "Did you mean 'leds'"),
         ("pairs=ontopt_subset", "Add language=pt"),
-        ("pairs=out/score_pairs/scores.tsv", "overwrite the input"),
     ],
 )
 def test_mistakes_are_named(argument, message):
     with pytest.raises(LexrelError, match=message):
         call_job("score_pairs", argument)
+
+
+def test_results_never_replace_an_input(tmp_path):
+    (tmp_path / "scores.tsv").write_text("oak\ttree\n")
+    with pytest.raises(LexrelError, match="would replace the input"):
+        call_job("score_pairs", pairs=f"{tmp_path}/../{tmp_path.name}/scores.tsv", out=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("given", "read"), [("[X] is a [Y]", "{x} is a {y}"), ('"x" is a "y"', '"{x}" is a "{y}"')]
+)
+def test_a_pattern_is_no_list_and_keeps_its_quotes(given, read):
+    assert scorer_from("cloze", settings(f"patterns={given}")).settings()["patterns"] == [read]
+
+
+def test_a_gpu_gets_bf16_and_large_batches(tiny_model):
+    runtimes = []
+    for arguments in (["+cluster=gpu1"], ["+cluster=gpu1", "device=cpu"]):
+        with open_prober(settings(f"model={tiny_model}", *arguments)) as prober:
+            runtimes.append(prober.runtime)
+    assert runtimes == [Runtime("cuda", "bf16", 65_536), Runtime("cpu", "fp32", 1024)]
+
+
+def test_s3_without_credentials_is_a_plain_error(s3_bucket, tmp_path):
+    empty = dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "")
+    result = run_job(
+        "score_pairs", f"pairs={s3_bucket}/a.tsv", cwd=tmp_path, HOME=str(tmp_path), **empty
+    )
+    assert result.returncode == 1
+    assert result.stderr.startswith("Error: Unable to locate credentials")
 
 
 def test_a_mistake_exits_with_a_message_and_no_traceback(tmp_path):

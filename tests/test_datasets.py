@@ -1,16 +1,16 @@
-import io
+import ctypes.util
 import string
-import zipfile
 from itertools import product
 
 import pyoxigraph
 import pytest
 
 from lexrel_dist import LexrelError
-from lexrel_dist.datasets.ontopt import build_ontopt, read_ontopt
+from lexrel_dist.datasets.building import Recipe
+from lexrel_dist.datasets.ontopt import read_ontopt
 from lexrel_dist.datasets.published import PAIR_SETS, find_pair_set
 from lexrel_dist.files.locations import Location
-from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
+from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY, zipped
 
 
 class Folder:
@@ -25,14 +25,6 @@ class Folder:
         return Location.parse(str(self.path / file.name))
 
 
-def zipped(members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in members.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     ("name", "files", "rows"),
     [
@@ -43,6 +35,14 @@ def zipped(members):
                 "EVALution.test": "x-ray-v\tray-v\tFalse\thyper\n",
             },
             [("x-ray", "ray", "True", "hyper"), ("hot dog", "hot", "False", "attrib")],
+        ),
+        (
+            "weeds",
+            {
+                "Weeds.val": "oak-n\ttree-n\tFalse\thyper\n",
+                "Weeds.test": "oak-n\ttree-n\tTrue\thyper",
+            },
+            [("oak", "tree", "True", "hyper")] * 2,
         ),
         (
             "leds",
@@ -66,6 +66,8 @@ def zipped(members):
     ],
 )
 def test_the_published_protocol(name, files, rows, tmp_path):
+    if "datasets.rar" in files and not ctypes.util.find_library("archive"):
+        pytest.skip("needs the system's libarchive")
     table = find_pair_set(name).load(Folder(tmp_path, files))
     assert [tuple(row.values()) for row in table.to_pylist()] == rows
 
@@ -84,7 +86,7 @@ def taxonomy_of(tmp_path, content=ONTOPT, name="onto.n3"):
 
 
 def test_ontopt_pairs_are_the_product_of_the_synsets(tmp_path):
-    pairs = set(taxonomy_of(tmp_path).direct_pairs())
+    pairs = set(taxonomy_of(tmp_path).pairs())
     assert set(product(["maçã", "pera", "fruta do conde"], ["fruta", "fruto"])) <= pairs
     assert {("fruta", "alimento"), ("sabiá", "ave")} <= pairs
     assert not {("alimento", "fruta"), ("maçã", "alimento"), ("fruto", "fruto")} & pairs
@@ -94,15 +96,15 @@ def test_ontopt_is_read_zipped_and_as_xml(tmp_path):
     triples = pyoxigraph.parse(ONTOPT, pyoxigraph.RdfFormat.TURTLE)
     xml = pyoxigraph.serialize(triples, format=pyoxigraph.RdfFormat.RDF_XML)
     archive = zipped({"LEIA-ME.txt": "olá", "OntoPTv0.6.n3": ONTOPT})
-    expected = taxonomy_of(tmp_path).direct_pairs()
+    expected = taxonomy_of(tmp_path).pairs()
     for content, name in ((xml, "onto.rdfs"), (archive, "onto.zip")):
-        assert taxonomy_of(tmp_path, content, name).direct_pairs() == expected
+        assert taxonomy_of(tmp_path, content, name).pairs() == expected
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_ontopt_recipe(tmp_path, seed):
     taxonomy = taxonomy_of(tmp_path)
-    built = build_ontopt(taxonomy, ONTOPT_VOCABULARY, seed)
+    built = Recipe(balance_over=ONTOPT_VOCABULARY, seed=seed).build(taxonomy)
     rows = built.rows.to_pylist()
     true, false = (
         {(row["hyponym"], row["hypernym"]) for row in rows if row["label"] == label}
@@ -110,16 +112,16 @@ def test_the_ontopt_recipe(tmp_path, seed):
     )
     assert sorted(len(set(pair) & set(ONTOPT_VOCABULARY)) for pair in true) == [0] * 5 + [2] * 5
     assert (len(rows), len(false)) == (20, 10)
-    assert true <= set(taxonomy.direct_pairs())
+    assert true <= set(taxonomy.pairs())
     assert not false & {
-        *taxonomy.direct_pairs(),
+        *taxonomy.pairs(),
         *product(["maçã", "pera"], ["alimento", "comida"]),
     }
     assert all(x != y and min(len(x), len(y)) > 1 and (x + y).isalpha() for x, y in true | false)
     assert [row["split"] for row in rows].count("validation") == 2
-    assert sum(built.dropped.values()) + len(true) == len(taxonomy.direct_pairs())
-    assert built.rows == build_ontopt(taxonomy, ONTOPT_VOCABULARY, seed).rows
-    assert built.rows != build_ontopt(taxonomy, ONTOPT_VOCABULARY, seed + 1).rows
+    assert sum(built.dropped.values()) + len(true) == len(taxonomy.pairs())
+    assert built.rows == Recipe(balance_over=ONTOPT_VOCABULARY, seed=seed).build(taxonomy).rows
+    assert built.rows != Recipe(balance_over=ONTOPT_VOCABULARY, seed=seed + 1).build(taxonomy).rows
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,13 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
         ray.util.remove_placement_group(other_job)
 
 
+def test_an_actor_that_keeps_dying_is_an_error_not_a_hang(ray_address, monkeypatch):
+    monkeypatch.setattr("lexrel_dist.engines.ray_engine._RETRIES", 1)
+    engine = RayEngine(Cluster(actors=1, gpus_per_actor=0))
+    with engine, pytest.raises(LexrelError, match="An actor failed"):
+        list(engine.map(lambda: os._exit, [1]))
+
+
 def test_a_dead_address_is_refused_at_once():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -56,6 +56,7 @@ def assert_matches_transformers(model, pairs, patterns):
 )
 def test_real_models_match_transformers_whatever_the_batch(model, pairs, patterns):
     prober = assert_matches_transformers(model, pairs, patterns)
+    assert score(prober, [("cat", ""), ("", "cat")], patterns=patterns[:1]) == [None, None]
     crowd = [(x, y) for x in ("dog", "oak tree", "iron", "ant") for y in ("pet", "hardwood")]
     alone = [score(prober, [pair], patterns=patterns[:1])[0] for pair in pairs]
     assert score(prober, crowd + pairs, patterns=patterns[:1])[len(crowd) :] == alone

@@ -16,6 +16,8 @@ from lexrel_dist.datasets.words import read_words
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.files.text import tidy
+from lexrel_dist.store.stages import parquet_bytes
+from tests.support.lexicons import zipped
 
 HEADER = ["hyponym", "hypernym", "label"]
 ROWS = [["maçã", "fruta", "True"], ["null", "nan", "False"], ['12" disk', "disk, hard", "True"]]
@@ -59,6 +61,11 @@ FORMS = {
     "semicolons": delimited([["Pairs", "", ""], HEADER, *ROWS], ";"),
     "excel hint": "sep=|\r\n" + delimited([HEADER, *ROWS], "|"),
     "quoted tsv": delimited([HEADER, *ROWS], "\t", quoting=csv.QUOTE_ALL),
+    "wordy header": delimited(
+        [r[::-1] for r in [["hyponym_word", "Hypernym (en)", "label"], *ROWS]], ","
+    ),
+    "joined files": PLAIN.replace("null", PLAIN.partition("\n")[0] + "\nnull"),
+    "comment": "# pairs, v2\n" + delimited(ROWS, ","),
     "other column order": delimited([row[::-1] for row in [HEADER, *ROWS]], ","),
 }
 
@@ -93,6 +100,42 @@ def test_a_stray_quote_in_tsv_merges_nothing():
     assert table["hyponym"].to_pylist() == ['"oak', "cat", 'dog"']
 
 
+def test_a_two_line_note_in_csv_is_one_cell():
+    table = read_pairs(in_memory('hyponym,hypernym,note\noak,tree,"first\nsecond, third"\n'))
+    assert table["note"].to_pylist() == ["first second, third"]
+
+
+def test_headings_come_from_one_convention():
+    table = read_pairs(in_memory("word1,word2,hypernym\noak,tree,True\n"))
+    assert table.to_pylist() == [{"hyponym": "oak", "hypernym": "tree", "input_hypernym": "True"}]
+
+
+def test_a_sheet_keeps_a_row_with_an_empty_term():
+    table = read_pairs(workbook([HEADER[:2], ["oak"], ["cat", "pet"]]))
+    assert table["hypernym"].to_pylist() == ["", "pet"]
+
+
+def test_parquet_with_bytes_and_repeated_names():
+    table = pa.table([["a"], ["b"], [b"oak"], ["tree"]], ["id", "id", "hyponym", "hypernym"])
+    (row,) = read_pairs(in_memory(parquet_bytes(table), "pairs.parquet")).to_pylist()
+    assert list(row.values()) == ["oak", "tree", "a", "b"]
+
+
+def test_a_zip_holds_one_file():
+    assert (
+        read_pairs(in_memory(zipped({"a/": "", "a/b.tsv": PLAIN}), "p.zip")).to_pylist() == EXPECTED
+    )
+    with pytest.raises(LexrelError, match="holds 2 files"):
+        read_pairs(in_memory(zipped({"a.tsv": PLAIN, "b.tsv": PLAIN}), "p.zip"))
+
+
+def test_word_is_an_entry_unless_it_heads_the_list():
+    for entries in (["catch 22", "word", "term"], ["word", "term"]):
+        counted = "".join(f"{entry}\t5\n" for entry in entries)
+        assert read_words(in_memory(counted)) == entries
+    assert read_words(in_memory("catch 22\nword\nterm")) == ["catch 22", "word", "term"]
+
+
 def test_labels():
     table = read_pairs(in_memory("".join(f"a\tb\t{x}\n" for x in ("TRUE", 1, "Sim", "NÃO", 0, ""))))
     assert parse_labels(table["label"]).to_pylist() == [True, True, True, False, False, None]
@@ -114,6 +157,9 @@ def test_other_columns_survive_without_clashing():
         ("oak\ttree\tTrue\ncat\tdog\tmaybe\n", "line 2: unknown label 'maybe'"),
         ("hyponym,hypernym\nwashington, dc,city\n", "line 2: 3 columns, but the header has 2"),
         ('oak,tree\n"cat,animal\ndog,animal\n', "line 2: a quote opens here"),
+        ('oak,tree\ncat,"animal\nend of list', "line 2: a quote opens here and never closes"),
+        ('oak\ttree\t"first\nsecond"\t7\n', "line 1: a quoted cell goes on"),
+        ("cat,pet\nhyponym,hypernym,label\noak,tree,1\n", "line 2 looks like a header"),
         ("term\thypernym\noak\ttree\n", "cannot tell the hyponym from the hypernym"),
         ("oak\ttree\nhyponym\thypernym\ncat\tanimal\n", "line 2 looks like a header"),
         ("hyponym\thypernym\n", "has no pairs"),
@@ -152,7 +198,16 @@ def test_any_bytes_give_pairs_or_a_clear_error(content):
 
 @pytest.mark.parametrize(
     "content",
-    ["no\nmaçã\nnull\n", "no 9\nmaçã 8\nnull 7\n", "word\tcount\nno\t9\nmaçã\t8\nnull\t7"],
+    [
+        "no\nmaçã\nnull\n",
+        "no 9\nmaçã 8\nnull 7\n",
+        "word\tcount\nno\t9\nmaçã\t8\nnull\t7",
+        "My list\n\nTermo\nno\nmaçã\nnull",
+        "id,class,word\n1,a,no\n2,b,maçã\n3,c,null",
+        "0;no\n1;maçã\n2;null",
+        "word freq\nno 0.9\nmaçã\nnull 1e-3",
+        "   12 no\n    7 maçã\n    1 null",
+    ],
 )
 def test_vocabularies(content):
     assert read_words(in_memory(content)) == ["no", "maçã", "null"]

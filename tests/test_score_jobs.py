@@ -9,29 +9,13 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
-from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.probes import Request
 from lexrel_dist.mlm.checkpoint import Checkpoint
 from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
 from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
 from tests.support.models import BERT, random_pairs, random_words, save_tiny_model, score
 
 ON_ONE_CPU = ("device=cpu", "cluster.actors=1", "cluster.cpus_per_actor=1")
-
-
-@pytest.fixture
-def shards_run(monkeypatch, tmp_path) -> list[Request]:
-    """Runs shards in this process and records them, for tests about what the store saves."""
-    shards = []
-
-    def map_here(self, make_worker, tasks):
-        shards[:] = tasks
-        return enumerate(map(make_worker(), tasks))
-
-    monkeypatch.setattr(RayEngine, "map", map_here)
-    monkeypatch.chdir(tmp_path)
-    return shards
 
 
 def scores_in(out):
@@ -95,7 +79,7 @@ def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
 
 
 def test_a_model_on_s3(s3_bucket, tiny_model, tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.utils._cache_assets.HF_ASSETS_CACHE", tmp_path)
     remote = Location.parse(f"{s3_bucket}/model")
     remote.fs.put(f"{tiny_model}/", remote.path, recursive=True)
     copy = Checkpoint.find(str(remote)).folder()

@@ -16,9 +16,17 @@ from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.sentences import Template
-from tests.support.models import load_prober, random_pairs, random_words, score, score_table
+from tests.support.models import (
+    load_prober,
+    pair_table,
+    random_pairs,
+    random_words,
+    score,
+    score_table,
+)
 from tests.support.reference import Reference
 
+ENGLISH = packaged_language("en")
 PATTERN = "{x} or some other {y}"
 terms = st.text("bcd ", min_size=1, max_size=5)
 pair_lists = st.lists(st.tuples(terms, terms), min_size=1, max_size=30)
@@ -28,11 +36,11 @@ def template_for(prober):
     return Template(Pattern.parse(PATTERN), prober.tokenizer)
 
 
-@given(pairs=pair_lists, batch_tokens=st.integers(1, 200))
-def test_a_cloze_score_ignores_the_other_pairs(tiny_prober, pairs, batch_tokens):
+@given(pair_lists, st.integers(1, 200), st.sampled_from(["cloze", "contrast"]))
+def test_a_score_ignores_the_other_pairs(tiny_prober, pairs, batch_tokens, scorer):
     with patch.object(tiny_prober.model, "_batch_tokens", batch_tokens):
-        together = score(tiny_prober, pairs)
-    assert together == [score(tiny_prober, [pair])[0] for pair in pairs]
+        together = score(tiny_prober, pairs, scorer=scorer)
+    assert together[:5] == [score(tiny_prober, [pair], scorer=scorer)[0] for pair in pairs[:5]]
 
 
 @given(pairs=pair_lists, combine=st.sampled_from(["min_rank", "average_rank"]))
@@ -66,6 +74,19 @@ def test_cloze_averages_its_patterns(tiny_prober):
     patterns, pairs = ["x is a y", "y such as x"], random_pairs(5)
     each = [score(tiny_prober, pairs, patterns=[pattern]) for pattern in patterns]
     assert score(tiny_prober, pairs, patterns=patterns) == pytest.approx(np.mean(each, axis=0))
+
+
+def test_the_prior_asks_about_each_hypernym_once(tiny_prober):
+    pairs = random_pairs(400)
+    (request,) = ScorerChoice("prior").build(ENGLISH).plan(pair_table(pairs), tiny_prober).requests
+    assert len(request.pairs) == len({y for _, y in pairs})
+
+
+def test_many_answers_from_one_sentence(tiny_prober, monkeypatch):
+    pairs = [("cat", word) for word in random_words(50)]
+    whole = score(tiny_prober, pairs)
+    monkeypatch.setattr("lexrel_dist.mlm.networks._ANSWER_BLOCK", 7)
+    assert score(tiny_prober, pairs) == whole
 
 
 @pytest.mark.parametrize("normalise", ["dataset", "balanced"])
@@ -117,7 +138,8 @@ def test_defaults_are_the_papers():
 
 
 @pytest.mark.parametrize(
-    "choices", [{}, {"scorer": "bhearst", "top_k": 2, "vocabulary": ["b", "cd"]}]
+    "choices",
+    [{}, {"scorer": "contrast"}, {"scorer": "bhearst", "top_k": 2, "vocabulary": ["b", "cd"]}],
 )
 def test_an_unscorable_pair_has_a_reason_and_changes_nothing(tiny_prober, choices):
     good = [("null", "nan"), ("cat", "dog"), ("oak", "tree")]

@@ -22,3 +22,20 @@ patterns:
 bhearst:
   top_k: 1
   combine: min_rank
+  development: hypenet_train
+
+# Chosen by benchmarks/choose_cues.py. docs/scoring.md explains the notation.
+contrast:
+  - {weight: 1, pattern: "the x or some other [y]"}
+  - {weight: -0.4, pattern: "the _ and the [y]"}
+  - {weight: -0.25, pattern: "y or [x]"}
+  - {weight: 0.15, pattern: "[x] or some other y"}
+
+# Chosen by benchmarks/choose_discovery_cues.py.
+discovery:
+  - {weight: 1, pattern: "a x or any other [y]"}
+  - {weight: -0.5, pattern: "the _ or some other [y]"}
+  - {weight: 0.25, pattern: "a [y] such as x"}
+
+# Regular inflections, which discovery does not take for hypernyms.
+endings: [s, es]

@@ -22,3 +22,17 @@ patterns:
 bhearst:
   top_k: 4
   combine: min_rank
+
+# Chosen by benchmarks/choose_cues.py, with multilingual BERT.
+contrast:
+  - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
+  - {weight: 0.4, pattern: "_ ou qualquer outro [y]"}
+  - {weight: -0.2, pattern: "x ou [y]"}
+  - {weight: -0.6, pattern: "_ ou [y]"}
+  - {weight: -0.25, pattern: "y ou outro tipo de [x]"}
+
+discovery:
+  - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
+
+# Regular inflections, which discovery does not take for hypernyms.
+endings: [s, es, a, as, o, os]

@@ -19,6 +19,7 @@ from lexrel_dist.errors import LexrelError, did_you_mean
 Settings = TypeVar("Settings")
 
 _GROUPS = {"language": "language", "cluster": "+cluster"}
+_SLOT_FIRST = re.compile(r"\[[xy]\]", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 
 
@@ -46,6 +47,8 @@ def settings_from(config: Mapping[str, Any], kind: type[Settings]) -> Settings:
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
+        if first["input"] is None:
+            raise LexrelError(f"Pass {key}=. --help lists the keys, with an example.") from error
         value = "" if first["type"] == "missing" else f"={first['input']}"
         raise LexrelError(f"{key}{value} is not valid. {first['msg']}.") from error
 
@@ -81,14 +84,14 @@ def _override(key: str, value: str, defaults: Mapping[str, Any]) -> str:
         raise LexrelError(f"Unknown key '{key}'.{hint} --help lists the keys.")
     if value == "null" and (defaults[key] is None or key.startswith("cluster.")):
         return f"{key}=null"
-    if value.startswith("[") and value.endswith("]"):
+    if value.startswith("[") and value.endswith("]") and not _SLOT_FIRST.match(value):
         items = (_quoted(item.strip()) for item in _LIST_ITEM.findall(value[1:-1]))
         return f"{key}=[{','.join(items)}]"
     return f"{key}={_quoted(value)}"
 
 
 def _quoted(text: str) -> str:
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":  # Quoted for Hydra already.
+    if re.fullmatch(r"'[^']*'|\"[^\"]*\"", text):  # Quoted for Hydra already.
         text = text[1:-1]
     return QuotedString(text, Quote.single).with_quotes()
 

@@ -3,11 +3,13 @@
 import argparse
 import inspect
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
 import yaml
+from botocore.exceptions import BotoCoreError
 
 from lexrel_dist.cli.config import compose
 from lexrel_dist.errors import LexrelError
@@ -34,6 +36,8 @@ def run_job(name: str, job: Callable[[dict[str, Any]], str]) -> None:
     parser.add_argument("--config-dir", metavar="DIR", help="your own language/ and cluster/ files")
     arguments = parser.parse_intermixed_args()
     _log_to_stderr()
+    # Lacking keys, the AWS library would ask the cloud's metadata address, which nobody named.
+    os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
     try:
         config = compose(name, arguments.settings, arguments.config_dir)
         if arguments.cfg:
@@ -42,6 +46,8 @@ def run_job(name: str, job: Callable[[dict[str, Any]], str]) -> None:
             print(job(config))
     except LexrelError as error:
         sys.exit(f"Error: {error}")
+    except BotoCoreError as error:
+        sys.exit(f"Error: {error}. Check the AWS credentials and AWS_ENDPOINT_URL.")
     except OSError as error:
         sys.exit(f"Error: {error}. Check the paths, the permissions and the free space.")
     except KeyboardInterrupt:

@@ -1,11 +1,15 @@
 """What jobs print when they end."""
 
 import textwrap
+from collections.abc import Mapping
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.evaluation.ranking import count_reasons
+from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.discover_hypernyms import Discovered
 from lexrel_dist.pipelines.score_pairs import ScoredPairs
 
 _PAIRS_SHOWN = 5
@@ -32,6 +36,36 @@ def scoring_summary(result: ScoredPairs) -> str:
     if result.metrics:
         lines.append(f"Report: {result.out / 'report.html'}")
     return "\n".join(lines)
+
+
+def discovery_summary(result: Discovered) -> str:
+    by_term = result.hypernyms.group_by("term", use_threads=False).aggregate([("hypernym", "list")])
+    entries = result.candidates
+    lines = [
+        f"Found hypernyms for {len(by_term):,} term(s) among {len(entries.entries):,} entries."
+    ]
+    lines += [f"Entries left out, {why}: {count:,}." for why, count in entries.dropped.items()]
+    for why, count in count_reasons(result.skipped).items():
+        lines.append(f"Terms skipped, {why}: {count:,}. See {result.out / 'skipped.tsv'}")
+    for row in by_term[:_PAIRS_SHOWN].to_pylist():
+        lines.append(f"  {row['term']} → {', '.join(row['hypernym_list'][:_PAIRS_SHOWN])}")
+    lines.append(f"Hypernyms: {result.out / 'hypernyms.tsv'}")
+    lines.append(
+        f"Taxonomy: {result.out / 'taxonomy.ttl'} "
+        f"({result.links:,} links from {result.accepted:,} accepted pairs)"
+    )
+    return "\n".join(lines)
+
+
+def comparison_summary(metrics: Mapping[str, Any], out: Location) -> str:
+    rows = {
+        name: [each["average_precision"] for each in result["scorers"].values()]
+        for name, result in metrics["datasets"].items()
+    } | {"Mean": [each["mean"] for each in metrics["summary"].values()]}
+    width = max(map(len, rows))
+    lines = ["AP".ljust(width) + "".join(f"{name:>15}" for name in metrics["summary"])]
+    lines += [name.ljust(width) + "".join(f"{x:15.2f}" for x in row) for name, row in rows.items()]
+    return "\n".join([*lines, f"Report: {out / 'report.html'}"])
 
 
 def _listing(heading: str, rows: pa.Table) -> list[str]:

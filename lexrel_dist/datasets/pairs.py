@@ -1,24 +1,17 @@
 """Reading a user's list of pairs."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 import pyarrow as pa
 
+from lexrel_dist.datasets.headings import find_roles, names_a_role
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import Row, fold, read_rows
+from lexrel_dist.files.tables import Row, read_rows
 
-_HEADINGS = {
-    "hyponym": ("hyponym", "hyponyms", "hiponimo", "hiponimos", "hypo", "x", "word1", "palavra1"),
-    "hypernym": (
-        *("hypernym", "hypernyms", "hyperonym", "hiperonimo", "hiperonimos", "hyper"),
-        *("y", "word2", "palavra2"),
-    ),
-    "label": ("label", "labels", "rotulo", "etiqueta", "gold", "classe"),
-}
 _UNNAMED_COLUMNS = ("hyponym", "hypernym", "label", "relation")
-_OUTPUT_COLUMNS = ("score", "reason")
+_OUTPUT_COLUMNS = ("score", "probability", "reason")
 _LINES_BEFORE_HEADER = 20
 _TRUE = ("true", "1", "1.0", "yes", "y", "t", "positive", "sim", "s", "verdadeiro", "positivo")
 _FALSE = ("false", "0", "0.0", "-1", "no", "n", "f", "negative", "não", "nao", "falso", "negativo")
@@ -55,23 +48,18 @@ def parse_labels(column: pa.ChunkedArray) -> pa.Array:
 
 
 def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, Iterator[Row]]:
-    top = list(islice(rows, _LINES_BEFORE_HEADER))
+    top = list(islice(dropwhile(_is_comment, rows), _LINES_BEFORE_HEADER))
     for index, row in enumerate(top):
-        found = {name for name in _HEADINGS if _find(name, row.cells) is not None}
-        if {"hyponym", "hypernym"} <= found:
-            data_above = [above for above in top[:index] if _could_be_data(above, row)]
-            if not data_above:
-                return row, chain(top[index + 1 :], rows)
-            raise LexrelError(
-                f"{source}, line {row.line} looks like a header, but line {data_above[0].line} "
-                "above it looks like a pair. Put the header on the first line."
-            )
-    if (
-        top
-        and any(
-            fold(cell) in ("hyponym", "hypernym", "hiponimo", "hiperonimo") for cell in top[0].cells
-        )
-    ) or source.name.lower().endswith(".parquet"):
+        if roles := find_roles(row.cells):
+            if data_above := [above for above in top[:index] if _could_be_data(above, roles)]:
+                raise LexrelError(
+                    f"{source}, line {row.line} looks like a header, but line "
+                    f"{data_above[0].line} above it looks like a pair. Put the header first."
+                )
+            # Files joined end to end repeat their header.
+            return row, (r for r in chain(top[index + 1 :], rows) if r.cells != row.cells)
+    is_parquet = source.name.lower().endswith(".parquet")
+    if top and (is_parquet or (len(top[0].cells) > 1 and names_a_role(top[0].cells))):
         raise LexrelError(
             f"{source}: cannot tell the hyponym from the hypernym in the header "
             f"({', '.join(top[0].cells)}). Name the columns hyponym and hypernym."
@@ -79,12 +67,16 @@ def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, It
     return None, chain(top, rows)
 
 
-def _could_be_data(row: Row, header: Row) -> bool:
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith("# ") and not find_roles(row.cells)
+
+
+def _could_be_data(row: Row, roles: dict[str, int]) -> bool:
     """Whether a row above the header is a pair rather than a title or a note."""
-    named = {name: _find(name, header.cells) for name in _HEADINGS}
-    cells = {name: "".join(row.cells[i : i + 1]) for name, i in named.items() if i is not None}
+    cells = {name: "".join(row.cells[i : i + 1]) for name, i in roles.items()}
     is_note = cells["hyponym"].endswith(":") or row.cells[0].startswith("#")
-    return all(cells.values()) and not is_note and cells.get("label", "").lower() in _LABELS
+    has_terms = bool(cells["hyponym"] and cells["hypernym"])
+    return has_terms and not is_note and cells.get("label", "").lower() in _LABELS
 
 
 def _columns(
@@ -111,7 +103,7 @@ def _columns(
 
 
 def _names(headings: list[str]) -> list[str]:
-    known = {_find(name, headings): name for name in _HEADINGS}
+    known = {index: name for name, index in find_roles(headings).items()}
     names: list[str] = []
     for index, heading in enumerate(headings):
         name = known.get(index) or heading or f"column{index + 1}"
@@ -124,11 +116,6 @@ def _names(headings: list[str]) -> list[str]:
 def _default_names(count: int) -> list[str]:
     numbered = (f"column{index + 1}" for index in range(len(_UNNAMED_COLUMNS), count))
     return [*_UNNAMED_COLUMNS[:count], *numbered]
-
-
-def _find(name: str, headings: list[str]) -> int | None:
-    folded = [fold(heading) for heading in headings]
-    return next((folded.index(alias) for alias in _HEADINGS[name] if alias in folded), None)
 
 
 def _one_column(source: Location, line: int) -> LexrelError:

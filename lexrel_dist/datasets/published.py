@@ -56,6 +56,11 @@ PAES_VOCABULARY = PublishedFile(
 ONTOPT = PublishedFile(
     "OntoPTv0.6_n3.zip", "https://ontopt.dei.uc.pt/recursos/OntoPTv0.6_n3.zip", sha256=None
 )
+CONCEPTNET = PublishedFile(
+    "conceptnet-assertions-5.7.0.csv.gz",
+    "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz",
+    sha256=None,
+)
 
 
 @dataclass(frozen=True)
@@ -150,4 +155,5 @@ PORTUGUESE_TEST_SETS = {
     "conceptnet_all_subset": _paes("conceptnet-hypernym-allrelation_token_1.tsv"),
     "ontopt_subset": _paes("ontoPT-test_token_1.tsv"),
 }
+TEST_SETS = {"en": ENGLISH_TEST_SETS, "pt": PORTUGUESE_TEST_SETS}
 PAIR_SETS = ENGLISH_TEST_SETS | PORTUGUESE_TEST_SETS | {"hypenet_train": _hypenet("train.tsv")}

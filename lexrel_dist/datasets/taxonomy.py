@@ -1,8 +1,9 @@
-"""A lexicon's synsets and the hypernym links between them, seen as pairs of words."""
+"""A lexicon's synsets and the links between them, seen as pairs of words."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import permutations, product
 
 Pair = tuple[str, str]
 
@@ -14,30 +15,64 @@ def is_plain_word(word: str) -> bool:
 
 class Taxonomy:
     def __init__(
-        self, words: Mapping[str, Iterable[str]], links: Iterable[tuple[str, str]]
+        self,
+        words: Mapping[str, Iterable[str]],
+        links: Iterable[tuple[str, str]],
+        relations: Iterable[tuple[str, str, str]] = (),
     ) -> None:
-        """``words`` lists each synset's words, and a link is (synset, its hypernym)."""
-        self._words = {synset: sorted(set(members)) for synset, members in words.items()}
-        self._parents: dict[str, set[str]] = defaultdict(set)
-        self._synsets: dict[str, set[str]] = defaultdict(set)
-        for synset, parent in links:
-            self._parents[synset].add(parent)
-        for synset, members in self._words.items():
-            for word in members:
-                self._synsets[word.lower()].add(synset)
+        """``words`` lists each synset's words, and a link is (synset, its hypernym).
 
-    def direct_pairs(self) -> list[Pair]:
-        """Each word of a synset with each word of its hypernyms, itself aside."""
+        ``relations`` are the links of other kinds, as (synset, name, synset).
+        """
+        self._words = {synset: sorted(set(members)) for synset, members in words.items()}
+        self._relations = sorted(set(relations))
+        self._parents: dict[str, list[str]] = defaultdict(list)
+        self._children: dict[str, list[str]] = defaultdict(list)
+        self._synsets: dict[str, list[str]] = defaultdict(list)
+        for synset, parent in sorted(set(links)):
+            self._parents[synset].append(parent)
+            if self._words.get(synset):
+                self._children[parent].append(synset)
+        for synset, members in sorted(self._words.items()):
+            for word in members:
+                self._synsets[word.lower()].append(synset)
+
+    def pairs(self, height: int = 1) -> list[Pair]:
+        """Each word with each word up to ``height`` links above it, itself aside."""
         pairs = {
-            (hyponym, hypernym)
-            for synset, parents in self._parents.items()
-            for parent in parents
-            for hyponym, hypernym in product(
-                self._words.get(synset, ()), self._words.get(parent, ())
-            )
-            if hyponym != hypernym
+            pair
+            for synset in self._words
+            for ancestor in self._ancestors([synset], height)
+            for pair in self._word_pairs(synset, ancestor)
         }
         return sorted(pairs)
+
+    def hypernyms(self, word: str, height: int) -> set[str]:
+        above = self._ancestors(self._synsets[word.lower()], height)
+        return {hypernym for synset in above for hypernym in self._words.get(synset, ())}
+
+    def senses(self, word: str) -> int:
+        return len(self._synsets[word.lower()])
+
+    def related_pairs(self) -> dict[Pair, str]:
+        """The pairs in some relation other than hypernymy, with its name."""
+        related = {
+            pair: "synonym"
+            for synset in sorted(self._words)
+            for pair in permutations(self._words[synset], 2)
+        }
+        for start, name, end in self._relations:
+            related |= dict.fromkeys(self._word_pairs(start, end), name)
+        return related
+
+    def draw_sister(self, word: str, draw: random.Random) -> str | None:
+        """A word that shares a direct hypernym with this one but no sense, or else nothing."""
+        senses = self._synsets[word.lower()]
+        parents = [parent for sense in senses for parent in self._parents.get(sense, ())]
+        if not parents:
+            return None
+        sister = draw.choice(self._words[draw.choice(self._children[draw.choice(parents)])])
+        return sister if set(senses).isdisjoint(self._synsets[sister.lower()]) else None
 
     def unrelated(self, pairs: Iterable[Pair]) -> set[Pair]:
         """The pairs whose second word is no hypernym of the first, in any sense, at any height."""
@@ -46,14 +81,19 @@ class Taxonomy:
             candidates[hyponym].append(hypernym)
         kept = set()
         for hyponym, hypernyms in candidates.items():
-            above = self._ancestors(hyponym)
+            above = self._ancestors(self._synsets[hyponym.lower()])
             kept |= {(hyponym, y) for y in hypernyms if above.isdisjoint(self._synsets[y.lower()])}
-        return {(hyponym, hypernym) for hyponym, hypernym in kept if hyponym != hypernym}
+        return {(x, y) for x, y in kept if x.lower() != y.lower()}
 
-    def _ancestors(self, word: str) -> set[str]:
+    def _word_pairs(self, first: str, second: str) -> list[Pair]:
+        pairs = product(self._words.get(first, ()), self._words.get(second, ()))
+        return [(x, y) for x, y in pairs if x.lower() != y.lower()]
+
+    def _ancestors(self, synsets: Iterable[str], height: float = float("inf")) -> set[str]:
         found: set[str] = set()
-        frontier = self._synsets[word.lower()]
-        while frontier:  # Lexicons built automatically have cycles.
+        frontier = set(synsets)
+        while frontier and height > 0:  # Lexicons built automatically have cycles.
             frontier = {p for synset in frontier for p in self._parents.get(synset, ())} - found
             found |= frontier
+            height -= 1
         return found

@@ -6,6 +6,7 @@ import pickle
 import socket
 import threading
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -26,6 +27,8 @@ Result = TypeVar("Result")
 # One call has the model while the other prepares its input.
 _CALLS_PER_ACTOR = 2
 _ACTOR_START_SECONDS = 120
+# Ray Data's default is to retry for ever, even an actor that always runs out of memory.
+_RETRIES = 3
 
 
 class RayEngine(ExitStack):
@@ -67,6 +70,8 @@ class RayEngine(ExitStack):
             ),
             num_cpus=pool.cpus,
             num_gpus=pool.gpus,
+            max_restarts=_RETRIES,
+            max_task_retries=_RETRIES,
         )
         done: Counter[str] = Counter()
         try:
@@ -130,6 +135,8 @@ class RayEngine(ExitStack):
     def _configure_ray_data(self) -> None:
         import ray.data
 
+        # Ray offers no other way to limit retries, so pyproject.toml caps its version.
+        warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
         context = ray.data.DataContext.get_current()
         context.enable_progress_bars = False
         context.print_on_execution_start = False

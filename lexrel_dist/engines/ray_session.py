@@ -76,7 +76,10 @@ def _start(private_home: Path) -> None:
 def _join(address: str) -> None:
     import ray
 
-    remedy = "Pass cluster.address=HOST:PORT of a running Ray head, or auto on one of its nodes."
+    remedy = (
+        "Run the job on one of the cluster's nodes, or through 'ray job submit', with "
+        "cluster.address=auto or the head's HOST:PORT."
+    )
     try:
         if address != "auto":
             if "://" in address:

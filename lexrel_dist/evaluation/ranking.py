@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.random import default_rng
 from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
@@ -21,6 +22,8 @@ class Ranking:
     def of(cls, scored: pa.Table) -> "Ranking":
         """Rows with the same terms and label count once, and rows with no label do not count."""
         labels = parse_labels(scored["label"])
+        if "score" not in scored.column_names:
+            scored = scored.append_column("score", pa.nulls(len(scored), pa.float64()))
         rows = scored.select(["hyponym", "hypernym", "score"]).append_column("label", labels)
         keys = ["hyponym", "hypernym", "label"]
         distinct = rows.filter(labels.is_valid()).group_by(keys, use_threads=False)
@@ -45,6 +48,19 @@ class Ranking:
         if not self.has_both_labels:
             return None
         return 100 * float(average_precision_score(self.labels, self.scores))
+
+    def interval(self, resamples: int, seed: int) -> tuple[float, float]:
+        """The middle 95% of the AP when the true and the false pairs are each resampled."""
+        order = np.argsort(-self.scores)  # Once, so that each later sort has nothing to do.
+        labels, scores = self.labels[order], self.scores[order]
+        groups, random = (np.flatnonzero(labels), np.flatnonzero(~labels)), default_rng(seed)
+        figures = []
+        for _ in range(resamples):
+            drawn = np.concatenate([random.choice(group, len(group)) for group in groups])
+            counts = np.bincount(drawn, minlength=len(labels))
+            figures.append(100 * average_precision_score(labels, scores, sample_weight=counts))
+        low, high = np.percentile(figures, [2.5, 97.5])
+        return float(low), float(high)
 
     def chance(self) -> float | None:
         """The average precision of giving every pair the same score."""

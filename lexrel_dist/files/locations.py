@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
+from zipfile import ZipFile
 
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
@@ -70,8 +71,16 @@ class Location:
     def open(self) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed if its name says that they are compressed."""
         self.require_file()
-        with self.fs.open(self.path, "rb", compression="infer") as stream:
-            yield stream
+        if not self.name.lower().endswith(".zip"):
+            with self.fs.open(self.path, "rb", compression="infer") as stream:
+                yield stream
+            return
+        with self.fs.open(self.path, "rb") as file, ZipFile(file) as archive:
+            names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
+            if len(names) != 1:
+                raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
+            with archive.open(names[0]) as stream:
+                yield stream
 
 
 def write_whole(contents: Mapping[Location, bytes]) -> None:

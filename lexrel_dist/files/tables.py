@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ from lexrel_dist.files.text import read_lines, tidy
 
 _SAMPLE_LINES = 200
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+_OPENS_A_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_CLOSES_A_QUOTE = re.compile(r'(?:[^"]|"")*"\s*')
 
 
 class Row(NamedTuple):
@@ -60,29 +62,48 @@ def _text_rows(source: Location, encoding: str) -> Iterator[Row]:
     if sample and re.fullmatch(r"sep=.", sample[0].rstrip("\r\n")):  # Excel's own hint.
         delimiter, sample[0] = sample[0][4], "\n"
     if delimiter == "\t":
-        # TSV is split line by line, or one stray quote would swallow the rows after it.
-        for number, line in enumerate(chain(sample, lines), 1):
-            cells = line.split("\t")
-            yield Row(number, [_unquote(cell) for cell in cells] if '"' in line else cells)
-        return
-    reader = csv.reader(chain(sample, lines), delimiter=delimiter, skipinitialspace=True)
-    start = 1
+        return _tsv_rows(source, chain(sample, lines))
+    return _csv_rows(source, chain(sample, lines), delimiter)
+
+
+def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
+    """Split line by line, or one stray quote would swallow the rows after it."""
+    quote_is_open = False
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        if quote_is_open and _CLOSES_A_QUOTE.fullmatch(cells[0]):
+            raise LexrelError(
+                f"{source}, line {number - 1}: a quoted cell goes on in the next line. Remove the "
+                "line break, or save the file as CSV or xlsx."
+            )
+        quote_is_open = bool(_OPENS_A_QUOTE.fullmatch(cells[-1]))
+        yield Row(number, [_unquote(cell) for cell in cells] if '"' in line else cells)
+
+
+def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    # A quote that never closes takes in the empty line that is added here.
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+    row, start, width = Row(1, []), 1, 2
     try:
         for cells in reader:
-            if reader.line_num > start and _spans_rows(cells, delimiter):
+            row, width = Row(start, cells), max(width, len(cells))
+            if reader.line_num > start and _spans_rows(cells, delimiter, width):
                 raise csv.Error("a quote opens here and takes in the rows below")
-            yield Row(start, cells)
+            yield row
             start = reader.line_num + 1
+        if row.cells:
+            start = row.line
+            raise csv.Error("a quote opens here and never closes")
     except csv.Error as error:
         raise LexrelError(
             f'{source}, line {start}: {error}. Close the quote ("), or save the file as TSV.'
         ) from error
 
 
-def _spans_rows(cells: list[str], delimiter: str) -> bool:
-    """Whether a cell with a line break looks like lost rows rather than a two-line note."""
-    broken = [cell.splitlines() for cell in cells if "\n" in cell or "\r" in cell]
-    return any(all(delimiter in line for line in lines[1:] if line) for lines in broken)
+def _spans_rows(cells: list[str], delimiter: str, width: int) -> bool:
+    """Whether a cell with a line break holds a whole row, and so is more than a two-line note."""
+    later_lines = (line for cell in cells for line in cell.splitlines()[1:])
+    return any(line.count(delimiter) >= width - 1 for line in later_lines)
 
 
 def _delimiter(lines: list[str]) -> str:
@@ -104,11 +125,16 @@ def _parquet_rows(source: Location) -> Iterator[Row]:
         with source.open() as stream:
             file = pq.ParquetFile(stream)
             yield Row(0, file.schema_arrow.names)
-            batches = (zip(*b.to_pydict().values(), strict=True) for b in file.iter_batches())
+            batches = (zip(*map(_values, b.columns), strict=True) for b in file.iter_batches())
             for number, values in enumerate(chain.from_iterable(batches), 1):
                 yield Row(number, [_as_text(value) for value in values])
     except (OSError, pa.ArrowException) as error:
         raise LexrelError(f"{source} is not a whole Parquet file. Export it again.") from error
+
+
+def _values(column: pa.Array) -> list[Any]:
+    is_bytes = pa.types.is_binary(column.type) or pa.types.is_large_binary(column.type)
+    return (column.cast(pa.large_string()) if is_bytes else column).to_pylist()
 
 
 def _sheet_rows(source: Location) -> Iterator[Row]:
@@ -123,8 +149,10 @@ def _sheet_rows(source: Location) -> Iterator[Row]:
             if len(filled) > 1:
                 names = ", ".join(sheet.title for sheet in filled)
                 raise LexrelError(f"{source} has several sheets ({names}). Save one on its own.")
+            width = 0
             for number, values in enumerate(filled[0].values if filled else [], 1):
-                yield Row(number, [_as_text(value) for value in values])
+                width = max(width, len(values))  # A row stops at its last filled cell.
+                yield Row(number, [*map(_as_text, values), *[""] * (width - len(values))])
     except (KeyError, OSError, SyntaxError, ValueError, zipfile.BadZipFile) as error:
         raise LexrelError(f"{source} is not a whole xlsx file. Save it again.") from error
 

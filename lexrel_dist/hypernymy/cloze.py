@@ -1,13 +1,14 @@
 """The cloze scorer, which asks how likely y is in "x or some other [MASK].", and its control."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
 from lexrel_dist.hypernymy.patterns import Pattern
-from lexrel_dist.hypernymy.probes import HypernymLogProbability, HypernymPrior, Probe, Prober
-from lexrel_dist.hypernymy.scoring import Plan, weighted_sum
+from lexrel_dist.hypernymy.probes import HypernymLogProbability, HypernymPrior, Prober
+from lexrel_dist.hypernymy.scoring import Plan, Scores, weighted_sum
 from lexrel_dist.hypernymy.sentences import STAND_IN
 
 
@@ -21,7 +22,8 @@ class Cloze:
     patterns: tuple[Pattern, ...]
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
-        return _mean_over_patterns(HypernymLogProbability, self.patterns, pairs)
+        probes = [HypernymLogProbability(pattern.with_full_stop()) for pattern in self.patterns]
+        return _mean([Plan.probing(probe, pairs) for probe in probes])
 
     def settings(self) -> dict[str, Any]:
         return {"scorer": "cloze", "patterns": [str(pattern) for pattern in self.patterns]}
@@ -34,13 +36,24 @@ class Prior:
     patterns: tuple[Pattern, ...]
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
-        blind = pairs.set_column(0, "hyponym", pa.repeat(STAND_IN, len(pairs)))
-        return _mean_over_patterns(HypernymPrior, self.patterns, blind)
+        return _mean([prior_plan(pattern.with_full_stop(), pairs) for pattern in self.patterns])
 
     def settings(self) -> dict[str, Any]:
         return {"scorer": "prior", "patterns": [str(pattern) for pattern in self.patterns]}
 
 
-def _mean_over_patterns(probe: type[Probe], patterns: tuple[Pattern, ...], pairs: pa.Table) -> Plan:
-    plans = [Plan.probing(probe(pattern.with_full_stop()), pairs) for pattern in patterns]
+def prior_plan(pattern: Pattern, pairs: pa.Table) -> Plan:
+    """Each distinct hypernym is asked about once."""
+    hypernyms = pairs["hypernym"].combine_chunks().dictionary_encode()
+    distinct = hypernyms.dictionary
+    blind = pa.table({"hyponym": pa.repeat(STAND_IN, len(distinct)), "hypernym": distinct})
+
+    def spread(scores: Sequence[Scores]) -> Scores:
+        rows = hypernyms.indices.to_numpy()
+        return Scores(scores[0].values[rows], scores[0].reasons.take(rows))
+
+    return Plan.joining([Plan.probing(HypernymPrior(pattern), blind)], spread)
+
+
+def _mean(plans: Sequence[Plan]) -> Plan:
     return Plan.joining(plans, weighted_sum([1 / len(plans)] * len(plans)))

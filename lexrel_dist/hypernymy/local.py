@@ -44,5 +44,11 @@ class LocalProber:
 
 
 def load_worker(checkpoint: Checkpoint, runtime: Runtime) -> Callable[[Request], pa.Table]:
-    """What an actor holds: a loaded model, as a function from a shard to its answer."""
-    return LocalProber(MaskedLm.load(checkpoint.folder(), runtime)).answer
+    """What an actor holds: a loaded model, as a function from a shard to the table to store."""
+    prober = LocalProber(MaskedLm.load(checkpoint.folder(), runtime))
+
+    def answer_beside_pairs(request: Request) -> pa.Table:
+        tables = request.pairs, prober.answer(request)
+        return pa.table({name: table[name] for table in tables for name in table.column_names})
+
+    return answer_beside_pairs

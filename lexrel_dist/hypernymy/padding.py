@@ -18,7 +18,8 @@ from lexrel_dist.mlm.tokenizer import Ints
 log = logging.getLogger(__name__)
 
 # Pairs are drawn in blocks that depend on no dataset, so all datasets share them in the store.
-_BLOCK = 128
+# They grow, so a large set needs few of them, but slowly, so little of the last one is wasted.
+_SMALLEST_BLOCK, _GROWTH = 128, 1 / 8
 _FREQUENT_WORDS = 100_000
 
 
@@ -51,9 +52,12 @@ class Padding:
             if missing and not splits:
                 log.warning("No two vocabulary words make %d pieces: not padded.", length)
                 continue
-            for start in range(0, missing, _BLOCK):
-                random = np.random.default_rng([self.seed, length, start])
-                blocks.append(Block(_draw(splits, random), length, min(_BLOCK, missing - start)))
+            start = 0
+            while start < missing:
+                size = max(_SMALLEST_BLOCK, int(start * _GROWTH))
+                pairs = _draw(splits, size, np.random.default_rng([self.seed, length, start]))
+                blocks.append(Block(pairs, length, min(size, missing - start)))
+                start += size
         return blocks
 
     def settings(self) -> dict[str, Any]:
@@ -79,10 +83,12 @@ class Padding:
         return dict(sorted(words.items()))
 
 
-def _draw(splits: list[tuple[list[str], list[str]]], random: np.random.Generator) -> pa.Table:
+def _draw(
+    splits: list[tuple[list[str], list[str]]], size: int, random: np.random.Generator
+) -> pa.Table:
     """A uniform sample of the pairs that any of the ``splits`` can make."""
     sizes = np.array([len(hyponyms) * len(hypernyms) for hyponyms, hypernyms in splits])
-    chosen = [splits[index] for index in random.choice(len(splits), _BLOCK, p=sizes / sizes.sum())]
+    chosen = [splits[index] for index in random.choice(len(splits), size, p=sizes / sizes.sum())]
     return pa.table(
         {
             "hyponym": [words[random.integers(len(words))] for words, _ in chosen],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from lexrel_dist.errors import LexrelError
 
-_BRACED_SLOT = re.compile(r"\{([xy])\}", re.IGNORECASE)
+_BRACED_SLOT = re.compile(r"[{\[]([xy])[}\]]", re.IGNORECASE)
 _BARE_SLOT = re.compile(r"(?<![\w-])([xy])(?![\w-])", re.IGNORECASE)
 
 

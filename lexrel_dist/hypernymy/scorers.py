@@ -7,29 +7,16 @@ from typing import Literal
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.bhearst import BHearst, Combine, Normalise
 from lexrel_dist.hypernymy.cloze import Cloze, Prior
+from lexrel_dist.hypernymy.contrast import Contrast
+from lexrel_dist.hypernymy.cues import Cue
+from lexrel_dist.hypernymy.discovery import Discovery
+from lexrel_dist.hypernymy.inflections import Inflections
+from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import Scorer
 
-ScorerName = Literal["cloze", "bhearst", "prior"]
-
-
-@dataclass(frozen=True)
-class PaperChoices:
-    """What Paes 2021 chose for BHearst."""
-
-    top_k: int
-    combine: Combine
-
-
-@dataclass(frozen=True)
-class Language:
-    """A file in ``conf/language``."""
-
-    code: str
-    model: str
-    patterns: tuple[str, ...]
-    bhearst: PaperChoices
+ScorerName = Literal["cloze", "contrast", "bhearst", "prior"]
 
 
 @dataclass(frozen=True)
@@ -45,6 +32,13 @@ class ScorerChoice:
     seed: int = 0
 
     def build(self, language: Language) -> Scorer:
+        if self.scorer == "contrast":
+            if self.patterns is not None or not language.contrast:
+                raise LexrelError(
+                    "scorer=contrast takes its cues from the contrast key of the language's file. "
+                    "For patterns= or a language without that key, use scorer=cloze."
+                )
+            return Contrast(language.contrast)
         patterns = self._patterns(language)
         if self.scorer == "bhearst":
             padding = Padding(language.code, self.vocabulary, self.seed)
@@ -65,6 +59,15 @@ class ScorerChoice:
                 "Give more with patterns=, or lower top_k."
             )
         return tuple(Pattern.parse(text) for text in texts[:top_k])
+
+
+def discovery_for(language: Language, top_k: int, patterns: Sequence[str] | None) -> Discovery:
+    """The language's cues or, given patterns or lacking cues, the mean over plain patterns."""
+    cues = language.discovery
+    if patterns or not cues:
+        texts = patterns or language.patterns[:1]
+        cues = tuple(Cue(Pattern.parse(text).fill("{x}", "[y]"), 1 / len(texts)) for text in texts)
+    return Discovery(cues, Inflections(language.code, language.endings), top_k)
 
 
 def control_for(language: Language) -> Scorer:

@@ -48,13 +48,13 @@ class Template:
 
     def lengths(self, pairs: pa.Table) -> Ints:
         """The pieces in x and y together, or 0 for a pair that cannot be scored."""
-        hyponyms, hypernyms = self._column(pairs, "hyponym"), self._column(pairs, "hypernym")
+        hyponyms, hypernyms = self.column(pairs, "hyponym"), self.column(pairs, "hypernym")
         usable = self._reasons(hyponyms, hypernyms).is_null().to_numpy(zero_copy_only=False)
         return np.where(usable, hyponyms.lengths + hypernyms.lengths, 0)
 
     def fill(self, pairs: pa.Table) -> tuple[list[Sentences], pa.Array]:
         """The sentences of the pairs that can be scored, and for the others the reason why not."""
-        hyponyms, hypernyms = self._column(pairs, "hyponym"), self._column(pairs, "hypernym")
+        hyponyms, hypernyms = self.column(pairs, "hyponym"), self.column(pairs, "hypernym")
         reasons = self._reasons(hyponyms, hypernyms)
         usable = np.flatnonzero(reasons.is_null().to_numpy(zero_copy_only=False))
         return list(self._by_shape(hyponyms, hypernyms, usable)), reasons
@@ -71,7 +71,7 @@ class Template:
         fault = np.select(list(faults.values()), range(len(faults)), default=-1)
         return pa.array(list(faults)).take(pa.array(fault, mask=fault < 0))
 
-    def _column(self, pairs: pa.Table, slot: str) -> Pieces:
+    def column(self, pairs: pa.Table, slot: str) -> Pieces:
         terms = pairs[slot].combine_chunks().dictionary_encode()
         return self.pieces(terms.dictionary.to_pylist(), slot)[terms.indices.to_numpy()]
 

@@ -18,7 +18,7 @@ from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
 from lexrel_dist.mlm.networks import network_for
 from lexrel_dist.mlm.questions import Batch
 from lexrel_dist.mlm.runtime import Runtime
-from lexrel_dist.mlm.tokenizer import Tokenizer
+from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +55,21 @@ class MaskedLm:
             answers = torch.cat(parts).cpu().numpy()
         owner_of = np.concatenate([batch.owners for batch in batches])
         return np.bincount(owner_of, answers, minlength=owners).astype(np.float64)
+
+    def fillers(self, sentences: Ints, positions: Ints, pieces: Ints) -> torch.Tensor:
+        """For each sentence, the log-probability of each row of ``pieces`` at ``positions``."""
+        count, length = sentences.shape
+        slots = (np.arange(count)[:, None] * length + positions).ravel()
+        with self._turn, torch.no_grad():
+            ids, at, wanted = (
+                torch.tensor(array, device=self.runtime.device)
+                for array in (sentences, slots, pieces)
+            )
+            by_slot = self._network.logits(ids, at).log_softmax(1).unflatten(0, (count, -1))
+            total = torch.zeros(count, len(pieces), device=self.runtime.device)
+            for slot, column in enumerate(wanted.T):
+                total += by_slot[:, slot].index_select(1, column)
+            return total.cpu()
 
     def _answer(self, batch: Batch, log_softmax: bool) -> Iterator[torch.Tensor]:
         count, length = batch.sentences.shape

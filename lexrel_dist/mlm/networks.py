@@ -17,6 +17,8 @@ _BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 _FEWEST_ROWS = 32
 # The vocabulary is visited in blocks whose logits stay in cache.
 _VOCABULARY_BLOCK = 4096
+# One sentence may be asked about a million hypernyms, and each answer takes a row of memory.
+_ANSWER_BLOCK = 16_384
 
 
 class Network(Protocol):
@@ -24,6 +26,9 @@ class Network(Protocol):
         self, sentences: Tensor, slots: Tensor, slot_of: Tensor, pieces: Tensor, log_softmax: bool
     ) -> Tensor:
         """The answers to a ``Batch``: raw logits, or log-probabilities."""
+
+    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
+        """A row over the whole vocabulary for each slot."""
 
 
 def network_for(model: Any, precision: Precision) -> Network:
@@ -61,19 +66,26 @@ class BertNetwork:
     def __call__(
         self, sentences: Tensor, slots: Tensor, slot_of: Tensor, pieces: Tensor, log_softmax: bool
     ) -> Tensor:
+        hidden = self._encode(sentences, slots)
+        weight, bias = self._decoder.weight, self._decoder.bias
+        asked = zip(slot_of.split(_ANSWER_BLOCK), pieces.split(_ANSWER_BLOCK), strict=True)
+        logits = torch.cat([(hidden[at] * weight[ids]).sum(1) + bias[ids] for at, ids in asked])
+        if not log_softmax:
+            return logits
+        blocks = [block(hidden).logsumexp(1) for block in self._vocabulary_blocks]
+        return logits - torch.stack(blocks, 1).logsumexp(1)[slot_of]
+
+    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
+        hidden = self._encode(sentences, slots)
+        return torch.cat([block(hidden) for block in self._vocabulary_blocks], 1)[: len(slots)]
+
+    def _encode(self, sentences: Tensor, slots: Tensor) -> Tensor:
         sentences, slots = _with_enough_rows(sentences, slots)
         length = sentences.shape[1]
         hidden = self._embeddings(input_ids=sentences).flatten(0, 1)
         for layer in self._layers[:-1]:
             hidden = layer(hidden, length)
-        hidden = self._transform(self._layers[-1](hidden, length, keep=slots))
-        logits = (hidden[slot_of] * self._decoder.weight[pieces]).sum(1) + self._decoder.bias[
-            pieces
-        ]
-        if not log_softmax:
-            return logits
-        blocks = [block(hidden).logsumexp(1) for block in self._vocabulary_blocks]
-        return logits - torch.stack(blocks, 1).logsumexp(1)[slot_of]
+        return self._transform(self._layers[-1](hidden, length, keep=slots))
 
 
 class _Layer:
@@ -127,10 +139,13 @@ class AnyNetwork:
     def __call__(
         self, sentences: Tensor, slots: Tensor, slot_of: Tensor, pieces: Tensor, log_softmax: bool
     ) -> Tensor:
-        sentences, self._slots = _with_enough_rows(sentences, slots)
-        logits: Tensor = self._model(input_ids=sentences).logits[0]
+        logits = self.logits(sentences, slots)
         answers = logits[slot_of, pieces]
         return answers - logits.logsumexp(1)[slot_of] if log_softmax else answers
+
+    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
+        sentences, self._slots = _with_enough_rows(sentences, slots)
+        return self._model(input_ids=sentences).logits[0, : len(slots)]
 
 
 def _linear(weight: Tensor, bias: Tensor, precision: Precision) -> Linear:

@@ -65,6 +65,12 @@ class Tokenizer:
             )
         return cls(backend, config)
 
+    def piece_texts(self) -> list[str]:
+        """Every piece of the vocabulary, as it reads on its own."""
+        with self._lock:
+            singles = [[piece] for piece in range(len(self._backend))]
+            return [text.strip() for text in self._backend.batch_decode(singles)]
+
     def split(self, texts: Sequence[str], after: str = "") -> Pieces:
         """The pieces that each text gets when it is written directly after ``after``.
 
@@ -84,7 +90,8 @@ class Tokenizer:
         ids = np.fromiter(chain.from_iterable(encoded), np.int64)
         sizes = np.fromiter(map(len, encoded), np.int64)
         ends = np.cumsum(sizes)
-        lengths = np.maximum(sizes - len(context), 0)
+        # RoBERTa would make a piece of the space before an empty text.
+        lengths = np.maximum(sizes - len(context), 0) * np.fromiter(map(bool, texts), bool)
         specials_before = np.append(0, np.cumsum(np.isin(ids, special)))
         unknown = specials_before[ends] > specials_before[ends - lengths]
         return Pieces(ids, ends - lengths, lengths, unknown)

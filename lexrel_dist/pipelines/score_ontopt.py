@@ -5,13 +5,13 @@ import logging
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.datasets.ontopt import build_ontopt, read_ontopt
-from lexrel_dist.datasets.published import ONTOPT, PAES_VOCABULARY
-from lexrel_dist.datasets.words import read_words
+from lexrel_dist.datasets.building import Recipe
+from lexrel_dist.datasets.ontopt import read_ontopt
+from lexrel_dist.datasets.published import ONTOPT
 from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.build_dataset import corpus_words
 from lexrel_dist.pipelines.score_pairs import ScoredPairs, score_and_report, score_pairs
 from lexrel_dist.pipelines.settings import OntoptSettings
-from lexrel_dist.store.downloads import PublishedFile
 from lexrel_dist.store.stages import Stage, Store, digest
 
 log = logging.getLogger(__name__)
@@ -25,21 +25,15 @@ def score_ontopt(settings: OntoptSettings) -> ScoredPairs:
 
 
 def _ontopt_set(settings: OntoptSettings) -> pa.Table:
-    def given_or_published(given: str | None, published: PublishedFile) -> Location:
-        source = Location.parse(given) if given else settings.downloads().fetch(published)
-        source.require_file()
-        return source
-
-    lexicon = given_or_published(settings.ontopt, ONTOPT)
-    encoding = settings.encoding if settings.vocabulary else "utf-8"
-    words = read_words(given_or_published(settings.vocabulary, PAES_VOCABULARY), encoding)
+    lexicon = settings.given_or_published(settings.ontopt, ONTOPT)
+    words = corpus_words(settings.vocabulary, settings)
     inputs = {"ontopt": lexicon.sha256(), "vocabulary": digest(pa.table({"word": sorted(words)}))}
     stage = Stage("ontopt_set", version=1, parameters={"seed": settings.seed}, inputs=inputs)
     store = Store(Location.parse(settings.store))
     if (stored := store.load(stage)) is not None:
         return stored
     log.info("Building the OntoPT set from %s.", lexicon)
-    built = build_ontopt(read_ontopt(lexicon), words, settings.seed)
+    built = Recipe(balance_over=words, seed=settings.seed).build(read_ontopt(lexicon))
     for reason, count in built.dropped.items():
         log.info("Left out %d pair(s): %s.", count, reason)
     store.publish(stage, built.rows, built.dropped)

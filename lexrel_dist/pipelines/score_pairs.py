@@ -1,24 +1,30 @@
 """Scoring a list of pairs, from the input to the files under ``out``."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
-from lexrel_dist.datasets.pairs import read_pairs
-from lexrel_dist.datasets.published import PAIR_SETS, find_pair_set
-from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.datasets.published import PAIR_SETS
+from lexrel_dist.errors import LexrelError
 from lexrel_dist.evaluation.ranking import Ranking, count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.hypernymy.scorers import control_for
 from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.calibrate import calibration_for
+from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
-from lexrel_dist.pipelines.settings import JobSettings, ScoringSettings
+from lexrel_dist.pipelines.settings import ScoringSettings
 from lexrel_dist.reports.pairs import pairs_report
 from lexrel_dist.store.results import check_out, json_bytes, write_results
 from lexrel_dist.store.stages import parquet_bytes
+
+log = logging.getLogger(__name__)
+
+_FILES = ("scores.tsv", "scores.parquet", "metrics.json", "report.html")
 
 
 @dataclass(frozen=True)
@@ -33,40 +39,25 @@ class ScoredPairs:
 def score_pairs(settings: ScoringSettings) -> ScoredPairs:
     if not settings.pairs:
         raise LexrelError(f"Pass pairs=FILE, or one of these names: {', '.join(PAIR_SETS)}.")
-    source, out = Location.parse(settings.pairs), Location.parse(settings.out)
-    if source in (out / "scores.tsv", out / "scores.parquet"):
-        raise LexrelError(f"The results would overwrite the input {source}. Pass another out=.")
-    return score_and_report(load_pairs(settings.pairs, settings), source.name, settings)
-
-
-def load_pairs(name: str, settings: JobSettings) -> pa.Table:
-    """A file's pairs or, if there is no such file, the published set of that name."""
-    source = Location.parse(name)
-    if source.is_file():
-        return read_pairs(source, settings.encoding)
-    if published := find_pair_set(name):
-        if published.language != settings.language.code:
-            raise LexrelError(
-                f"The set {name} is not in {settings.language.code}. "
-                f"Add language={published.language}."
-            )
-        return published.load(settings.downloads())
-    if "." in name or "/" in name:
-        source.require_file()
-    raise LexrelError(
-        f"'{name}' is neither a file nor a published set.{did_you_mean(name, PAIR_SETS)} "
-        f"The sets are {', '.join(PAIR_SETS)}."
-    )
+    title = Location.parse(settings.pairs).name
+    return score_and_report(load_pairs(settings.pairs, settings), title, settings)
 
 
 def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> ScoredPairs:
-    scorer = scorer_from(settings)
+    scorer = scorer_from(settings.scorer, settings)
+    usual = "balanced", settings.language.bhearst.combine
+    if settings.scorer != "bhearst" and (settings.normalise, settings.combine) != usual:
+        log.warning("normalise and combine have no effect without scorer=bhearst.")
     out = Location.parse(settings.out)
-    check_out(out)
+    check_out(out, _FILES, inputs=[settings.pairs, settings.vocabulary, settings.calibration])
     controls = [control_for(settings.language)] if "label" in rows.column_names else []
     with open_prober(settings) as prober:
+        signature = scorer.settings() | prober.settings()
+        calibration = calibration_for(settings.calibration, signature)
         scored, *prior = score_tables([(each, rows) for each in (scorer, *controls)], prober)
-    signature = scorer.settings() | prober.settings()
+    if calibration:
+        scored = calibration.add_probability(scored, settings.positive_share)
+        signature["positive_share"] = settings.positive_share
     files = {"scores.tsv": tsv_bytes(scored), "scores.parquet": parquet_bytes(scored)}
     metrics = None
     if prior:

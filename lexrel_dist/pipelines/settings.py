@@ -1,16 +1,30 @@
 """The keys that jobs share, as checked, frozen values."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import ConfigDict, NonNegativeInt, PositiveInt, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, with_config
 
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import Combine, Normalise
-from lexrel_dist.hypernymy.scorers import Language, ScorerName
+from lexrel_dist.hypernymy.language import Language
+from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.mlm.runtime import Precision
-from lexrel_dist.store.downloads import Downloads
+from lexrel_dist.store.downloads import Downloads, PublishedFile
+
+_Item = TypeVar("_Item")
+# A list, which may also be typed as one item or as items between commas.
+Several = Annotated[
+    tuple[_Item, ...],
+    Field(min_length=1),
+    BeforeValidator(lambda value: _items(value) if isinstance(value, str) else value),
+]
+
+
+def _items(text: str) -> list[str]:
+    is_one = "," not in text or Location.parse(text).is_file()
+    return [text] if is_one else [item.strip() for item in text.split(",")]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -28,6 +42,11 @@ class JobSettings:
         data_dir = Location.parse(self.data_dir) if self.data_dir else None
         return Downloads(Location.parse(self.store), data_dir)
 
+    def given_or_published(self, given: str | None, published: PublishedFile) -> Location:
+        source = Location.parse(given) if given else self.downloads().fetch(published)
+        source.require_file()
+        return source
+
 
 @dataclass(frozen=True)
 class ModelSettings(JobSettings):
@@ -38,14 +57,20 @@ class ModelSettings(JobSettings):
 
 
 @dataclass(frozen=True)
-class ScoringSettings(ModelSettings):
-    pairs: str | None
-    scorer: ScorerName
+class ScorerSettings(ModelSettings):
     patterns: str | tuple[str, ...] | None
     top_k: PositiveInt | None
     normalise: Normalise
     combine: Combine
     vocabulary: str | None
+
+
+@dataclass(frozen=True)
+class ScoringSettings(ScorerSettings):
+    pairs: str | None
+    scorer: ScorerName
+    calibration: str | None
+    positive_share: Annotated[float, Field(gt=0, lt=1)]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.filters["thousands"] = "{:,}".format
+_TEMPLATES.filters["setting"] = lambda v: " | ".join(v) if isinstance(v, list) else v
 _TEMPLATES.filters["decimals"] = lambda value, n=2: "n/a" if value is None else f"{value:.{n}f}"
 
 

@@ -56,6 +56,8 @@ def _download(file: PublishedFile) -> bytes:
     remedy = f"Get a copy of it, name it {file.name}, and pass its folder as data_dir=FOLDER."
     try:
         with urllib.request.urlopen(file.url, timeout=_TIMEOUT_SECONDS) as response:
+            if response.headers.get_content_type() == "text/html":
+                raise LexrelError(f"{file.url} gives a web page, not the file. {remedy}")
             content: bytes = response.read()
     except (OSError, http.client.HTTPException) as error:
         raise LexrelError(f"Cannot download {file.url} ({error}). {remedy}") from error

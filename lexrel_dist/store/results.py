@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
@@ -11,8 +12,12 @@ from lexrel_dist.files.locations import Location, write_whole
 RUN_RECORD = "run.json"
 
 
-def check_out(out: Location) -> None:
-    """Refuse, before any long work, a folder that cannot be written."""
+def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None]) -> None:
+    """Refuse, before any long work, a folder that cannot take ``files`` or would lose an input."""
+    targets = {_identity(out / name) for name in (*files, *_recorded_files(out))}
+    for source in map(Location.parse, filter(None, inputs)):
+        if _identity(source) in targets:
+            raise LexrelError(f"The results would replace the input {source}. Pass another out=.")
     if out.is_file():
         raise LexrelError(f"out={out} is a file. Name a folder, and the results go inside it.")
     if out.is_local:
@@ -38,9 +43,13 @@ def json_bytes(value: Any) -> bytes:
     return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
 
 
+def _identity(file: Location) -> str:
+    return str(Path(file.path).resolve() if file.is_local else file)
+
+
 def _recorded_files(out: Location) -> dict[str, str]:
     try:
         files = dict(json.loads((out / RUN_RECORD).read_bytes())["files"])
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, KeyError, TypeError, ValueError):
         return {}
     return {name: checksum for name, checksum in files.items() if "/" not in name}

@@ -1,5 +1,8 @@
 """Small lexicons, written for these tests in the formats of the real ones."""
 
+import io
+import zipfile
+
 ONTOPT = r"""
 @prefix : <http://ontopt.dei.uc.pt/OntoPT.owl#> .
 
@@ -15,3 +18,40 @@ ONTOPT = r"""
 :9 a :AdjectivoSynset ; :formaLexical "maduro" .
 """
 ONTOPT_VOCABULARY = ["alimento", "comida", "fruta", "fruto", "maçã", "pera"]
+
+WORDNET_NOUNS = """\
+  1 A licence, indented.
+00000001 03 n 02 organism 0 living_thing 0 002 ~ 00000002 n 0000 ~ 00000003 n 0000 | a being
+00000002 05 n 02 animal 0 beast 0 001 @ 00000001 n 0000 | it moves
+00000003 20 n 01 tree 0 002 @ 00000001 n 0000 %p 00000008 n 0000 | it stands | still
+00000004 05 n 01 cat 0 001 @ 00000002 n 0000 | it purrs
+00000005 05 n 02 dog 0 hound 1 001 @ 00000002 n 0000 | it barks
+00000006 20 n 01 oak 0 001 @ 00000003 n 0000 | a hardwood
+00000007 05 n 01 Laika 0 001 @i 00000005 n 0000 | a dog in space
+00000008 20 n 01 trunk 0 001 #p 00000003 n 0000 | a stem
+"""
+PORTUGUESE_WORDNET = """\
+# Test\tpor\tnowhere\tCC0
+00000002-n\tpor:lemma\tanimal
+00000003-n\tlemma\tárvore
+00000004-n\tlemma\tgato
+00000004-n\tpor:def\t0\tfelino doméstico
+00000005-n\tlemma\tcão
+00000006-n\tlemma\tcarvalho
+00000009-v\tlemma\tcorrer
+"""
+
+
+def conceptnet(*edges):
+    lines = (
+        f"/a/[]\t/r/{name}\t{start}\t{end}\t{{}}\n" for start, name, end in map(str.split, edges)
+    )
+    return "".join(lines)
+
+
+def zipped(members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return content.getvalue()

@@ -19,7 +19,10 @@ BERT = "google-bert/bert-base-uncased"
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 ROBERTA = "FacebookAI/roberta-base"
 
-WORDS = "tiger animal oak tree cat dog or some other any and is such as null ou qualquer outro"
+WORDS = (
+    "tiger animal oak tree cat dog or some other any and is such as null ou qualquer outro "
+    "the cats mouse mice animals"
+)
 _LETTERS = [*string.ascii_lowercase, *(f"##{letter}" for letter in string.ascii_lowercase)]
 _PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS.split(), *_LETTERS, *".,[]<>=+1/"]
 TINY = {

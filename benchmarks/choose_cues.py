@@ -1,0 +1,122 @@
+"""Choose the contrast scorer's cues on a development set, and show what each is worth.
+
+    python -m benchmarks.choose_cues FOLDER pairs=DEVELOPMENT_SET [key=value ...]
+
+The set comes from ``jobs.build_dataset`` with all five kinds of negative. Each candidate's
+scores are kept in FOLDER, so a rerun resumes.
+"""
+
+import re
+import sys
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import average_precision_score
+
+from benchmarks.measuring import bare_prober, scoring_settings
+from lexrel_dist.hypernymy.cloze import Cloze
+from lexrel_dist.hypernymy.contrast import Contrast
+from lexrel_dist.hypernymy.cues import Cue
+from lexrel_dist.hypernymy.patterns import Pattern
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.pair_sets import load_labelled
+
+CANDIDATES = {
+    "en": [
+        *("x or some other [y]", "the x or some other [y]", "x or any other [y]"),
+        *("x or other such [y]", "the x is a type of [y]", "x, a type of [y]", "a x is a [y]"),
+        *("a [y] such as x", "[x] or some other y", "the [x] is a type of y", "a y such as [x]"),
+        *("y or some other [x]", "the y is a type of [x]", "[y] or some other x"),
+        *("x or [y]", "y or [x]", "x, [y], etc", "the x and the [y]"),
+    ],
+    "pt": [
+        *("x ou qualquer outro [y]", "x ou qualquer outro|outra [y]", "x é um tipo de [y]"),
+        *("x ou outro tipo de [y]", "y ou outro tipo de [x]", "x ou [y]", "y ou [x]"),
+    ],
+}
+KINDS = ("random", "relations", "switched", "cohyponym", "reversed")
+MOST_PASSES, LEAST_GAIN = 4, 0.25
+
+
+class Development:
+    def __init__(self, scores, relations):
+        self.scores, self.labels = scores, relations == "hyper"
+        self.kinds = np.where(np.isin(relations, ["hyper", *KINDS]), relations, "relations")
+
+    def by_kind(self, weights):
+        """AP against each kind of negative, weighted as if it were as common as the positives."""
+        total = np.nan_to_num(sum(w * self.scores[cue] for cue, w in weights.items()), nan=-1e9)
+        figures = []
+        for negatives in (self.kinds == kind for kind in KINDS):
+            counts = self.labels + negatives * self.labels.sum() / negatives.sum()
+            figures.append(100 * average_precision_score(self.labels, total, sample_weight=counts))
+        return np.array(figures)
+
+    def fit(self, cues):
+        """Weights in steps of 0.05, the largest being 1."""
+        values = np.array([self.scores[cue] for cue in cues]).T
+        usable = ~np.isnan(values).any(axis=1)
+        model = LogisticRegression(solver="newton-cholesky")
+        weights = model.fit(values[usable], self.labels[usable]).coef_[0]
+        return dict(zip(cues, np.round(20 * weights / np.abs(weights).max()) / 20, strict=True))
+
+    def choose(self, candidates):
+        """Add the cue that raises mean AP most, or failing that the best two, while any does."""
+        chosen, best = [], 0
+        while True:
+            free = [cue for cue in candidates if cue not in chosen]
+            singles = [[cue] for cue in free]
+            with_priors = [[cue, prior_of(cue)] for cue in free if prior_of(cue) in free]
+            for additions in (singles, [both for both in with_priors if both[0] != both[1]]):
+                trials = [
+                    chosen + more for more in additions if passes(chosen + more) <= MOST_PASSES
+                ]
+                means = [self.by_kind(self.fit(trial)).mean() for trial in trials]
+                if max(means, default=0) >= best + LEAST_GAIN:
+                    chosen, best = trials[np.argmax(means)], max(means)
+                    break
+            else:
+                return self.fit(chosen)
+
+
+def passes(cues):
+    return sum(len(Cue(cue).sentences()) for cue in cues if not Cue(cue).is_prior)
+
+
+def prior_of(cue):
+    return re.sub(r"(?<!\[)\b[xy]\b", "_", cue)
+
+
+def main(folder: str, *keys: str) -> None:
+    settings = scoring_settings(keys)
+    rows, prober = load_labelled(settings.pairs, settings), cache(lambda: bare_prober(settings))
+
+    def scores_of(name, scorer):
+        if not (file := Path(folder) / f"{quote(name)}.npy").exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            np.save(file, score_tables([(scorer, rows)], prober())[0]["score"].to_numpy())
+        return np.load(file)
+
+    seen = CANDIDATES[settings.language.code]
+    candidates = [*seen, *dict.fromkeys(map(prior_of, seen))]
+    scores = {cue: scores_of(cue, Contrast((Cue(cue),))) for cue in candidates}
+    scores["cloze"] = scores_of("cloze", Cloze((Pattern.parse(settings.language.patterns[0]),)))
+    development = Development(scores, np.array(rows["relation"].to_pylist()))
+    weights = development.choose(candidates)
+    lines = {"Plain cloze": {"cloze": 1}, "Contrast": weights}
+    for cue, weight in weights.items():
+        rest = development.fit([other for other in weights if other != cue])
+        lines[f"without `{Cue(cue, weight)}`"] = rest
+    print("| |", *(f"{kind} |" for kind in (*KINDS, "mean")))
+    for name, each in lines.items():
+        figures = development.by_kind(each)
+        print(f"| {name} |", *(f"{value:.1f} |" for value in (*figures, figures.mean())))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

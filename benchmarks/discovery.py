@@ -1,0 +1,38 @@
+"""MRR and MAP at 15 of jobs.discover_hypernyms, on files in the format of SemEval-2018 task 9.
+
+    python -m benchmarks.discovery GOLD terms=FILE vocabulary=FILE [key=value ...]
+
+Line n of GOLD holds the hypernyms of term n, between tabs.
+"""
+
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.pipelines.discover_hypernyms import DiscoverySettings, discover_hypernyms
+
+DEPTH = 15
+
+
+def main(gold_file: str, *keys: str) -> None:
+    settings = settings_from(compose("discover_hypernyms", keys), DiscoverySettings)
+    terms, answers = (
+        Path(name).read_text("utf-8").splitlines() for name in (settings.terms, gold_file)
+    )
+    gold, found = defaultdict(set), defaultdict(list)
+    for term, line in zip(terms, answers, strict=True):
+        gold[term.split("\t")[0]] |= set(line.split("\t"))
+    result = discover_hypernyms(settings)
+    for row in result.hypernyms.to_pylist():
+        found[row["term"]].append(row["hypernym"])
+    measures = ranked_list_measures(found, gold, DEPTH)
+    print(f"{len(gold)} terms: MRR {measures['mrr']:.1f}, MAP {measures['map']:.1f}")
+    print("Entries left out:", result.candidates.dropped)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

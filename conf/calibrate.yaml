@@ -1,0 +1,9 @@
+defaults:
+  - job
+  - model
+  - scorer
+  - _self_
+
+pairs: null
+out: out/calibrate
+scorer: cloze

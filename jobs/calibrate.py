@@ -1,0 +1,30 @@
+"""Fit the curve that turns one model's scores into probabilities.
+
+example:
+  python -m jobs.calibrate pairs=development.tsv model=FacebookAI/roberta-base out=roberta
+  python -m jobs.score_pairs pairs=mine.tsv model=FacebookAI/roberta-base calibration=roberta
+
+keys:
+  pairs=FILE|NAME    labelled development pairs, such as those of jobs.build_dataset
+  scorer, model, patterns, top_k    as for score_pairs; the curve holds for these alone
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.pipelines.calibrate import FILE, CalibrationSettings, calibrate
+
+    settings = settings_from(config, CalibrationSettings)
+    curve = calibrate(settings)
+    points = zip(curve.scores, curve.probabilities, strict=True)
+    lines = ["    score  probability, where half the pairs are true"]
+    lines += [f"{score:9.2f}  {probability:.2f}" for score, probability in points]
+    return "\n".join([*lines, f"Pass calibration={settings.out}/{FILE} to score_pairs."])
+
+
+if __name__ == "__main__":
+    run_job("calibrate", main)

@@ -1,0 +1,32 @@
+"""Compare scorers on labelled sets, with intervals, controls and the analysis of Paes 2021.
+
+example:
+  python -m jobs.compare_scorers datasets=leds,bless@coord scorers=contrast,cloze sample=500
+
+keys:
+  datasets=test_sets   files or published sets, with commas; test_sets is all of the language's
+                       SET@switched, SET@reversed and SET@RELATION make the negatives harder
+  scorers=contrast,cloze,bhearst
+  sample=N             seeded rows of each set; in full, BHearst takes many hours on a CPU
+  analysis=true        with bhearst: its patterns, their combination and its normaliser
+  development=SET      where patterns are ranked; hypenet_train for English
+  model, precision, patterns, normalise and the rest    as for score_pairs
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.summaries import comparison_summary
+    from lexrel_dist.files.locations import Location
+    from lexrel_dist.pipelines.compare_scorers import ComparisonSettings, compare_scorers
+
+    settings = settings_from(config, ComparisonSettings)
+    return comparison_summary(compare_scorers(settings), Location.parse(settings.out))
+
+
+if __name__ == "__main__":
+    run_job("compare_scorers", main)

@@ -1,0 +1,34 @@
+"""What a file in ``conf/language`` says about a language."""
+
+from dataclasses import dataclass
+from importlib import resources
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.bhearst import Combine
+from lexrel_dist.hypernymy.cues import Cue
+
+
+@dataclass(frozen=True)
+class PaperChoices:
+    """What Paes 2021 chose for BHearst, and the set on which it ranked the patterns."""
+
+    top_k: int
+    combine: Combine
+    development: str | None = None
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    model: str
+    patterns: tuple[str, ...]
+    bhearst: PaperChoices
+    contrast: tuple[Cue, ...] = ()
+    discovery: tuple[Cue, ...] = ()
+    endings: tuple[str, ...] = ()
+
+    def stopwords(self) -> list[str]:
+        file = resources.files("lexrel_dist.conf") / "stop_words" / f"{self.code}.txt"
+        if not file.is_file():
+            raise LexrelError(f"There are no stop words for '{self.code}'. Pass stopwords=FILE.")
+        return file.read_text("utf-8").split()

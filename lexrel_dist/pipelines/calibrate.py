@@ -1,0 +1,61 @@
+"""Fitting a calibration, and finding the one that applies to a run."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.evaluation.ranking import Ranking
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.scorers import ScorerName
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.pair_sets import load_labelled
+from lexrel_dist.pipelines.probing import open_prober
+from lexrel_dist.pipelines.scorers import scorer_from
+from lexrel_dist.pipelines.settings import ScorerSettings
+from lexrel_dist.store.results import check_out, json_bytes, write_results
+
+FILE = "calibration.json"
+
+
+@dataclass(frozen=True)
+class CalibrationSettings(ScorerSettings):
+    pairs: str
+    scorer: ScorerName
+
+
+def calibrate(settings: CalibrationSettings) -> Calibration:
+    if settings.scorer == "bhearst":
+        raise LexrelError(
+            "A BHearst score depends on the other pairs in the file, so no curve would hold for "
+            "another list. Calibrate scorer=contrast or scorer=cloze."
+        )
+    out, scorer = Location.parse(settings.out), scorer_from(settings.scorer, settings)
+    check_out(out, [FILE], inputs=[settings.pairs])
+    rows = load_labelled(settings.pairs, settings)
+    with open_prober(settings) as prober:
+        (scored,) = score_tables([(scorer, rows)], prober)
+    calibration = Calibration.fit(Ranking.of(scored).pairs, scorer.settings() | prober.settings())
+    write_results(out, {FILE: json_bytes(asdict(calibration))}, calibration.settings)
+    return calibration
+
+
+def calibration_for(given: str | None, signature: Mapping[str, Any]) -> Calibration | None:
+    if given is None:
+        return Calibration.shipped_for(signature)
+    source = Location.parse(given)
+    source = source / FILE if source.fs.isdir(source.path) else source
+    source.require_file()
+    try:
+        calibration = TypeAdapter(Calibration).validate_json(source.read_bytes())
+    except ValidationError as error:
+        raise LexrelError(f"{source} is not a file that jobs.calibrate wrote.") from error
+    if differences := calibration.differences(signature):
+        raise LexrelError(
+            f"{source} was made with other settings ({', '.join(differences)}). Run jobs.calibrate "
+            "with this run's model, scorer and patterns."
+        )
+    return calibration

@@ -1,0 +1,111 @@
+"""Discovering the hypernyms of a list of terms, and exporting the accepted ones as a taxonomy."""
+
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import Field, PositiveInt
+
+from lexrel_dist.datasets.words import read_words
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.hypernymy.candidates import Candidates, own_words
+from lexrel_dist.hypernymy.discovery import Discovery, load_worker
+from lexrel_dist.hypernymy.hierarchy import cycle_free
+from lexrel_dist.hypernymy.scorers import discovery_for
+from lexrel_dist.hypernymy.shards import stable_shard_count
+from lexrel_dist.pipelines.probing import StoredProber, open_prober
+from lexrel_dist.pipelines.scorers import patterns_from
+from lexrel_dist.pipelines.settings import ModelSettings
+from lexrel_dist.reports.skos import skos_turtle
+from lexrel_dist.store.results import check_out, write_results
+from lexrel_dist.store.stages import Stage, digest
+
+_FILES = ("hypernyms.tsv", "skipped.tsv", "taxonomy.ttl")
+# A term costs as much as about this many pairs, so its shards are smaller.
+_PAIRS_PER_TERM = 16
+
+
+@dataclass(frozen=True)
+class DiscoverySettings(ModelSettings):
+    terms: str
+    vocabulary: str | None
+    top_k: PositiveInt
+    patterns: str | tuple[str, ...] | None
+    stopwords: str | None
+    max_pieces: Annotated[int, Field(ge=1, le=32)]
+    accept_rank: PositiveInt
+    accept_score: float | None
+    scheme_iri: Annotated[str, Field(pattern=r'^[A-Za-z][\w+.-]*:[^\s#<>"{}|^`\\\[\]%]+#?$')]
+
+
+@dataclass(frozen=True)
+class Discovered:
+    hypernyms: pa.Table
+    skipped: pa.Table
+    candidates: Candidates
+    accepted: int
+    links: int
+    out: Location
+
+
+def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
+    def words_in(name: str) -> list[str]:
+        return read_words(Location.parse(name), settings.encoding)
+
+    out, language = Location.parse(settings.out), settings.language
+    check_out(out, _FILES, inputs=[settings.terms, settings.vocabulary, settings.stopwords])
+    terms = words_in(settings.terms)
+    entries = words_in(settings.vocabulary) if settings.vocabulary else None
+    if settings.stopwords == "none":
+        stopwords = []
+    else:
+        stopwords = words_in(settings.stopwords) if settings.stopwords else language.stopwords()
+    discovery = discovery_for(language, settings.top_k, patterns_from(settings.patterns, settings))
+    with open_prober(settings) as prober:
+        candidates = Candidates.among(
+            entries or own_words(prober.tokenizer, language.code),
+            {word.lower() for word in stopwords},
+            prober.tokenizer,
+            settings.max_pieces,
+        )
+        rows = _run(discovery, candidates, terms, prober)
+    hypernyms = rows.filter(pc.field("reason").is_null()).drop_columns("reason")
+    skipped = rows.filter(pc.field("reason").is_valid()).select(["term", "reason"])
+    accepted = _accepted(hypernyms, settings)
+    hierarchy = cycle_free(accepted)
+    turtle = skos_turtle(hierarchy, language.code, settings.scheme_iri)
+    files = dict(zip(_FILES, (tsv_bytes(hypernyms), tsv_bytes(skipped), turtle), strict=True))
+    write_results(out, files, discovery.settings() | prober.settings())
+    return Discovered(hypernyms, skipped, candidates, len(accepted), len(hierarchy.edges), out)
+
+
+def _run(
+    discovery: Discovery, candidates: Candidates, terms: list[str], prober: StoredProber
+) -> pa.Table:
+    count, shards = stable_shard_count(_PAIRS_PER_TERM * len(terms)), defaultdict(list)
+    for term in sorted(terms):
+        shards[zlib.crc32(term.encode()) % count].append(term)
+    parameters = discovery.settings() | {"precision": prober.runtime.precision}
+    inputs = {
+        "model": prober.checkpoint.revision,
+        "candidates": digest(pa.table({"entry": candidates.entries})),
+    }
+    work = [
+        (Stage("discovery", 1, parameters, inputs | {"terms": digest(pa.table({"t": s}))}), s)
+        for s in shards.values()
+    ]
+    make_worker = partial(load_worker, discovery, candidates, prober.checkpoint, prober.runtime)
+    rows = pa.concat_tables(prober.engine.map(make_worker, work, size=len))
+    return rows.take(pc.sort_indices(pc.index_in(rows["term"], pa.array(terms))))
+
+
+def _accepted(hypernyms: pa.Table, settings: DiscoverySettings) -> list[tuple[str, str, float]]:
+    wanted = pc.field("rank") <= settings.accept_rank
+    if settings.accept_score is not None:
+        wanted &= pc.field("score") >= settings.accept_score
+    return [(r["term"], r["hypernym"], r["score"]) for r in hypernyms.filter(wanted).to_pylist()]
