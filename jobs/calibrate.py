@@ -16,7 +16,8 @@ from lexrel_dist.cli.main import run_job
 
 
 def main(config: dict[str, Any]) -> str:
-    from lexrel_dist.pipelines.calibrate import FILE, CalibrationSettings, calibrate
+    from lexrel_dist.hypernymy.calibration import FILE
+    from lexrel_dist.pipelines.calibrate import CalibrationSettings, calibrate
 
     settings = settings_from(config, CalibrationSettings)
     curve = calibrate(settings)

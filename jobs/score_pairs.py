@@ -5,11 +5,12 @@ example:
 
 keys:
   pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
-  scorer=cloze       or bhearst (Paes 2021), or prior (the hypernym-only control)
+  scorer=cloze       contrast (better on hard negatives), bhearst (Paes 2021), prior (a control)
   model=NAME|FOLDER  any Hugging Face masked language model; the default depends on the language
   patterns=          "x is a kind of y", a list ["x is a y","y such as x"], or a file
   top_k=N            use the first N patterns
   precision=auto     fp32 on a CPU, bf16 on a GPU; int16 is faster on x86 CPUs
+  calibration=FILE   from jobs.calibrate; the probability column assumes positive_share=0.5
   for bhearst:       normalise=balanced|dataset|none  combine=average_rank|min_rank  vocabulary=FILE
 """
 

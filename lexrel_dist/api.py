@@ -10,7 +10,7 @@ import yaml
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.calibration import Share, calibration_for
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
 from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.local import LocalProber
@@ -31,15 +31,26 @@ class Hypernymy:
         self,
         language: str = "en",
         model: str | None = None,
-        device: Device | None = None,
+        device: Literal["auto", Device] = "auto",
         precision: Precision | Literal["auto"] = "auto",
     ) -> None:
         self._language = packaged_language(language)
-        runtime = Runtime.on(device or ("cuda" if torch.cuda.is_available() else "cpu"), precision)
+        if device == "auto":
+            device = "cuda" if torch.cuda.is_available() else "cpu"
+        runtime = Runtime.on(
+            _checked(device, Device), _checked(precision, Literal["auto", Precision])
+        )
         self._checkpoint = Checkpoint.find(str(model or self._language.model))
         self._model = MaskedLm.load(self._checkpoint.folder(), runtime)
 
-    def score(self, pairs: Iterable[tuple[str, str]], **choices: Any) -> pa.Table:
+    def score(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        *,
+        calibration: str | None = None,
+        positive_share: float = 0.5,
+        **choices: Any,
+    ) -> pa.Table:
         """``hyponym``, ``hypernym``, ``score``, any ``probability``, and ``reason``, in order.
 
         ``choices`` are the keys of ``jobs.score_pairs`` that choose a scorer, with lists for
@@ -49,10 +60,10 @@ class Hypernymy:
         checked = _checked(pairs, list[tuple[str, str]])
         columns = [pa.array([pair[side] for pair in checked], pa.string()) for side in (0, 1)]
         rows = pa.table(columns, ["hyponym", "hypernym"])
-        (scored,) = score_tables([(scorer, rows)], LocalProber(self._model))
         signature = scorer.settings() | {"revision": self._checkpoint.revision}
-        calibration = Calibration.shipped_for(signature)
-        return calibration.add_probability(scored, positive_share=0.5) if calibration else scored
+        curve = calibration_for(calibration and str(calibration), signature)
+        (scored,) = score_tables([(scorer, rows)], LocalProber(self._model))
+        return curve.add_probability(scored, _checked(positive_share, Share)) if curve else scored
 
     def discover(
         self,
@@ -65,7 +76,10 @@ class Hypernymy:
         tokenizer, language = self._model.tokenizer, self._language
         entries = own_words(tokenizer, language.code) if vocabulary is None else vocabulary
         candidates = Candidates.among(
-            _checked(entries, list[str]), set(language.stopwords()), tokenizer, max_pieces
+            _checked(entries, list[str]),
+            set(language.stopwords()),
+            tokenizer,
+            _checked(max_pieces, PositiveInt),
         )
         discovery = discovery_for(language, _checked(top_k, PositiveInt), patterns=None)
         return discovery.run(self._model, candidates, _checked(terms, list[str]))

@@ -58,10 +58,11 @@ def test_wordnet_pairs_and_their_other_relations(build, tmp_path):
         "meronym": {"tree>trunk"},
         "holonym": {"trunk>tree"},
     }
-    assert [len(read_tsv(tmp_path / f"out/{name}.tsv")) for name in ("validation", "test")] == [
-        2,
-        16,
-    ]
+    validation, test = (
+        {frozenset(list(row.values())[:2]) for row in read_tsv(tmp_path / f"out/{name}.tsv")}
+        for name in ("validation", "test")
+    )
+    assert (len(validation), len(test), len(validation | test)) == (2, 13, 15)
     with tarfile.open(tmp_path / "wn.tar.gz", "w:gz") as archive:
         archive.add("wordnet")
     assert build(negatives="relations", input="wn.tar.gz") == pairs
@@ -118,6 +119,7 @@ def test_ontopt_follows_the_papers_recipe(build, tmp_path):
     ("keys", "message"),
     [
         ({"source": "null"}, "Pass source="),
+        ({"input": "por.tab", "princeton": "wordnet"}, "language=pt"),
         ({"input": "por.tab"}, "princeton=FOLDER"),
         ({"input": "wordnet/dict/data.noun"}, "not a whole tar archive"),
         ({"parts_of_speech": "noun,verb"}, r"has no data\.verb"),
@@ -166,8 +168,21 @@ def test_harder_versions_of_a_set():
 
     assert false_pairs("coord") == {("cat", "dog"), ("oak", "elm")}
     assert false_pairs("reversed") == {("pet", "cat"), ("animal", "pet"), ("tree", "oak")}
-    switched = set().union(*(false_pairs("switched", seed) for seed in range(5)))
+    switched = set().union(*(false_pairs("switched", seed) for seed in range(20)))
     assert switched == {("cat", "tree"), ("pet", "tree"), ("oak", "pet"), ("oak", "animal")}
     with pytest.raises(LexrelError, match="Try switched, reversed, coord, part"):
         false_pairs("antonym")
     assert sample_rows(table, 3, 0) == sample_rows(table, 3, 0) != sample_rows(table, 3, 1)
+
+
+@given(st.integers(0, 999))
+def test_switched_pairs_give_neither_word_away(seed):
+    draw = random.Random(seed)
+    true = {(x, y) for x in WORDS[5:] for y in draw.choices(WORDS[:5], [9, 4, 2, 1, 1], k=2)}
+    rows = pa.Table.from_pylist([{"hyponym": x, "hypernym": y, "label": "1"} for x, y in true])
+    harder = [tuple(row.values()) for row in against(rows, "switched", seed).to_pylist()]
+    kept, false = ({row[:2] for row in harder if row[2] == label} for label in ("True", "False"))
+    assert kept <= true
+    assert len(false - true) == len(kept) == len(harder) / 2
+    for side in (0, 1):
+        assert Counter(pair[side] for pair in kept) == Counter(pair[side] for pair in false)

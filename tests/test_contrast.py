@@ -91,6 +91,12 @@ def test_another_model_gets_probabilities_once_it_is_calibrated(shards_run, tiny
     assert list(row) == ["hyponym", "hypernym", "score", "label", "probability", "reason"]
     expected = np.interp(float(row["score"]), curve["scores"], curve["probabilities"])
     assert float(row["probability"]) == pytest.approx(expected, abs=0.1)
+    call_job("score_pairs", **keys, out="rare", calibration="curve", positive_share=0.2)
+    even, rare = (
+        float(row["probability"]),
+        float(read_tsv(tmp_path / "rare/scores.tsv")[0]["probability"]),
+    )
+    assert rare / (1 - rare) == pytest.approx(even / (1 - even) / 4)
     with pytest.raises(LexrelError, match=r"other settings \(patterns\)"):
         call_job("score_pairs", **keys, calibration="curve", patterns="x is a y")
     with pytest.raises(LexrelError, match="depends on the other pairs"):

@@ -118,7 +118,7 @@ def test_the_ontopt_recipe(tmp_path, seed):
         *product(["maçã", "pera"], ["alimento", "comida"]),
     }
     assert all(x != y and min(len(x), len(y)) > 1 and (x + y).isalpha() for x, y in true | false)
-    assert [row["split"] for row in rows].count("validation") == 2
+    assert len({frozenset(list(r.values())[:2]) for r in rows if r["split"] == "validation"}) == 2
     assert sum(built.dropped.values()) + len(true) == len(taxonomy.pairs())
     assert built.rows == Recipe(balance_over=ONTOPT_VOCABULARY, seed=seed).build(taxonomy).rows
     assert built.rows != Recipe(balance_over=ONTOPT_VOCABULARY, seed=seed + 1).build(taxonomy).rows

@@ -54,7 +54,18 @@ def test_bert_finds_hypernyms_among_its_own_words():
 
 
 def test_never_the_term_its_forms_or_stop_words(tiny):
-    vocabulary = ["cat", "Cats", "mouse", "mice", "the", "some other", "animal", "animals", "oak"]
+    vocabulary = [
+        "cat",
+        "Cats",
+        "mouse",
+        "mice",
+        "the.",
+        ",",
+        "some other",
+        "animal",
+        "animals",
+        "oak",
+    ]
     for term, others in (("cat", {"mouse", "mice"}), ("Mice", {"cat", "Cats"})):
         found = set(tiny.discover([term], vocabulary=vocabulary)["hypernym"].to_pylist())
         assert [len(found & forms) for forms in ({"oak"}, {"animal", "animals"}, others)] == [1] * 3
@@ -67,6 +78,10 @@ def test_never_the_term_its_forms_or_stop_words(tiny):
         ("en", "hot dog", "Hot_Dogs", True),
         ("en", "zorblet", "zorblets", True),
         ("en", "e-mail", "email", True),
+        ("en", "leaf", "leaves", True),
+        ("en", "person", "people", True),
+        ("en", "run", "running", True),
+        ("en", "café", "cafe,", True),
         ("en", "hot dog", "dog", False),
         ("en", "organ", "organism", False),
         ("pt", "cão", "cães", True),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from lexrel_dist import LexrelError
 from lexrel_dist.datasets.pairs import parse_labels, read_pairs
-from lexrel_dist.datasets.words import read_words
+from lexrel_dist.datasets.words import read_terms, read_words
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.files.text import tidy
@@ -65,6 +65,7 @@ FORMS = {
         [r[::-1] for r in [["hyponym_word", "Hypernym (en)", "label"], *ROWS]], ","
     ),
     "joined files": PLAIN.replace("null", PLAIN.partition("\n")[0] + "\nnull"),
+    "title and no header": "My pairs,,\n,,\n" + delimited(ROWS, ","),
     "comment": "# pairs, v2\n" + delimited(ROWS, ","),
     "other column order": delimited([row[::-1] for row in [HEADER, *ROWS]], ","),
 }
@@ -110,6 +111,34 @@ def test_headings_come_from_one_convention():
     assert table.to_pylist() == [{"hyponym": "oak", "hypernym": "tree", "input_hypernym": "True"}]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "oak\ttree\tTrue\thypernym\n",
+        "is_hyponym,word1,word2,is_hypernym,Relation\n0,oak,tree,1,hypernym\n",
+        "hyponym_id,hypernym_id,x,y,Relação\n1,2,oak,tree,hypernym\n",
+        "term,rank,hypernym,relation\noak,1,tree,hypernym\n",
+    ],
+)
+def test_a_mention_of_a_role_is_not_the_role(content):
+    (row,) = read_pairs(in_memory(content)).to_pylist()
+    assert (row["hyponym"], row["hypernym"], row["relation"]) == ("oak", "tree", "hypernym")
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        ["Boeing 747", "Apollo 11"],
+        ["Paris, Texas", "Bath, Somerset", "oak"],
+        ["1,3-butadiene", "benzene", "toluene"],
+        ["noun", "verb", "word frequency", "", "word", "lemma"],
+    ],
+)
+def test_terms_are_read_as_written(terms):
+    for header in ("", "Term\n"):
+        assert read_terms(in_memory(header + "\n".join(terms))) == list(filter(None, terms))
+
+
 def test_a_sheet_keeps_a_row_with_an_empty_term():
     table = read_pairs(workbook([HEADER[:2], ["oak"], ["cat", "pet"]]))
     assert table["hypernym"].to_pylist() == ["", "pet"]
@@ -133,6 +162,7 @@ def test_word_is_an_entry_unless_it_heads_the_list():
     for entries in (["catch 22", "word", "term"], ["word", "term"]):
         counted = "".join(f"{entry}\t5\n" for entry in entries)
         assert read_words(in_memory(counted)) == entries
+    assert read_words(in_memory("oak\nBath, Somerset\nelm")) == ["oak", "Bath, Somerset", "elm"]
     assert read_words(in_memory("catch 22\nword\nterm")) == ["catch 22", "word", "term"]
 
 
@@ -160,8 +190,9 @@ def test_other_columns_survive_without_clashing():
         ('oak,tree\ncat,"animal\nend of list', "line 2: a quote opens here and never closes"),
         ('oak\ttree\t"first\nsecond"\t7\n', "line 1: a quoted cell goes on"),
         ("cat,pet\nhyponym,hypernym,label\noak,tree,1\n", "line 2 looks like a header"),
-        ("term\thypernym\noak\ttree\n", "cannot tell the hyponym from the hypernym"),
+        ("name\thypernym\noak\ttree\n", "cannot tell the hyponym from the hypernym"),
         ("oak\ttree\nhyponym\thypernym\ncat\tanimal\n", "line 2 looks like a header"),
+        (",tree,1\n,pet,0\n", "the hypernym column holds labels"),
         ("hyponym\thypernym\n", "has no pairs"),
         ("", "has no pairs"),
         pytest.param("a\t" + "b" * 200_000, "line 1: longer than the limit", id="long line"),
@@ -205,7 +236,7 @@ def test_any_bytes_give_pairs_or_a_clear_error(content):
         "My list\n\nTermo\nno\nmaçã\nnull",
         "id,class,word\n1,a,no\n2,b,maçã\n3,c,null",
         "0;no\n1;maçã\n2;null",
-        "word freq\nno 0.9\nmaçã\nnull 1e-3",
+        "word freq\nno 0.9\nmaçã 1,200\nnull 1e-3",
         "   12 no\n    7 maçã\n    1 null",
     ],
 )

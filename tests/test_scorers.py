@@ -198,6 +198,8 @@ print(Hypernymy(model={str(tiny_model)!r}, device="cpu").score([("oak", "tree")]
 def test_the_api_checks_its_arguments(tiny_model):
     hypernymy = Hypernymy(model=tiny_model)
     assert len(hypernymy.score([])) == 0
-    for choices in ({"scorer": "close"}, {"normalize": "none"}, {"top_k": 16}):
+    with pytest.raises(LexrelError, match="fp16"):
+        Hypernymy(model=tiny_model, precision="fp16")
+    for choices in ({"scorer": "close"}, {"normalize": "none"}, {"top_k": 16}, {"top_k": -3}):
         with pytest.raises(LexrelError):
             hypernymy.score([("oak", "tree")], **choices)

@@ -79,16 +79,18 @@ def test_a_newer_format_is_refused(root):
 
 
 def test_only_a_jobs_own_stale_files_are_removed(root):
-    write_results(root, dict.fromkeys(["scores.tsv", "report.html", "edited.json"], b"1"), {})
+    write_results(
+        root, "job", dict.fromkeys(["scores.tsv", "report.html", "edited.json"], b"1"), {}
+    )
     for name in ("notes.txt", "edited.json"):
         (root / name).write_bytes(b"mine")
-    write_results(root, {"scores.tsv": b"2"}, {})
+    write_results(root, "job", {"scores.tsv": b"2"}, {})
     assert names(root) == ["edited.json", "notes.txt", "run.json", "scores.tsv"]
     assert (root / "scores.tsv").read_bytes() == b"2"
 
 
 def test_a_failed_write_leaves_the_earlier_results_whole(root, monkeypatch):
-    write_results(root, {"a": b"1", "b": b"1"}, {})
+    write_results(root, "job", {"a": b"1", "b": b"1"}, {})
     write = root.fs.pipe_file
 
     def fill_up(path, content):
@@ -98,7 +100,7 @@ def test_a_failed_write_leaves_the_earlier_results_whole(root, monkeypatch):
 
     monkeypatch.setattr(root.fs, "pipe_file", fill_up)
     with pytest.raises(OSError, match="No space"):
-        write_results(root, {"a": b"2", "b": b"too much"}, {})
+        write_results(root, "job", {"a": b"2", "b": b"too much"}, {})
     assert names(root) == ["a", "b", "run.json"]
     assert (root / "a").read_bytes() == b"1"
 
@@ -133,3 +135,10 @@ def test_data_dir_comes_first_but_only_with_the_published_bytes(website, root):
     (root / "data/a/set.tsv").write_bytes(b"edited")
     (root / "data/b/set.tsv").write_bytes(b"true")
     assert Downloads(root / "store", root / "data").fetch(file) == root / "data/b/set.tsv"
+
+
+def test_another_jobs_files_are_left_alone(tmp_path):
+    out = Location.parse(str(tmp_path))
+    write_results(out, "build_dataset", {"pairs.tsv": b"a"}, {})
+    write_results(out, "score_pairs", {"scores.tsv": b"b"}, {})
+    assert (tmp_path / "pairs.tsv").read_bytes() == b"a"

@@ -37,5 +37,6 @@ discovery:
   - {weight: -0.5, pattern: "the _ or some other [y]"}
   - {weight: 0.25, pattern: "a [y] such as x"}
 
-# Regular inflections, which discovery does not take for hypernyms.
-endings: [s, es]
+# Base/inflected. Discovery does not take a form of a term for its hypernym.
+endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices, ix/ices,
+  man/men, person/people, child/children, ouse/ice, oot/eet, ooth/eeth, oose/eese]

@@ -34,5 +34,5 @@ contrast:
 discovery:
   - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
 
-# Regular inflections, which discovery does not take for hypernyms.
-endings: [s, es, a, as, o, os]
+# Base/inflected. Discovery does not take a form of a term for its hypernym.
+endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o/as, r/ra, r/ras]

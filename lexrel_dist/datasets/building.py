@@ -55,7 +55,7 @@ class Recipe:
         draw.shuffle(rows)
         splits = self._splits([row[:2] for row in rows], draw)
         kept = [(*row, split) for row, split in zip(rows, splits, strict=True) if split]
-        dropped["one word in each split"] = len(rows) - len(kept)
+        dropped["words in both splits"] = len(rows) - len(kept)
         columns = [pa.array([row[i] for row in kept], pa.string()) for i in range(len(COLUMNS))]
         return BuiltSet(pa.table(columns, COLUMNS), dict(+dropped))
 
@@ -109,14 +109,16 @@ class Recipe:
 
     def _splits(self, pairs: list[Pair], draw: random.Random) -> list[str | None]:
         if self.split == "random":
-            validation = round(self.validation_share * len(pairs))
-            return ["validation" if row < validation else "test" for row in range(len(pairs))]
+            groups = list(dict.fromkeys(map(unordered, pairs)))
+            validation = set(groups[: round(self.validation_share * len(groups))])
+            return ["validation" if unordered(pair) in validation else "test" for pair in pairs]
         # A pair needs both its words on one side, so shares of pairs go as squares.
         weights = math.sqrt(self.validation_share), math.sqrt(1 - self.validation_share)
-        words = sorted({word.lower() for pair in pairs for word in pair})
-        sides = draw.choices(["validation", "test"], weights, k=len(words))
-        side = dict(zip(words, sides, strict=True))
-        return [side[x.lower()] if side[x.lower()] == side[y.lower()] else None for x, y in pairs]
+        words = [" ".join(pair).lower().replace("-", " ").split() for pair in pairs]
+        distinct = sorted({word for each in words for word in each})
+        drawn = draw.choices(["validation", "test"], weights, k=len(distinct))
+        side = dict(zip(distinct, drawn, strict=True))
+        return [side[each[0]] if len({*map(side.get, each)}) == 1 else None for each in words]
 
 
 def unordered(pair: Pair) -> frozenset[str]:

@@ -13,11 +13,11 @@ _NEGATIVE_RELATIONS = {
 }
 
 
-def read_conceptnet(source: Location, language: str) -> Taxonomy:
+def read_conceptnet(source: Location, language: str, encoding: str) -> Taxonomy:
     """Each term is a synset of its own: most edges name no sense."""
     prefix = f"/c/{language}/"
     links, relations = [], []
-    for number, line in enumerate(read_lines(source), 1):
+    for number, line in enumerate(read_lines(source, encoding), 1):
         fields = line.split("\t", 4)
         if len(fields) < 5 and line.strip():
             raise LexrelError(

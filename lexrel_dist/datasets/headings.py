@@ -8,33 +8,38 @@ from lexrel_dist.files.tables import fold
 _HYPONYM = ("hyponym", "hyponyms", "hiponimo", "hiponimos")
 _HYPERNYM = ("hypernym", "hypernyms", "hyperonym", "hiperonimo", "hiperonimos")
 # Both headings come from one convention: beside word1 and word2, "hypernym" is no term.
-_OTHER_CONVENTIONS = (
-    *(("hypo", "hyper"), ("x", "y"), ("word1", "word2"), ("term1", "term2")),
-    *(("palavra1", "palavra2"), ("termo1", "termo2")),
+_CONVENTIONS = (
+    (_HYPONYM, _HYPERNYM),
+    (("hypo",), ("hyper",)),
+    (("x",), ("y",)),
+    (("word1", "term1", "palavra1", "termo1"), ("word2", "term2", "palavra2", "termo2")),
+    (("term", "termo"), _HYPERNYM),
 )
-_LABEL = ("label", "labels", "rotulo", "etiqueta", "gold")
+_OTHER_ROLES = {
+    "label": ("label", "labels", "rotulo", "etiqueta", "gold"),
+    "relation": ("relation", "relacao"),
+}
+# As in "Hyponym (en)" and "hyponym_word".
+_ASIDE = re.compile(r"\(.*\)|\[.*\]|[ _](word|term|lemma)$|^(palavra|termo)[ _]", re.IGNORECASE)
 
 
 def find_roles(headings: Sequence[str]) -> dict[str, int]:
-    """The columns of ``hyponym``, ``hypernym`` and any ``label``; nothing if this is no header."""
-    candidates = [(_mentioning(_HYPONYM, headings), _mentioning(_HYPERNYM, headings))]
-    candidates += [(_named([x], headings), _named([y], headings)) for x, y in _OTHER_CONVENTIONS]
-    for hyponyms, hypernyms in candidates:
-        if len(hyponyms) == len(hypernyms) == 1 and hyponyms != hypernyms:
-            columns = [*hyponyms, *hypernyms, *_named(_LABEL, headings)]
-            return dict(zip(("hyponym", "hypernym", "label"), columns, strict=False))
+    """The column of each role that the header names; nothing unless it names both terms."""
+    for convention in _CONVENTIONS:
+        hyponyms, hypernyms = (_named(names, headings) for names in convention)
+        if len(hyponyms) == len(hypernyms) == 1:
+            others = {role: _named(names, headings) for role, names in _OTHER_ROLES.items()}
+            found = {"hyponym": hyponyms, "hypernym": hypernyms} | others
+            return {role: columns[0] for role, columns in found.items() if columns}
     return {}
 
 
 def names_a_role(headings: Sequence[str]) -> bool:
-    return bool(_mentioning(_HYPONYM + _HYPERNYM, headings) or _named(_LABEL, headings[2:]))
+    words = [word for heading in headings for word in re.split(r"[\W_]+", heading)]
+    return bool(_named(_HYPONYM + _HYPERNYM, words) or _named(_OTHER_ROLES["label"], headings[2:]))
 
 
 def _named(names: Sequence[str], headings: Sequence[str]) -> list[int]:
-    return [i for name in names for i, heading in enumerate(headings) if fold(heading) == name]
-
-
-def _mentioning(names: Sequence[str], headings: Sequence[str]) -> list[int]:
-    """The columns with one of the names or, failing that, with one inside, as in "Hyponym (en)"."""
-    words = [{fold(word) for word in re.split(r"[\W_]+", heading)} for heading in headings]
-    return _named(names, headings) or [i for i, each in enumerate(words) if each & set(names)]
+    """The columns that have one of the names or, failing that, one with an aside."""
+    exact = [i for i, heading in enumerate(headings) if fold(heading) in names]
+    return exact or [i for i, text in enumerate(headings) if fold(_ASIDE.sub("", text)) in names]

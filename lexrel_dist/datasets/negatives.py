@@ -53,7 +53,6 @@ class Negatives:
             if kind == "random":
                 yield choice(words), choice(words)
             elif kind == "switched":
-                # Each side keeps its distribution, so neither word alone tells true from false.
                 yield choice(self.positives)[0], choice(self.positives)[1]
             else:
                 word = choice(self.positives)[0]

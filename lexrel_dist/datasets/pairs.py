@@ -30,6 +30,8 @@ def read_pairs(source: Location, encoding: str = "utf-8") -> pa.Table:
         raise _one_column(source, lines[0])
     names = _names([headings[i] for i in kept]) if header else _default_names(len(kept))
     table = dict(zip(names, (columns[i] for i in kept), strict=True))
+    if not header and {term.lower() for term in table["hypernym"]} <= {"true", "false", "1", "0"}:
+        raise LexrelError(f"{source}: the hypernym column holds labels. {_NAME_THE_COLUMNS}")
     for line, label in zip(lines, table.get("label", ()), strict=False):
         if label.lower() not in _LABELS:
             advice = "" if header else f" If column 3 holds no labels: {_NAME_THE_COLUMNS}"
@@ -59,12 +61,18 @@ def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, It
             # Files joined end to end repeat their header.
             return row, (r for r in chain(top[index + 1 :], rows) if r.cells != row.cells)
     is_parquet = source.name.lower().endswith(".parquet")
-    if top and (is_parquet or (len(top[0].cells) > 1 and names_a_role(top[0].cells))):
+    if top and (is_parquet or _is_unclear_header(top[0].cells)):
         raise LexrelError(
             f"{source}: cannot tell the hyponym from the hypernym in the header "
             f"({', '.join(top[0].cells)}). Name the columns hyponym and hypernym."
         )
-    return None, chain(top, rows)
+    has_title = len(top) > 1 and not any(top[0].cells[1:]) and top[1].line > top[0].line + 1
+    return None, chain(top[has_title:], rows)
+
+
+def _is_unclear_header(cells: list[str]) -> bool:
+    has_label = "".join(cells[2:3]).lower() in (*_TRUE, *_FALSE)
+    return len(list(filter(None, cells))) > 1 and names_a_role(cells) and not has_label
 
 
 def _is_comment(row: Row) -> bool:
@@ -121,5 +129,5 @@ def _default_names(count: int) -> list[str]:
 def _one_column(source: Location, line: int) -> LexrelError:
     return LexrelError(
         f"{source}, line {line}: only one column. A row needs a hyponym and a hypernym, separated "
-        "by a tab, a comma or a semicolon. A title is skipped only when a header follows it."
+        "by a tab, a comma or a semicolon. A title needs a header or an empty line below it."
     )

@@ -24,7 +24,10 @@ _LEAST_SHARE_KNOWN = 0.9
 
 
 def read_wordnet(
-    princeton: Location, parts: Sequence[PartOfSpeech], translated: Location | None = None
+    princeton: Location,
+    parts: Sequence[PartOfSpeech],
+    translated: Location | None = None,
+    encoding: str = "utf-8",
 ) -> Taxonomy:
     """Princeton's links, with its words or those of an Open Multilingual Wordnet tab file."""
     words, links, relations = {}, [], []
@@ -38,7 +41,9 @@ def read_wordnet(
                     relations.append((synset, _OTHER_POINTERS[symbol], target))
     if translated is None:
         return Taxonomy(words, links, relations)
-    lemmas = {s: found for s, found in _lemmas(translated).items() if s[-1] in _letters(parts)}
+    lemmas = {
+        s: found for s, found in _lemmas(translated, encoding).items() if s[-1] in _letters(parts)
+    }
     # Offsets change with every edition, and a chance match would give a word the wrong hypernym.
     if len(lemmas.keys() & words.keys()) <= _LEAST_SHARE_KNOWN * len(lemmas):
         raise LexrelError(
@@ -87,9 +92,9 @@ def _data_lines(source: Location, name: str) -> Iterable[str]:
     raise LexrelError(f"{source} has no {name}. {remedy}")
 
 
-def _lemmas(source: Location) -> dict[str, list[str]]:
+def _lemmas(source: Location, encoding: str) -> dict[str, list[str]]:
     lemmas = defaultdict(list)
-    for number, line in enumerate(read_lines(source), 1):
+    for number, line in enumerate(read_lines(source, encoding), 1):
         if line.startswith("#") or not line.strip():
             continue
         synset, *fields = map(tidy, line.split("\t"))

@@ -1,6 +1,7 @@
 """Word lists: a user's, with or without a count after each entry, or a language's own."""
 
 import re
+from itertools import zip_longest
 
 import wordfreq
 
@@ -9,31 +10,25 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import Row, fold, read_rows
 
 _NUMBER = r"-?\d[\d.,]*(?:e-?\d+)?"
+_IS_NUMBER = re.compile(_NUMBER).fullmatch
 _WORD_HEADINGS = {"word", "words", "term", "terms", "palavra", "palavras", "termo", "termos"}
 _COUNT_HEADINGS = {"count", "freq", "frequency", "contagem", "frequencia"}
 _LINES_BEFORE_HEADER = 5
 
 
 def read_words(source: Location, encoding: str = "utf-8") -> list[str]:
-    """The distinct entries, in order, of the column named word or term, or else the first."""
-    rows = list(read_rows(source, encoding))
-    start, column = _below_header(rows)
-    if source.name.lower().endswith(".parquet"):
-        start = 1
-    rows = [row for row in rows[start:] if not row.cells[0].startswith("# ")]
-    for index in range(max((len(row.cells) for row in rows), default=0)):
-        words = [word for row in rows if (word := "".join(row.cells[index : index + 1]))]
-        if index == column or (column is None and words and not _mostly(f"^{_NUMBER}$", words)):
-            break
-    else:
-        words = []
-    if not words:
-        raise LexrelError(f"{source} has no words. Put one on each line.")
+    """A vocabulary, whose lines may also be a word and a count with just a space between."""
+    words, is_one_column = _entries(source, encoding)
     # "catch 22" is an entry, unless the other lines end in a number too.
     for count in (f" {_NUMBER}$", f"^{_NUMBER} "):
-        if _mostly(count, words):
+        if is_one_column and _mostly(count, words):
             words = [re.sub(count, "", word) for word in words]
     return list(dict.fromkeys(words))
+
+
+def read_terms(source: Location, encoding: str = "utf-8") -> list[str]:
+    """The distinct entries, in order and as they are written."""
+    return list(dict.fromkeys(_entries(source, encoding)[0]))
 
 
 def commonest_words(language: str, count: int) -> list[str]:
@@ -42,20 +37,47 @@ def commonest_words(language: str, count: int) -> list[str]:
     return wordfreq.top_n_list(language, count)
 
 
+def _entries(source: Location, encoding: str) -> tuple[list[str], bool]:
+    """The column named word or term, or else the first of words; and whether it is the only one."""
+    rows = list(read_rows(source, encoding))
+    start, column = _below_header(rows)
+    has_headings = start and len(rows[start - 1].cells) > 1
+    if source.name.lower().endswith(".parquet"):
+        start = 1
+    elif not has_headings and any(len(_texts(row.cells)) > 1 for row in rows):
+        # With no header and no counts to make it a table, "Paris, Texas" is one entry.
+        rows = list(read_rows(source, encoding, only_tabs=True))
+    table = [row.cells for row in rows[start:] if not row.cells[0].startswith("# ")]
+    columns = [list(filter(None, cells)) for cells in zip_longest(*table)]
+    if column is None:
+        column = next((i for i, cells in enumerate(columns) if _texts(cells)), 0)
+    if not any(columns[column : column + 1]):
+        raise LexrelError(f"{source} has no words. Put one on each line.")
+    return columns[column], sum(map(bool, columns)) == 1
+
+
 def _below_header(rows: list[Row]) -> tuple[int, int | None]:
     """Where the entries start, and which column the header names."""
     for index, row in enumerate(rows[:_LINES_BEFORE_HEADER]):
-        cells = [fold(cell) for cell in row.cells]
-        column = next((i for i, cell in enumerate(cells) if cell in _WORD_HEADINGS), None)
-        words = {fold(word) for word in " ".join(row.cells).split()}
-        # Further down a plain list, "word" is an entry.
-        is_set_off = index == 0 or row.line > rows[index - 1].line + 1
-        has_counts = any(re.fullmatch(_NUMBER, cell) for cell in " ".join(row.cells).split())
+        parts = " ".join(row.cells).split()
+        if _texts(parts) != parts:  # "word 12" is an entry with its count.
+            continue
+        column = next((i for i, c in enumerate(row.cells) if fold(c) in _WORD_HEADINGS), None)
+        words = set(map(fold, parts))
         names_counts = words & _WORD_HEADINGS and words & _COUNT_HEADINGS
-        if not has_counts and (names_counts or (column is not None and is_set_off)):
+        # Further down a plain list, "word" is an entry.
+        is_at_top = index == 0 or (index == 1 and row.line > rows[0].line + 1)
+        if (names_counts and len(row.cells) > 1) or (
+            is_at_top and (names_counts or column is not None)
+        ):
             return index + 1, column
     return 0, None
 
 
+def _texts(cells: list[str]) -> list[str]:
+    """The cells that are neither empty nor numbers."""
+    return [cell for cell in cells if cell and not _IS_NUMBER(cell)]
+
+
 def _mostly(pattern: str, words: list[str]) -> bool:
-    return sum(map(bool, map(re.compile(pattern).search, words))) > 0.6 * len(words)
+    return sum(map(bool, map(re.compile(pattern).search, words))) >= 0.9 * len(words)

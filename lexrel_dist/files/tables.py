@@ -27,7 +27,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(source: Location, encoding: str = "utf-8") -> Iterator[Row]:
+def read_rows(source: Location, encoding: str = "utf-8", only_tabs: bool = False) -> Iterator[Row]:
     """The rows that are not empty, as tidy text. Parquet's column names come as a first row."""
     suffix = source.name.lower().rpartition(".")[2]
     if suffix in ("xls", "ods", "numbers"):
@@ -37,7 +37,7 @@ def read_rows(source: Location, encoding: str = "utf-8") -> Iterator[Row]:
     elif suffix in ("xlsx", "xlsm"):
         rows = _sheet_rows(source)
     else:
-        rows = _text_rows(source, encoding)
+        rows = _text_rows(source, encoding, only_tabs)
     for line, cells in rows:
         if any(tidied := [tidy(cell) for cell in cells]):
             yield Row(line, tidied)
@@ -55,10 +55,10 @@ def tsv_bytes(table: pa.Table) -> bytes:
     return "\n".join(["\t".join(table.column_names), *lines, ""]).encode()
 
 
-def _text_rows(source: Location, encoding: str) -> Iterator[Row]:
+def _text_rows(source: Location, encoding: str, only_tabs: bool) -> Iterator[Row]:
     lines = read_lines(source, encoding)
     sample = list(islice(lines, _SAMPLE_LINES))
-    delimiter = _delimiter([line for line in sample if line.strip()])
+    delimiter = "\t" if only_tabs else _delimiter([line for line in sample if line.strip()])
     if sample and re.fullmatch(r"sep=.", sample[0].rstrip("\r\n")):  # Excel's own hint.
         delimiter, sample[0] = sample[0][4], "\n"
     if delimiter == "\t":
@@ -111,7 +111,7 @@ def _delimiter(lines: list[str]) -> str:
     unquoted = [re.sub(r'"[^"]*"(?=[\t;,]|\s*$)', "", line) for line in lines]
     counts = {mark: sum(mark in line for line in unquoted) for mark in "\t;,"}
     commonest = max(counts, key=counts.__getitem__)
-    is_one_column = counts[commonest] < len(lines) / 4
+    is_one_column = counts[commonest] < len(lines) / 2
     return "\t" if is_one_column or counts["\t"] > counts[commonest] / 2 else commonest
 
 

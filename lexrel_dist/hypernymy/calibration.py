@@ -3,15 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pyarrow as pa
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter, ValidationError
 from scipy.special import expit, logit
 from sklearn.isotonic import isotonic_regression
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+
+FILE = "calibration.json"
+Share = Annotated[float, Field(gt=0, lt=1)]
 
 _FEWEST_OF_EACH_LABEL = 10
 _PAIRS_PER_POINT, _MOST_POINTS = 100, 20
@@ -67,3 +71,21 @@ class Calibration:
         odds = np.interp(scored["score"].to_numpy(), self.scores, logit(self.probabilities))
         column = pa.array(expit(odds + logit(positive_share)), from_pandas=True)
         return scored.add_column(scored.num_columns - 1, "probability", column)
+
+
+def calibration_for(given: str | None, signature: Mapping[str, Any]) -> Calibration | None:
+    if given is None:
+        return Calibration.shipped_for(signature)
+    source = Location.parse(given)
+    source = source / FILE if source.fs.isdir(source.path) else source
+    source.require_file()
+    try:
+        calibration = TypeAdapter(Calibration).validate_json(source.read_bytes())
+    except ValidationError as error:
+        raise LexrelError(f"{source} is not a file that jobs.calibrate wrote.") from error
+    if differences := calibration.differences(signature):
+        raise LexrelError(
+            f"{source} was made with other settings ({', '.join(differences)}). Run jobs.calibrate "
+            "with this run's model, scorer and patterns."
+        )
+    return calibration

@@ -10,6 +10,7 @@ import wordfreq
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.text import tidy
+from lexrel_dist.hypernymy.inflections import words_of
 from lexrel_dist.hypernymy.sentences import STAND_IN
 from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
 
@@ -37,9 +38,7 @@ class Candidates:
                 f"A vocabulary may hold {MOST_ENTRIES:,} entries. Pass a shorter one."
             )
         spelled = {entry: tidy(entry.replace("_", " ")) for entry in distinct}
-        usable = [
-            e for e in distinct if not all(w in stopwords for w in spelled[e].lower().split())
-        ]
+        usable = [entry for entry in distinct if not _is_stop_word(spelled[entry], stopwords)]
         dropped = Counter({"stop word": len(distinct) - len(usable)})
         groups = defaultdict(list)
         for start in range(0, len(usable), _ENTRIES_AT_ONCE):
@@ -60,6 +59,10 @@ class Candidates:
             [np.concatenate([matrix for _, matrix in group]) for group in ordered],
             dict(+dropped),
         )
+
+
+def _is_stop_word(entry: str, stopwords: Collection[str]) -> bool:
+    return entry.lower() in stopwords or all(word in stopwords for word in words_of(entry))
 
 
 def own_words(tokenizer: Tokenizer, language: str) -> list[str]:

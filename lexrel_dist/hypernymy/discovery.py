@@ -99,12 +99,12 @@ class Discovery:
         self, term: str, scores: torch.Tensor, candidates: Candidates
     ) -> Iterator[tuple[str, float]]:
         """Best first, without the term's own forms, and with one form of each other entry."""
-        seen = set()
+        seen: set[str] = set()
         for index in _descending(scores, first=4 * self.top_k):
             entry = candidates.entries[index].as_py()
-            lemmas = self.inflections.lemmas(entry)
-            if lemmas not in seen and not self.inflections.could_be_forms(term, entry):
-                seen.add(lemmas)
+            bases = self.inflections.bases(entry)
+            if seen.isdisjoint(bases) and not self.inflections.could_be_forms(term, entry):
+                seen |= bases
                 yield entry, float(scores[index])
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import PositiveInt
+
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.bhearst import BHearst, Combine, Normalise
 from lexrel_dist.hypernymy.cloze import Cloze, Prior
@@ -25,7 +27,7 @@ class ScorerChoice:
 
     scorer: ScorerName = "cloze"
     patterns: Sequence[str] | None = None
-    top_k: int | None = None
+    top_k: PositiveInt | None = None
     normalise: Normalise = "balanced"
     combine: Combine | None = None
     vocabulary: Sequence[str] | None = None

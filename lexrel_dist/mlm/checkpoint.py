@@ -68,7 +68,7 @@ class _BarForSlowDownloads(tqdm):
     """A model that is already in the cache shows no progress bar."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
-        super().__init__(*arguments, **keywords, delay=2)
+        super().__init__(*arguments, **keywords, delay=2)  # type: ignore[no-untyped-call]
 
 
 def _download(name: str, revision: str | None) -> Path:

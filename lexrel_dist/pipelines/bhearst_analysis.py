@@ -11,7 +11,7 @@ from lexrel_dist.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.bhearst import BHearst, Combine, Normalise
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import Prober
-from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.hypernymy.scoring import distinct_pairs, score_tables
 from lexrel_dist.hypernymy.sentences import Template
 
 _MOST_COMBINED = 4
@@ -34,9 +34,9 @@ def analyse(
         patterns = sorted(patterns, key=lambda pattern: -figures[str(pattern)]["development"])
         analysis["patterns"] = {str(p): figures[str(p)]["development"] for p in patterns}
         pairs = Ranking.of(development).pairs
-        analysis["lengths"] = by_length(
-            pairs, Template(patterns[0], prober.tokenizer).lengths(pairs)
-        )
+        distinct, pair_of_row = distinct_pairs(pairs)
+        lengths = Template(patterns[0], prober.tokenizer).lengths(distinct)
+        analysis["lengths"] = by_length(pairs, lengths[pair_of_row])
     combined = {
         f"{title} ({k})": replace(bhearst, patterns=tuple(patterns[:k]), combine=combine)
         for combine, title in _COMBINATIONS.items()

@@ -1,10 +1,11 @@
 """Building a labelled set of pairs from a lexicon."""
 
+import logging
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import pyarrow.compute as pc
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveInt
 
 from lexrel_dist.datasets.building import BuiltSet, Recipe, Split, unordered
 from lexrel_dist.datasets.conceptnet import read_conceptnet
@@ -21,6 +22,8 @@ from lexrel_dist.pipelines.pair_sets import load_pairs, set_names
 from lexrel_dist.pipelines.settings import JobSettings, Several
 from lexrel_dist.store.results import check_out, write_results
 
+log = logging.getLogger(__name__)
+
 _FILES = ("pairs.tsv", "validation.tsv", "test.tsv")
 
 
@@ -31,7 +34,7 @@ class DatasetSettings(JobSettings):
     princeton: str | None
     parts_of_speech: Several[PartOfSpeech]
     negatives: Several[Kind]
-    negatives_per_positive: PositiveFloat | None
+    negatives_per_positive: Annotated[float, Field(gt=0, le=1000)] | None
     positives: PositiveInt | None
     height: PositiveInt
     phrases: bool
@@ -52,7 +55,12 @@ def build_dataset(settings: DatasetSettings) -> BuiltSet:
         part = built.rows.filter(pc.field("split") == split)
         files[f"{split}.tsv"] = tsv_bytes(part.drop_columns("split"))
     keys = {key: getattr(settings, key) for key in ("seed", *DatasetSettings.__annotations__)}
-    write_results(out, files, keys | {"language": settings.language.code, "dropped": built.dropped})
+    write_results(
+        out,
+        "build_dataset",
+        files,
+        keys | {"language": settings.language.code, "dropped": built.dropped},
+    )
     return built
 
 
@@ -67,12 +75,17 @@ def _taxonomy(settings: DatasetSettings) -> Taxonomy:
     if settings.source == "ontopt":
         return read_ontopt(settings.given_or_published(settings.input, ONTOPT))
     if settings.source == "conceptnet":
-        return read_conceptnet(settings.given_or_published(settings.input, CONCEPTNET), language)
+        dump = settings.given_or_published(settings.input, CONCEPTNET)
+        log.info("Reading %s. The whole dump takes some minutes.", dump)
+        return read_conceptnet(dump, language, settings.encoding if settings.input else "utf-8")
     if not settings.input:
         raise LexrelError("Pass WordNet's folder or tar archive, or a tab file, as input=.")
     source = Location.parse(settings.input)
     if settings.princeton:
-        return read_wordnet(Location.parse(settings.princeton), settings.parts_of_speech, source)
+        if language == "en":
+            raise LexrelError("Name the language of the tab file, for example language=pt.")
+        princeton = Location.parse(settings.princeton)
+        return read_wordnet(princeton, settings.parts_of_speech, source, settings.encoding)
     if ".tab" in source.name or language != "en":
         raise LexrelError(
             "A wordnet in another language is a tab file of words, as input=, over the links of "

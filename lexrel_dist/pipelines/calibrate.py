@@ -1,15 +1,11 @@
-"""Fitting a calibration, and finding the one that applies to a run."""
+"""Fitting a calibration on a development set."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.evaluation.ranking import Ranking
 from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.calibration import FILE, Calibration
 from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.pair_sets import load_labelled
@@ -17,8 +13,6 @@ from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScorerSettings
 from lexrel_dist.store.results import check_out, json_bytes, write_results
-
-FILE = "calibration.json"
 
 
 @dataclass(frozen=True)
@@ -39,23 +33,5 @@ def calibrate(settings: CalibrationSettings) -> Calibration:
     with open_prober(settings) as prober:
         (scored,) = score_tables([(scorer, rows)], prober)
     calibration = Calibration.fit(Ranking.of(scored).pairs, scorer.settings() | prober.settings())
-    write_results(out, {FILE: json_bytes(asdict(calibration))}, calibration.settings)
-    return calibration
-
-
-def calibration_for(given: str | None, signature: Mapping[str, Any]) -> Calibration | None:
-    if given is None:
-        return Calibration.shipped_for(signature)
-    source = Location.parse(given)
-    source = source / FILE if source.fs.isdir(source.path) else source
-    source.require_file()
-    try:
-        calibration = TypeAdapter(Calibration).validate_json(source.read_bytes())
-    except ValidationError as error:
-        raise LexrelError(f"{source} is not a file that jobs.calibrate wrote.") from error
-    if differences := calibration.differences(signature):
-        raise LexrelError(
-            f"{source} was made with other settings ({', '.join(differences)}). Run jobs.calibrate "
-            "with this run's model, scorer and patterns."
-        )
+    write_results(out, "calibrate", {FILE: json_bytes(asdict(calibration))}, calibration.settings)
     return calibration

@@ -1,6 +1,6 @@
 """Several scorers on several labelled sets, beside two controls, in one report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -42,7 +42,11 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     out = Location.parse(settings.out)
     check_out(out, ["metrics.json", "report.html"], inputs=settings.datasets)
     sets = {name: _sample(name, settings) for name in set_names(settings.datasets, settings)}
-    scorers = {str(name): scorer_from(name, settings) for name in settings.scorers}
+    own_cues = replace(settings, patterns=None)
+    scorers = {
+        str(name): scorer_from(name, own_cues if name == "contrast" else settings)
+        for name in settings.scorers
+    }
     bhearst = scorers.get("bhearst") if settings.analysis else None
     development = settings.development if bhearst else None
     development_rows = _sample(development, settings) if development else None
@@ -65,7 +69,7 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     }
     metrics = {"summary": _summary(results), "datasets": results, **metrics, "settings": signature}
     files = {"metrics.json": json_bytes(metrics), "report.html": comparison_report(metrics)}
-    write_results(out, files, signature)
+    write_results(out, "compare_scorers", files, signature)
     return metrics
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import Field, PositiveInt
+from pydantic import AfterValidator, Field, FiniteFloat, PositiveInt
 
-from lexrel_dist.datasets.words import read_words
+from lexrel_dist.datasets.words import read_terms, read_words
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
@@ -21,7 +21,7 @@ from lexrel_dist.hypernymy.shards import stable_shard_count
 from lexrel_dist.pipelines.probing import StoredProber, open_prober
 from lexrel_dist.pipelines.scorers import patterns_from
 from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.reports.skos import skos_turtle
+from lexrel_dist.reports.skos import checked_scheme, skos_turtle
 from lexrel_dist.store.results import check_out, write_results
 from lexrel_dist.store.stages import Stage, digest
 
@@ -39,8 +39,8 @@ class DiscoverySettings(ModelSettings):
     stopwords: str | None
     max_pieces: Annotated[int, Field(ge=1, le=32)]
     accept_rank: PositiveInt
-    accept_score: float | None
-    scheme_iri: Annotated[str, Field(pattern=r'^[A-Za-z][\w+.-]*:[^\s#<>"{}|^`\\\[\]%]+#?$')]
+    accept_score: FiniteFloat | None
+    scheme_iri: Annotated[str, AfterValidator(checked_scheme)]
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,14 @@ class Discovered:
 
 def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
     def words_in(name: str) -> list[str]:
-        return read_words(Location.parse(name), settings.encoding)
+        return read_terms(Location.parse(name), settings.encoding)
 
     out, language = Location.parse(settings.out), settings.language
     check_out(out, _FILES, inputs=[settings.terms, settings.vocabulary, settings.stopwords])
     terms = words_in(settings.terms)
-    entries = words_in(settings.vocabulary) if settings.vocabulary else None
+    entries = None
+    if settings.vocabulary:
+        entries = read_words(Location.parse(settings.vocabulary), settings.encoding)
     if settings.stopwords == "none":
         stopwords = []
     else:
@@ -80,7 +82,8 @@ def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
     hierarchy = cycle_free(accepted)
     turtle = skos_turtle(hierarchy, language.code, settings.scheme_iri)
     files = dict(zip(_FILES, (tsv_bytes(hypernyms), tsv_bytes(skipped), turtle), strict=True))
-    write_results(out, files, discovery.settings() | prober.settings())
+    keys = {key: getattr(settings, key) for key in DiscoverySettings.__annotations__}
+    write_results(out, "discover_hypernyms", files, keys | discovery.settings() | prober.settings())
     return Discovered(hypernyms, skipped, candidates, len(accepted), len(hierarchy.edges), out)
 
 

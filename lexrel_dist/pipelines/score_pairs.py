@@ -11,9 +11,9 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.evaluation.ranking import Ranking, count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.hypernymy.calibration import calibration_for
 from lexrel_dist.hypernymy.scorers import control_for
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.pipelines.calibrate import calibration_for
 from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
@@ -49,7 +49,8 @@ def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> S
     if settings.scorer != "bhearst" and (settings.normalise, settings.combine) != usual:
         log.warning("normalise and combine have no effect without scorer=bhearst.")
     out = Location.parse(settings.out)
-    check_out(out, _FILES, inputs=[settings.pairs, settings.vocabulary, settings.calibration])
+    source = settings.pairs or ""
+    check_out(out, _FILES, inputs=[source, source.rpartition("@")[0], settings.vocabulary])
     controls = [control_for(settings.language)] if "label" in rows.column_names else []
     with open_prober(settings) as prober:
         signature = scorer.settings() | prober.settings()
@@ -65,7 +66,7 @@ def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> S
         metrics = _metrics(scored, ranking, control) | {"settings": signature}
         files["metrics.json"] = json_bytes(metrics)
         files["report.html"] = pairs_report(title, scored, ranking, control, metrics)
-    write_results(out, files, signature)
+    write_results(out, "score_pairs", files, signature)
     return ScoredPairs(scored, metrics, out)
 
 

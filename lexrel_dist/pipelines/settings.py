@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, Positiv
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import Combine, Normalise
+from lexrel_dist.hypernymy.calibration import Share
 from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.mlm.runtime import Precision
@@ -70,7 +71,7 @@ class ScoringSettings(ScorerSettings):
     pairs: str | None
     scorer: ScorerName
     calibration: str | None
-    positive_share: Annotated[float, Field(gt=0, lt=1)]
+    positive_share: Share
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,14 @@ _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _IS_A = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
 
 
+def checked_scheme(iri: str) -> str:
+    """The IRI without a final #. A ``ValueError`` says why concepts cannot be named after it."""
+    NamedNode(f"{iri.rstrip('#')}#concept")
+    return iri.rstrip("#")
+
+
 def skos_turtle(hierarchy: nx.DiGraph, language: str, scheme_iri: str) -> bytes:
-    triples = _triples(hierarchy, language, scheme_iri.rstrip("#"))
+    triples = _triples(hierarchy, language, scheme_iri)
     return serialize(triples, format=RdfFormat.TURTLE, prefixes={"skos": _SKOS}) or b""
 
 

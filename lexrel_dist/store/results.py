@@ -14,7 +14,7 @@ RUN_RECORD = "run.json"
 
 def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None]) -> None:
     """Refuse, before any long work, a folder that cannot take ``files`` or would lose an input."""
-    targets = {_identity(out / name) for name in (*files, *_recorded_files(out))}
+    targets = {_identity(out / name) for name in files}
     for source in map(Location.parse, filter(None, inputs)):
         if _identity(source) in targets:
             raise LexrelError(f"The results would replace the input {source}. Pass another out=.")
@@ -24,15 +24,17 @@ def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None])
         out.fs.makedirs(out.path, exist_ok=True)
 
 
-def write_results(out: Location, files: Mapping[str, bytes], settings: Mapping[str, Any]) -> None:
+def write_results(
+    out: Location, job: str, files: Mapping[str, bytes], settings: Mapping[str, Any]
+) -> None:
     """Replace an earlier run's files, and remove those of them that this run does not renew.
 
-    Otherwise an old report would stand beside new scores. A file is removed only if the
-    earlier run recorded it and it has not been edited since.
+    Otherwise an old report would stand beside new scores. A file is removed only if an
+    earlier run of the same job recorded it and it has not been edited since.
     """
-    earlier = _recorded_files(out)
+    earlier = _recorded_files(out, job)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    record = json_bytes({"settings": settings, "files": checksums})
+    record = json_bytes({"job": job, "settings": settings, "files": checksums})
     write_whole({out / name: content for name, content in {**files, RUN_RECORD: record}.items()})
     for name in earlier.keys() - files.keys():
         if (stale := out / name).is_file() and stale.sha256() == earlier[name]:
@@ -47,9 +49,10 @@ def _identity(file: Location) -> str:
     return str(Path(file.path).resolve() if file.is_local else file)
 
 
-def _recorded_files(out: Location) -> dict[str, str]:
+def _recorded_files(out: Location, job: str) -> dict[str, str]:
     try:
-        files = dict(json.loads((out / RUN_RECORD).read_bytes())["files"])
-    except (FileNotFoundError, NotADirectoryError, KeyError, TypeError, ValueError):
+        record = json.loads((out / RUN_RECORD).read_bytes())
+        files = dict(record["files"]) if record["job"] == job else {}
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
         return {}
     return {name: checksum for name, checksum in files.items() if "/" not in name}
