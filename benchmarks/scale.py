@@ -23,7 +23,7 @@ from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScoringSettings
 
 PAIRS, HYPONYMS, HYPERNYMS = 850_000, 70_000, 25_000
-HYPONYMS_FOR_BHEARST = 20
+HYPONYMS_FOR_BHEARST = 12
 
 
 def generated_pairs(settings: ScoringSettings) -> pa.Table:

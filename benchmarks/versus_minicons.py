@@ -18,7 +18,7 @@ from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.scorers import scorer_from
 
 # minicons shares nothing between pairs, so a sample gives its rate on the whole set.
-SAMPLE = 256
+SAMPLE = 160
 
 
 def main(python: str, *keys: str) -> None:
