@@ -12,6 +12,7 @@ import random
 import string
 import time
 from collections.abc import Callable
+from statistics import harmonic_mean
 
 import pyarrow as pa
 import torch
@@ -85,12 +86,13 @@ def seconds(work: Callable[[], object], device: str) -> float:
     return time.perf_counter() - start
 
 
-def matrix_rate(runtime: Runtime) -> float:
-    """Operations a second in the best of twenty large square products."""
+def matrix_rates(runtime: Runtime) -> list[float]:
+    """Operations a second in each of twenty large square products."""
     size = 8192 if runtime.device == "cuda" else 2048
     dtype = torch.bfloat16 if runtime.precision == "bf16" else torch.float32
     matrix = torch.randn(size, size, device=runtime.device, dtype=dtype)
-    return 2 * size**3 / min(seconds(lambda: matrix @ matrix, runtime.device) for _ in range(20))
+    matrix @ matrix
+    return [2 * size**3 / seconds(lambda: matrix @ matrix, runtime.device) for _ in range(20)]
 
 
 def main() -> None:
@@ -100,24 +102,25 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, help="for BHearst; cloze gets 20 times as many")
     arguments = parser.parse_args()
     runtime = Runtime.on(arguments.device, arguments.precision)
-    count = arguments.pairs or (100_000 if runtime.device == "cuda" else 240)
-    peak = matrix_rate(runtime)
-    print(f"{runtime}, {torch.get_num_threads()} threads; matrix product {peak / 1e9:,.0f} GFLOP/s")
+    count = arguments.pairs or (100_000 if runtime.device == "cuda" else 480)
+    print(f"{runtime}, {torch.get_num_threads()} threads")
     model = random_bert(runtime)
     for name, scorer in SCORERS.items():
         pairs = random_pairs(count * (20 if name == "cloze" else 1))
         score_tables([(scorer, pairs[: max(1, count // 50)])], LocalProber(model))
         model.encoder_flops = model.head_flops = 0
         work = [(scorer, pairs)]
+        # A shared machine's speed drifts, so the products are timed on both sides of the run.
+        rates = matrix_rates(runtime)
         taken = seconds(lambda work=work: score_tables(work, LocalProber(model)), runtime.device)
-        encoder, whole = (
-            model.encoder_flops / taken,
-            (model.encoder_flops + model.head_flops) / taken,
-        )
-        print(
-            f"{name}: {len(pairs) / taken:,.1f} pairs/s; encoder {encoder / 1e9:,.0f} GFLOP/s, "
-            f"{encoder / peak:.0%} of the matrix rate ({whole / peak:.0%} with the head)"
-        )
+        rates += matrix_rates(runtime)
+        encoder, head = model.encoder_flops / taken, model.head_flops / taken
+        print(f"{name}: {len(pairs) / taken:,.1f} pairs/s; encoder {encoder / 1e9:,.0f} GFLOP/s")
+        for kind, rate in (("mean", harmonic_mean(rates)), ("best", max(rates))):
+            print(
+                f"  {encoder / rate:.0%} of the {kind} matrix rate of {rate / 1e9:,.0f} GFLOP/s; "
+                f"{(encoder + head) / rate:.0%} with the head"
+            )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Running probes on a model in this process."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +11,7 @@ from lexrel_dist.hypernymy.sentences import Template
 from lexrel_dist.hypernymy.shards import Sharding
 from lexrel_dist.mlm.checkpoint import Checkpoint
 from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.questions import batch_by_length
+from lexrel_dist.mlm.questions import Batch, batch_by_length
 from lexrel_dist.mlm.runtime import Runtime
 
 # Bounds memory, and still fills a GPU's batches.
@@ -26,19 +27,30 @@ class LocalProber:
 
     def run(self, requests: Sequence[Request]) -> list[pa.Table]:
         sharding = Sharding(requests, count=lambda pairs: 1 + pairs // _PAIRS_PER_SHARD)
-        # While one thread has the model, the other tokenises the next shard.
-        with ThreadPoolExecutor(2) as threads:
-            return sharding.gather(list(threads.map(self.answer, sharding.shards)))
+        shards, answers = sharding.shards, []
+        # A helper tokenises the next shard. The model keeps to this thread, since a second set
+        # of OpenMP workers would cost it a third of its speed.
+        with ThreadPoolExecutor(1) as helper:
+            upcoming = deque(helper.submit(self._prepare, shard) for shard in shards[:1])
+            for index, shard in enumerate(shards, 1):
+                upcoming.extend(helper.submit(self._prepare, s) for s in shards[index : index + 1])
+                answers.append(self._ask(shard, *upcoming.popleft().result()))
+        return sharding.gather(answers)
 
     def answer(self, request: Request) -> pa.Table:
-        probe = request.probe
-        shapes, reasons = Template(probe.pattern, self.tokenizer).fill(request.pairs)
+        return self._ask(request, *self._prepare(request))
+
+    def _prepare(self, request: Request) -> tuple[list[Batch], pa.Array]:
+        shapes, reasons = Template(request.probe.pattern, self.tokenizer).fill(request.pairs)
         batches = batch_by_length(
             questions
             for sentences in shapes
-            for questions in probe.questions(sentences, self.tokenizer.mask)
+            for questions in request.probe.questions(sentences, self.tokenizer.mask)
         )
-        values = self.model.totals(batches, len(request.pairs), probe.log_softmax)
+        return batches, reasons
+
+    def _ask(self, request: Request, batches: list[Batch], reasons: pa.Array) -> pa.Table:
+        values = self.model.totals(batches, len(request.pairs), request.probe.log_softmax)
         unscorable = reasons.is_valid().to_numpy(zero_copy_only=False)
         return pa.table({"value": pa.array(values, mask=unscorable), "reason": reasons})
 
