@@ -13,6 +13,7 @@ import pyarrow as pa
 from lexrel_dist.datasets.negatives import Kind, Negatives
 from lexrel_dist.datasets.taxonomy import Pair, Taxonomy, is_plain_word
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.text import spelled
 
 log = logging.getLogger(__name__)
 
@@ -123,7 +124,7 @@ class Recipe:
 
 def unordered(pair: Pair) -> frozenset[str]:
     """A pair whatever its order and case, since a reversed test pair gives its label away."""
-    return frozenset(word.lower().replace("_", " ") for word in pair)
+    return frozenset(spelled(word).lower() for word in pair)
 
 
 def _balanced(

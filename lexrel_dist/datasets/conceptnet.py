@@ -3,7 +3,7 @@
 from lexrel_dist.datasets.taxonomy import Taxonomy
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import read_lines, tidy
+from lexrel_dist.files.text import read_lines, spelled
 
 # Table 4.5 of Paes 2021. The other relations are too vague, or too like hypernymy.
 _NEGATIVE_RELATIONS = {
@@ -25,7 +25,7 @@ def read_conceptnet(source: Location, language: str, encoding: str) -> Taxonomy:
                 "Pass the assertions file as published."
             )
         if len(fields) == 5 and fields[2].startswith(prefix) and fields[3].startswith(prefix):
-            start, end = (tidy(node.split("/")[3].replace("_", " ")) for node in fields[2:4])
+            start, end = (spelled(node.split("/")[3]) for node in fields[2:4])
             if (relation := fields[1].removeprefix("/r/")) == "IsA":
                 links.append((start, end))
             elif relation in _NEGATIVE_RELATIONS:

@@ -13,6 +13,7 @@ Candidate = tuple[Pair, str]
 
 _BATCH = 500
 _FRUITLESS_BATCHES = 10
+_TRADES_PER_PAIR = 200
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Negatives:
     draw: random.Random
 
     def take(
-        self, kind: Kind, count: int | None, is_wanted: Callable[[Pair], bool] = lambda _: True
+        self, kind: Kind, count: int | None, is_wanted: Callable[[Pair], bool]
     ) -> dict[Pair, str]:
         """Pairs with their relation: ``count`` of them, or as many as can be found."""
         candidates = self._candidates(kind)
@@ -53,7 +54,9 @@ class Negatives:
             if kind == "random":
                 yield choice(words), choice(words)
             elif kind == "switched":
-                yield choice(self.positives)[0], choice(self.positives)[1]
+                if not (false := switched(self.positives, self.taxonomy, self.draw)[1]):
+                    return
+                yield from self.draw.sample(false, len(false))
             else:
                 word = choice(self.positives)[0]
                 yield word, self.taxonomy.draw_sister(word, self.draw) or word
@@ -61,3 +64,26 @@ class Negatives:
     def _shuffled(self, candidates: list[Candidate]) -> Iterator[Candidate]:
         self.draw.shuffle(candidates)
         return iter(candidates)
+
+
+def switched(
+    true: list[Pair], taxonomy: Taxonomy, draw: random.Random
+) -> tuple[list[Pair], list[Pair]]:
+    """True and false pairs with the same words, each as often, so that no prior can help.
+
+    Pairs trade hypernyms until both are false. One that finds no trade is left out on both sides.
+    """
+    false: dict[int, Pair] = {}
+    taken: set[Pair] = set()
+    for row in draw.sample(range(len(true)), len(true)):
+        for _ in range(_TRADES_PER_PAIR):
+            if row in false:
+                break
+            other = draw.randrange(len(true))
+            (x, y), (other_x, other_y) = true[row], false.get(other, true[other])
+            traded = {row: (x, other_y), other: (other_x, y)}
+            if len(taxonomy.unrelated(traded.values()) - taken) == 2:
+                taken.discard((other_x, other_y))
+                taken.update(traded.values())
+                false |= traded
+    return [true[row] for row in false], list(false.values())

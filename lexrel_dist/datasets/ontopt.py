@@ -9,7 +9,7 @@ import pyoxigraph
 from lexrel_dist.datasets.taxonomy import Taxonomy
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import DAMAGED_ARCHIVE, tidy
+from lexrel_dist.files.text import DAMAGED_ARCHIVE, spelled
 
 _NAMESPACE = "http://ontopt.dei.uc.pt/OntoPT.owl#"
 _XML_SUFFIXES = {"rdf", "rdfs", "owl", "xml"}
@@ -22,7 +22,7 @@ def read_ontopt(source: Location) -> Taxonomy:
         subject, value = triple.subject.value, triple.object.value  # type: ignore[union-attr]
         match triple.predicate.value.partition(_NAMESPACE)[2]:
             case "formaLexical":
-                words[subject].append(tidy(value.replace("_", " ")))
+                words[subject].append(spelled(value))
             case "hiperonimoDe":
                 links.append((value, subject))
             case "hiponimoDe":

@@ -9,7 +9,7 @@ from typing import Literal
 from lexrel_dist.datasets.taxonomy import Taxonomy
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import DAMAGED_ARCHIVE, read_lines, tidy
+from lexrel_dist.files.text import DAMAGED_ARCHIVE, read_lines, spelled, tidy
 
 PartOfSpeech = Literal["noun", "verb"]
 
@@ -70,7 +70,7 @@ def _synsets(source: Location, name: str) -> Iterator[tuple[str, list[str], list
             raise LexrelError(
                 f"{source}, {name}, line {number}: not a WordNet synset. Pass it as published."
             ) from error
-        members = [word.replace("_", " ") for word in rest[:after_words:2]]
+        members = list(map(spelled, rest[:after_words:2]))
         yield f"{offset}-{letter}", members, pointers
 
 
@@ -104,5 +104,5 @@ def _lemmas(source: Location, encoding: str) -> dict[str, list[str]]:
                 "word, separated by tabs. Pass an Open Multilingual Wordnet tab file."
             )
         if fields[0].rpartition(":")[2] == "lemma":
-            lemmas[synset].append(fields[1].replace("_", " "))
+            lemmas[synset].append(spelled(fields[1]))
     return lemmas

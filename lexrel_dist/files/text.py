@@ -21,6 +21,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def spelled(term: str) -> str:
+    """A term as it is read: lexicons and word lists write an underscore for a space."""
+    return tidy(term.replace("_", " "))
+
+
 def read_lines(source: Location, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its ending, which may be LF, CRLF or CR."""
     remedy = (

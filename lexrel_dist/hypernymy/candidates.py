@@ -9,7 +9,7 @@ import pyarrow as pa
 import wordfreq
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.text import tidy
+from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.inflections import words_of
 from lexrel_dist.hypernymy.sentences import STAND_IN
 from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
@@ -37,13 +37,12 @@ class Candidates:
             raise LexrelError(
                 f"A vocabulary may hold {MOST_ENTRIES:,} entries. Pass a shorter one."
             )
-        spelled = {entry: tidy(entry.replace("_", " ")) for entry in distinct}
-        usable = [entry for entry in distinct if not _is_stop_word(spelled[entry], stopwords)]
+        usable = [entry for entry in distinct if not _is_stop_word(spelled(entry), stopwords)]
         dropped = Counter({"stop word": len(distinct) - len(usable)})
         groups = defaultdict(list)
         for start in range(0, len(usable), _ENTRIES_AT_ONCE):
             block = usable[start : start + _ENTRIES_AT_ONCE]
-            pieces = tokenizer.split([spelled[entry] for entry in block], after=f"{STAND_IN} ")
+            pieces = tokenizer.split([spelled(entry) for entry in block], after=f"{STAND_IN} ")
             known = ~pieces.unknown & (pieces.lengths > 0)
             dropped["a piece unknown to the model"] += int((~known).sum())
             dropped["longer than max_pieces"] += int((known & (pieces.lengths > longest)).sum())

@@ -11,7 +11,7 @@ import pyarrow as pa
 import torch
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.text import tidy
+from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.candidates import Candidates
 from lexrel_dist.hypernymy.cues import Cue
 from lexrel_dist.hypernymy.inflections import Inflections
@@ -79,13 +79,12 @@ class Discovery:
         self, model: MaskedLm, candidates: Candidates, terms: Sequence[str]
     ) -> tuple[torch.Tensor, list[str | None]]:
         """A row for each term and a column for each candidate; and why a term has no score."""
-        spelled = [tidy(term.replace("_", " ")) for term in terms]
         reasons: list[str | None] = [None] * len(terms)
         groups = []
         for pieces in candidates.pieces:
             total = torch.zeros(len(terms), len(pieces))
             for cue in self.cues:
-                subjects = None if cue.is_prior else spelled
+                subjects = None if cue.is_prior else list(map(spelled, terms))
                 values, faults = zip(
                     *(_ask(model, p, subjects, pieces) for p in cue.sentences()), strict=True
                 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import networkx as nx
 
-from lexrel_dist.files.text import tidy
+from lexrel_dist.files.text import spelled
 
 
 def cycle_free(pairs: Iterable[tuple[str, str, float]]) -> nx.DiGraph:
@@ -14,7 +14,7 @@ def cycle_free(pairs: Iterable[tuple[str, str, float]]) -> nx.DiGraph:
     """
     graph = nx.DiGraph()
     for *terms, _ in sorted(pairs, key=lambda pair: (-pair[2], pair[:2])):
-        labels = [tidy(term.replace("_", " ")) for term in terms]
+        labels = list(map(spelled, terms))
         for label in labels:
             if label.casefold() not in graph:
                 graph.add_node(label.casefold(), label=label)

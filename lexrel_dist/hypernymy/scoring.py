@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.files.text import tidy
+from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.probes import Probe, Prober, Request
 
 Floats = NDArray[np.float64]
@@ -103,5 +103,5 @@ def _finish_each(plans: Sequence[Plan], answers: Sequence[pa.Table]) -> list[Sco
 
 def _as_read(column: pa.ChunkedArray) -> pa.DictionaryArray:
     typed = column.combine_chunks().dictionary_encode()
-    spelled = [tidy(term.replace("_", " ")) for term in typed.dictionary.to_pylist()]
-    return pa.array(spelled, pa.string()).dictionary_encode().take(typed.indices)
+    terms = list(map(spelled, typed.dictionary.to_pylist()))
+    return pa.array(terms, pa.string()).dictionary_encode().take(typed.indices)
