@@ -26,19 +26,19 @@ from lexrel_dist.pipelines.pair_sets import load_labelled
 
 CANDIDATES = {
     "en": [
-        *("x or some other [y]", "the x or some other [y]", "x or any other [y]"),
-        *("x or other such [y]", "the x is a type of [y]", "x, a type of [y]", "a x is a [y]"),
-        *("a [y] such as x", "[x] or some other y", "the [x] is a type of y", "a y such as [x]"),
-        *("y or some other [x]", "the y is a type of [x]", "[y] or some other x"),
-        *("x or [y]", "y or [x]", "x, [y], etc", "the x and the [y]"),
+        *("the x or some other [y]", "x:indefinite or any other [y]", "the x is a type of [y]"),
+        *("x:plural and other [y:plural]", "[y:plural] such as x:plural", "a type of [y] called x"),
+        *("like any other [y], the x is", "[x] or some other y", "[x:plural] and other y:plural"),
+        *("a type of y called [x]", "y:plural and other [x:plural]", "the y is a type of [x]"),
+        *("x or [y]", "y or [x]"),
     ],
     "pt": [
-        *("x ou qualquer outro [y]", "x ou qualquer outro|outra [y]", "x é um tipo de [y]"),
-        *("x ou outro tipo de [y]", "y ou outro tipo de [x]", "x ou [y]", "y ou [x]"),
+        *("x ou qualquer outro [y]", "x ou qualquer outro|outra [y]", "[y:plural] como x:plural"),
+        *("y ou outro tipo de [x]", "x ou [y]", "y ou [x]"),
     ],
 }
 KINDS = ("random", "relations", "switched", "cohyponym", "reversed")
-MOST_PASSES, LEAST_GAIN = 4, 0.25
+MOST_PASSES, LEAST_GAIN = 3, 0.25
 
 
 class Development:
@@ -87,7 +87,7 @@ def passes(cues):
 
 
 def prior_of(cue):
-    return re.sub(r"(?<!\[)\b[xy]\b", "_", cue)
+    return re.sub(r"(?<!\[)\b[xy]\b(:\w+)?", "_", cue.replace("x:indefinite", "a x"))
 
 
 def main(folder: str, *keys: str) -> None:
@@ -102,7 +102,7 @@ def main(folder: str, *keys: str) -> None:
 
     seen = CANDIDATES[settings.language.code]
     candidates = [*seen, *dict.fromkeys(map(prior_of, seen))]
-    scores = {cue: scores_of(cue, Contrast((Cue(cue),))) for cue in candidates}
+    scores = {cue: scores_of(cue, Contrast((Cue(cue),), settings.language.forms)) for cue in candidates}
     scores["cloze"] = scores_of("cloze", Cloze((Pattern.parse(settings.language.patterns[0]),)))
     development = Development(scores, np.array(rows["relation"].to_pylist()))
     weights = development.choose(candidates)

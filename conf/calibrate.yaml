@@ -6,4 +6,4 @@ defaults:
 
 pairs: null
 out: out/calibrate
-scorer: cloze
+scorer: auto

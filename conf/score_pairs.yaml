@@ -6,6 +6,6 @@ defaults:
 
 pairs: null
 out: out/score_pairs
-scorer: cloze
+scorer: auto
 calibration: null
 positive_share: 0.5

@@ -26,10 +26,20 @@ bhearst:
 
 # Chosen by benchmarks/choose_cues.py. docs/scoring.md explains the notation.
 contrast:
-  - {weight: 1, pattern: "the x or some other [y]"}
-  - {weight: -0.4, pattern: "the _ and the [y]"}
-  - {weight: -0.25, pattern: "y or [x]"}
-  - {weight: 0.15, pattern: "[x] or some other y"}
+  - {weight: 1, pattern: "x:indefinite or any other [y]"}
+  - {weight: 0.65, pattern: "[y:plural] such as x:plural"}
+  - {weight: -0.6, pattern: "_ and other [y:plural]"}
+  - {weight: -0.45, pattern: "y or [x]"}
+
+# For cues. The first regular expression that matches a term rewrites it.
+forms:
+  indefinite: [['^(?=[aeiou])', 'an '], ['^', 'a ']]
+  plural:
+    - ['(ss|x|ch|sh|z|us)$', '\1es']
+    - ['s$', 's']
+    - ['([^aeiou])y$', '\1ies']
+    - ['man$', 'men']
+    - ['$', 's']
 
 # Chosen by benchmarks/choose_discovery_cues.py.
 discovery:

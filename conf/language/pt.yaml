@@ -31,6 +31,10 @@ contrast:
   - {weight: -0.6, pattern: "_ ou [y]"}
   - {weight: -0.25, pattern: "y ou outro tipo de [x]"}
 
+forms:
+  plural: [['ão$', 'ões'], ['m$', 'ns'], ['el$', 'éis'], ['ol$', 'óis'], ['il$', 'is'],
+    ['([au])l$', '\1is'], ['([rz])$', '\1es'], ['s$', 's'], ['$', 's']]
+
 discovery:
   - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
 

@@ -69,7 +69,7 @@ class Calibration:
     def add_probability(self, scored: pa.Table, positive_share: float) -> pa.Table:
         """The table with ``probability`` before its last column, which is ``reason``."""
         odds = np.interp(scored["score"].to_numpy(), self.scores, logit(self.probabilities))
-        column = pa.array(expit(odds + logit(positive_share)), from_pandas=True)
+        column = pa.array(expit(odds + logit(positive_share)).round(6), from_pandas=True)
         return scored.add_column(scored.num_columns - 1, "probability", column)
 
 

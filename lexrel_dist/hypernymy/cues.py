@@ -11,12 +11,14 @@ from scipy.special import logsumexp
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.cloze import prior_plan
+from lexrel_dist.hypernymy.forms import Forms, in_form
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import HypernymLogProbability, Prober
 from lexrel_dist.hypernymy.scoring import Plan, Scores, first_reason
 from lexrel_dist.hypernymy.sentences import Template
 
 _ASKED = re.compile(r"\[([xy])\]")
+_FORM = re.compile(r"\b([xy]):(\w+)")
 _HIDDEN = re.compile(r"\b_\b")
 _ALTERNATIVES = re.compile(r"(\w+(?:\|\w+)+)")
 
@@ -26,6 +28,7 @@ class Cue:
     """The log-probability of the bracketed term, per piece, times ``weight``.
 
     ``_`` hides the other term. Alternatives, as in "outro|outra", average their probabilities.
+    ``x:plural`` puts the term into one of the language's forms.
     """
 
     pattern: str
@@ -33,7 +36,16 @@ class Cue:
 
     @property
     def asks_for_hyponym(self) -> bool:
-        return "[x]" in self.pattern
+        return "[x]" in self._plain
+
+    @property
+    def forms(self) -> dict[str, str]:
+        """The name of the form of ``x`` and of ``y``, for those that have one."""
+        return dict(_FORM.findall(self.pattern))
+
+    @property
+    def _plain(self) -> str:
+        return _FORM.sub(r"\1", self.pattern)
 
     @property
     def is_prior(self) -> bool:
@@ -41,7 +53,7 @@ class Cue:
 
     def sentences(self) -> list[Pattern]:
         """One pattern for each alternative, with the bracketed term in the place of y."""
-        if len(_ASKED.findall(self.pattern)) != 1:
+        if len(_ASKED.findall(self._plain)) != 1:
             raise LexrelError(
                 f"The cue '{self.pattern}' must bracket the one term to predict, as in "
                 "'x or some other [y]'."
@@ -49,15 +61,17 @@ class Cue:
         asked, other = ("x", "y") if self.asks_for_hyponym else ("y", "x")
         # Braces are needed only where x or y is also a word.
         form = "{{{}}}" if self.is_prior or "{" in self.pattern else "{}"
-        text = _HIDDEN.sub(form.format(other), _ASKED.sub(form.format(asked), self.pattern))
+        text = _HIDDEN.sub(form.format(other), _ASKED.sub(form.format(asked), self._plain))
         parts = _ALTERNATIVES.split(text)
         choices = [part.split("|") if index % 2 else [part] for index, part in enumerate(parts)]
         patterns = [Pattern.parse("".join(words)).with_full_stop() for words in product(*choices)]
         return [replace(p, hyponym_first=p.hyponym_first != (asked == "x")) for p in patterns]
 
-    def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
-        if self.asks_for_hyponym:
-            pairs = pa.table({"hyponym": pairs["hypernym"], "hypernym": pairs["hyponym"]})
+    def plan(self, pairs: pa.Table, forms: Forms, prober: Prober) -> Plan:
+        terms = {"x": pairs["hyponym"], "y": pairs["hypernym"]}
+        terms |= {slot: in_form(terms[slot], forms[name]) for slot, name in self.forms.items()}
+        seen, asked = ("y", "x") if self.asks_for_hyponym else ("x", "y")
+        pairs = pa.table({"hyponym": terms[seen], "hypernym": terms[asked]})
         patterns = self.sentences()
         pieces = Template(patterns[0], prober.tokenizer).column(pairs, "hypernym").lengths
 

@@ -47,8 +47,10 @@ class Discovery:
         for cue in self.cues:
             pattern = cue.sentences()[0]
             lead = pattern.between if pattern.hyponym_first else pattern.before
-            if cue.asks_for_hyponym or not lead.endswith(" "):
-                raise LexrelError(f"Reword the cue '{cue.pattern}': it needs [y] after a space.")
+            if cue.asks_for_hyponym or cue.forms or not lead.endswith(" "):
+                raise LexrelError(
+                    f"Reword the cue '{cue.pattern}': it needs [y] after a space, and no forms."
+                )
 
     def settings(self) -> dict[str, Any]:
         return {

@@ -1,11 +1,12 @@
 """What a file in ``conf/language`` says about a language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.bhearst import Combine
 from lexrel_dist.hypernymy.cues import Cue
+from lexrel_dist.hypernymy.forms import Forms
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Language:
     patterns: tuple[str, ...]
     bhearst: PaperChoices
     contrast: tuple[Cue, ...] = ()
+    forms: Forms = field(default_factory=dict)
     discovery: tuple[Cue, ...] = ()
     endings: tuple[str, ...] = ()
 

@@ -1,7 +1,7 @@
 """Scorers by name, with each language's defaults."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import PositiveInt
@@ -18,14 +18,14 @@ from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import Scorer
 
-ScorerName = Literal["cloze", "contrast", "bhearst", "prior"]
+ScorerName = Literal["auto", "cloze", "contrast", "bhearst", "prior"]
 
 
 @dataclass(frozen=True)
 class ScorerChoice:
     """``None`` leaves the choice to the language."""
 
-    scorer: ScorerName = "cloze"
+    scorer: ScorerName = "auto"
     patterns: Sequence[str] | None = None
     top_k: PositiveInt | None = None
     normalise: Normalise = "balanced"
@@ -34,13 +34,16 @@ class ScorerChoice:
     seed: int = 0
 
     def build(self, language: Language) -> Scorer:
+        if self.scorer == "auto":
+            is_plain = self.patterns is not None or self.top_k or not language.contrast
+            return replace(self, scorer="cloze" if is_plain else "contrast").build(language)
         if self.scorer == "contrast":
             if self.patterns is not None or not language.contrast:
                 raise LexrelError(
                     "scorer=contrast takes its cues from the contrast key of the language's file. "
                     "For patterns= or a language without that key, use scorer=cloze."
                 )
-            return Contrast(language.contrast)
+            return Contrast(language.contrast, language.forms)
         patterns = self._patterns(language)
         if self.scorer == "bhearst":
             padding = Padding(language.code, self.vocabulary, self.seed)
