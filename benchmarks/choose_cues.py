@@ -38,7 +38,13 @@ CANDIDATES = {
     ],
 }
 KINDS = ("random", "relations", "switched", "cohyponym", "reversed")
-MOST_PASSES, LEAST_GAIN = 3, 0.25
+# In Portuguese, gender takes one more.
+MOST_PASSES, LEAST_GAIN = {"en": 3, "pt": 4}, 0.25
+# Tried, and not chosen.
+PORTUGUESE_PLURAL = [
+    *(("ão$", "ões"), ("m$", "ns"), ("el$", "éis"), ("ol$", "óis"), ("il$", "is")),
+    *(("([au])l$", r"\1is"), ("([rz])$", r"\1es"), ("s$", "s"), ("$", "s")),
+]
 
 
 class Development:
@@ -63,7 +69,7 @@ class Development:
         weights = model.fit(values[usable], self.labels[usable]).coef_[0]
         return dict(zip(cues, np.round(20 * weights / np.abs(weights).max()) / 20, strict=True))
 
-    def choose(self, candidates):
+    def choose(self, candidates, most_passes):
         """Add the cue that raises mean AP most, or failing that the best two, while any does."""
         chosen, best = [], 0
         while True:
@@ -72,7 +78,7 @@ class Development:
             with_priors = [[cue, prior_of(cue)] for cue in free if prior_of(cue) in free]
             for additions in (singles, [both for both in with_priors if both[0] != both[1]]):
                 trials = [
-                    chosen + more for more in additions if passes(chosen + more) <= MOST_PASSES
+                    chosen + more for more in additions if passes(chosen + more) <= most_passes
                 ]
                 means = [self.by_kind(self.fit(trial)).mean() for trial in trials]
                 if max(means, default=0) >= best + LEAST_GAIN:
@@ -102,10 +108,11 @@ def main(folder: str, *keys: str) -> None:
 
     seen = CANDIDATES[settings.language.code]
     candidates = [*seen, *dict.fromkeys(map(prior_of, seen))]
-    scores = {cue: scores_of(cue, Contrast((Cue(cue),), settings.language.forms)) for cue in candidates}
+    forms = settings.language.forms or {"plural": PORTUGUESE_PLURAL}
+    scores = {cue: scores_of(cue, Contrast((Cue(cue),), forms)) for cue in candidates}
     scores["cloze"] = scores_of("cloze", Cloze((Pattern.parse(settings.language.patterns[0]),)))
     development = Development(scores, np.array(rows["relation"].to_pylist()))
-    weights = development.choose(candidates)
+    weights = development.choose(candidates, MOST_PASSES[settings.language.code])
     lines = {"Plain cloze": {"cloze": 1}, "Contrast": weights}
     for cue, weight in weights.items():
         rest = development.fit([other for other in weights if other != cue])

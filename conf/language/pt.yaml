@@ -26,14 +26,10 @@ bhearst:
 # Chosen by benchmarks/choose_cues.py, with multilingual BERT.
 contrast:
   - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
-  - {weight: 0.4, pattern: "_ ou qualquer outro [y]"}
-  - {weight: -0.2, pattern: "x ou [y]"}
-  - {weight: -0.6, pattern: "_ ou [y]"}
+  - {weight: 0.3, pattern: "_ ou qualquer outro [y]"}
+  - {weight: -0.3, pattern: "x ou [y]"}
+  - {weight: -0.5, pattern: "_ ou [y]"}
   - {weight: -0.25, pattern: "y ou outro tipo de [x]"}
-
-forms:
-  plural: [['ão$', 'ões'], ['m$', 'ns'], ['el$', 'éis'], ['ol$', 'óis'], ['il$', 'is'],
-    ['([au])l$', '\1is'], ['([rz])$', '\1es'], ['s$', 's'], ['$', 's']]
 
 discovery:
   - {weight: 1, pattern: "x ou qualquer outro|outra [y]"}
