@@ -15,7 +15,7 @@ from lexrel_dist.pipelines.scorers import scorer_from
 
 def main(folder: str, *keys: str) -> None:
     settings = scoring_settings(keys)
-    usage = time_job([*keys, "device=cpu"], Path(folder))
+    usage = time_job("score_pairs", [*keys, "device=cpu"], Path(folder))
     pairs = load_pairs(settings.pairs, settings)
     job = len(pairs) / usage.seconds
     bare = pairs_per_second(scorer_from(settings.scorer, settings), pairs, bare_prober(settings))

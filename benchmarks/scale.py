@@ -48,7 +48,7 @@ def main(folder: str, *given: str) -> None:
     settings = scoring_settings(keys)
     pairs = generated_pairs(settings)
     file.write_bytes(tsv_bytes(pairs))
-    usage = time_job(keys, Path(folder))
+    usage = time_job("score_pairs", keys, Path(folder))
     scores = pq.read_table(Path(folder) / "out/scores.parquet")["score"]
     print(
         f"Cloze: {len(scores):,} rows, {scores.null_count:,} unscored, in {usage.seconds:,.0f} s "

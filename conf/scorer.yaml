@@ -6,3 +6,9 @@ top_k: null
 normalise: balanced
 combine: ${language.bhearst.combine}
 vocabulary: null
+
+# For scorers that use a corpus.
+vectors: null
+word2vec_vectors: null
+counts: null
+svd_rank: 50

@@ -1,12 +1,16 @@
 import os
+from collections import Counter
 from unittest.mock import patch
 
 import pytest
 import torch
 from hypothesis import settings
 
+from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.engines.ray_session import ray_session
+from lexrel_dist.engines.spark_engine import SparkEngine
+from lexrel_dist.engines.spark_session import spark_context
 from tests.support.models import load_prober, save_tiny_model
 
 os.environ.update(
@@ -66,3 +70,24 @@ def shards_run(monkeypatch, tmp_path):
     monkeypatch.setattr(RayEngine, "map", map_here)
     monkeypatch.chdir(tmp_path)
     return shards
+
+
+@pytest.fixture(scope="module")
+def spark(s3_bucket):
+    """A real Spark. It starts after the S3 server, so that its workers know the address."""
+    with spark_context(Cluster(spark_cores=2)):
+        yield
+
+
+@pytest.fixture
+def tasks_run(monkeypatch, tmp_path):
+    """Runs Spark's tasks in this process and counts them by title, for tests not about Spark."""
+    counts = Counter()
+
+    def run_here(self, title, tasks):
+        counts.update([title] * len(tasks))
+        return [task() for task in tasks]
+
+    monkeypatch.setattr(SparkEngine, "run", run_here)
+    monkeypatch.chdir(tmp_path)
+    return counts

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,7 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.contrast import Contrast
 from lexrel_dist.hypernymy.cues import Cue
+from lexrel_dist.hypernymy.forms import in_form
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.mlm.checkpoint import Checkpoint
@@ -101,3 +103,34 @@ def test_another_model_gets_probabilities_once_it_is_calibrated(shards_run, tiny
         call_job("score_pairs", **keys, calibration="curve", patterns="x is a y")
     with pytest.raises(LexrelError, match="depends on the other pairs"):
         call_job("calibrate", **keys, scorer="bhearst")
+
+
+def test_a_cue_puts_each_term_into_its_form(tiny_prober):
+    forms = {"long": [("b$", "bb"), ("$", "c")]}
+    work = [
+        (Contrast((Cue("x:long or [y:long]"),), forms), pair_table([("ab", "d"), ("", "d")])),
+        (Contrast((Cue("x or [y]"),)), pair_table([("abb", "dc"), ("", "dc")])),
+    ]
+    in_form, written_out = score_tables(work, tiny_prober)
+    assert in_form.select(["score", "reason"]) == written_out.select(["score", "reason"])
+    with pytest.raises(LexrelError, match="the form 'short'"):
+        Contrast((Cue("x:short or [y]"),), forms)
+
+
+def test_english_forms():
+    forms = packaged_language("en").forms
+    terms = pa.chunked_array([["owl", "city", "box", "woman", "Oak tree", "cats"]])
+    plurals = ["owls", "cities", "boxes", "women", "Oak trees", "cats"]
+    assert in_form(terms, forms["plural"]).to_pylist() == plurals
+    assert in_form(terms[:2], forms["indefinite"]).to_pylist() == ["an owl", "a city"]
+
+
+def test_the_default_is_contrast_unless_it_cannot_apply():
+    english = packaged_language("en")
+    for choice, language, name in (
+        (ScorerChoice(), english, "contrast"),
+        (ScorerChoice(patterns=["x is a y"]), english, "cloze"),
+        (ScorerChoice(top_k=2), english, "cloze"),
+        (ScorerChoice(), replace(english, contrast=()), "cloze"),
+    ):
+        assert choice.build(language).settings()["scorer"] == name

@@ -50,3 +50,30 @@ discovery:
 # Base/inflected. Discovery does not take a form of a term for its hypernym.
 endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices, ix/ices,
   man/men, person/people, child/children, ouse/ice, oot/eet, ooth/eeth, oose/eese]
+
+# As in the implementation of Chang et al. 2018.
+dive: {pmi_threshold: 30, negatives: 30}
+
+# docs/hearst.md explains the notation.
+hearst:
+  tagger: en_core_web_sm
+  noun_phrase: "[ANP]*[NP]"
+  head: last
+  patterns:
+    - y such as x
+    - such y as x
+    - y including|especially|notably|particularly|e.g. x
+    - y for example x
+    - x and|or other y
+    - x and|or any|some|many|several other y
+    - ^ x is|was a|an y
+    - ^ x is|was a|an|one type|kind|sort|form|example|species|variety of y
+    - ^ x are types|kinds|forms|examples of y
+    - x which is a|an y
+    - x which is a|an type|kind|class|example of y
+    - x a type|kind of y
+  conjunctions: [and, or, "&"]
+  determiners: [other, many, several, various, numerous, certain, most, such, few, its, his, her,
+    their, our]
+  vague: [amount, bit, case, class, example, form, kind, lot, member, number, one, other, part,
+    range, result, series, set, sort, species, thing, type, variety, way, etc, etc.]

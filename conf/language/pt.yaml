@@ -36,3 +36,29 @@ discovery:
 
 # Base/inflected. Discovery does not take a form of a term for its hypernym.
 endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o/as, r/ra, r/ras]
+
+# Table 5.2 of Paes 2021.
+dive: {pmi_threshold: 15, negatives: 15}
+
+hearst:
+  tagger: pt_core_news_md
+  noun_phrase: "P+(lP+)*|NA*(lNA*)?"
+  head: first
+  patterns:
+    - y tais|tal como x
+    - y , como x
+    - y como por exemplo x
+    - y incluindo|especialmente|principalmente|nomeadamente x
+    - x e|ou outros|outras y
+    - x ou outro|outra y
+    - x e|ou qualquer|algum|alguma|muitos|muitas outro|outra|outros|outras y
+    - x entre outros|outras y
+    - ^ x é|foi um|uma y
+    - ^ x é|foi um|uma tipo|espécie|forma|exemplo|variedade de y
+    - ^ x são tipos|espécies|formas|exemplos de y
+    - x um|uma tipo|espécie de y
+  conjunctions: [e, ou]
+  links: [de]
+  determiners: [outro, outra, outros, outras, vários, várias, diversos, diversas]
+  vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
+    série, tipo, variedade, vez, etc, etc.]

@@ -18,7 +18,7 @@ _COMMON_KEYS = """keys of every job:
   language=en|pt     out=FOLDER       store=FOLDER (finished work, reused by later runs)
   data_dir=FOLDER    searched for published files before they are downloaded
   encoding=utf-8     of your text files
-  +cluster=gpu1|gpu4|existing, cluster.address=HOST:PORT"""
+  +cluster=gpu1|gpu4|existing|standalone, cluster.address=HOST:PORT, cluster.spark_master=URL"""
 
 
 def run_job(name: str, job: Callable[[dict[str, Any]], str]) -> None:

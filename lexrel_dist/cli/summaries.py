@@ -2,15 +2,17 @@
 
 import textwrap
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.evaluation.ranking import count_reasons
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.discover_hypernyms import Discovered
 from lexrel_dist.pipelines.score_pairs import ScoredPairs
+
+if TYPE_CHECKING:  # It imports PyTorch, which scoring with vectors or counts does not need.
+    from lexrel_dist.pipelines.discover_hypernyms import Discovered
 
 _PAIRS_SHOWN = 5
 
@@ -38,7 +40,7 @@ def scoring_summary(result: ScoredPairs) -> str:
     return "\n".join(lines)
 
 
-def discovery_summary(result: Discovered) -> str:
+def discovery_summary(result: "Discovered") -> str:
     by_term = result.hypernyms.group_by("term", use_threads=False).aggregate([("hypernym", "list")])
     entries = result.candidates
     lines = [

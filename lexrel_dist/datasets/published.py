@@ -1,11 +1,13 @@
 """Pair sets from the literature, by name: where they are published, and how they are read."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import pyarrow as pa
 
+from lexrel_dist import extras
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import fold
@@ -106,12 +108,14 @@ def _with_labels(content: bytes) -> Iterator[Record]:
 
 
 def _from_rar(source: Location, member: str) -> bytes:
+    if own := extras.own_libarchive():
+        os.environ.setdefault("LIBARCHIVE", str(own))
     try:
         import libarchive
     except (AttributeError, OSError, TypeError) as error:
         raise LexrelError(
             "HypeNet is published as a RAR archive, and reading it needs the libarchive library. "
-            "Install it: apt install libarchive13, or brew install libarchive."
+            f"Install it with '{extras.INSTALL}'."
         ) from error
     with libarchive.memory_reader(source.read_bytes()) as archive:
         return next(b"".join(entry.get_blocks()) for entry in archive if entry.pathname == member)

@@ -12,7 +12,7 @@ from lexrel_dist.files.tables import Row, fold, read_rows
 _NUMBER = r"-?\d[\d.,]*(?:e-?\d+)?"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
 _WORD_HEADINGS = {"word", "words", "term", "terms", "palavra", "palavras", "termo", "termos"}
-_COUNT_HEADINGS = {"count", "freq", "frequency", "contagem", "frequencia"}
+COUNT_HEADINGS = {"count", "freq", "frequency", "contagem", "frequencia"}
 _LINES_BEFORE_HEADER = 5
 
 
@@ -64,7 +64,7 @@ def _below_header(rows: list[Row]) -> tuple[int, int | None]:
             continue
         column = next((i for i, c in enumerate(row.cells) if fold(c) in _WORD_HEADINGS), None)
         words = set(map(fold, parts))
-        names_counts = words & _WORD_HEADINGS and words & _COUNT_HEADINGS
+        names_counts = words & _WORD_HEADINGS and words & COUNT_HEADINGS
         # Further down a plain list, "word" is an entry.
         is_at_top = index == 0 or (index == 1 and row.line > rows[0].line + 1)
         if (names_counts and len(row.cells) > 1) or (

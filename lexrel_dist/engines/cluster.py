@@ -21,6 +21,8 @@ class Cluster:
     actors: PositiveInt | None = None
     gpus_per_actor: Annotated[int, Field(ge=0, le=1)] | None = None
     cpus_per_actor: PositiveInt | None = None
+    spark_master: str | None = None
+    spark_cores: PositiveInt | None = None
     wait_seconds: NonNegativeFloat = 30
 
 

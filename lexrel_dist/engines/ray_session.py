@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from lexrel_dist.engines.chatter import native_stderr_to
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,7 @@ def ray_session(address: str | None) -> Iterator[None]:
             return
         log.info(f"Joining Ray at {address}." if address else "Starting Ray on this machine.")
         try:
-            with _native_stderr_muted():
+            with native_stderr_to(Path(os.devnull)):
                 if address is None:
                     _start(Path(home))
                 else:
@@ -90,16 +91,3 @@ def _join(address: str) -> None:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, RuntimeError, ValueError) as error:
         raise LexrelError(f"Cannot join the Ray cluster at {address}: {error}. {remedy}") from error
-
-
-@contextmanager
-def _native_stderr_muted() -> Iterator[None]:
-    """Ray's C++ core announces its own settings on stderr, past Python's logging."""
-    saved = os.dup(2)
-    with Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)

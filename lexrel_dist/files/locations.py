@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -13,6 +13,9 @@ import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
 from lexrel_dist.errors import LexrelError
+
+# A file's bytes, whole or in pieces.
+Content = bytes | Iterable[bytes]
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,16 @@ class Location:
         with self.fs.open(self.path, "rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
+    def content_id(self) -> str:
+        """What changes when the content does. An object store knows it without a download."""
+        return str(self.fs.info(self.path).get("ETag") or self.sha256())
+
+    def or_inside(self, name: str) -> "Location":
+        """This file or, if it is a job's ``out`` folder, the file ``name`` in it."""
+        file = self / name if self.fs.isdir(self.path) else self
+        file.require_file()
+        return file
+
     def require_file(self) -> None:
         if not self.is_file():
             problem = "is a folder, not a file" if self.fs.isdir(self.path) else "does not exist"
@@ -83,14 +96,20 @@ class Location:
                 yield stream
 
 
-def write_whole(contents: Mapping[Location, bytes]) -> None:
+def pieces_of(content: Content) -> Iterable[bytes]:
+    return [content] if isinstance(content, bytes) else content
+
+
+def write_whole(contents: Mapping[Location, Content]) -> None:
     """Write files so that none is ever seen in part, and none is replaced until all are written."""
     drafts = {target: f"{target.path}.{uuid.uuid4().hex[:8]}.partial" for target in contents}
     try:
         for target, draft in drafts.items():
             if target.is_local:
                 Path(draft).parent.mkdir(parents=True, exist_ok=True)
-            target.fs.pipe_file(draft, contents[target])
+            with target.fs.open(draft, "wb") as stream:
+                for piece in pieces_of(contents[target]):
+                    stream.write(piece)
         for target, draft in drafts.items():
             if target.is_local:
                 Path(draft).replace(target.path)

@@ -7,12 +7,14 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import IO
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 
 MAX_LINE_LENGTH = 100_000
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+_REMEDY = "Save it as UTF-8, or name its encoding, for example encoding=cp1252 or encoding=utf-16."
+_UNDECODED = re.compile("[\udc80-\udcff]")
 DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
@@ -28,25 +30,33 @@ def spelled(term: str) -> str:
 
 def read_lines(source: Location, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its ending, which may be LF, CRLF or CR."""
-    remedy = (
-        "Save it as UTF-8, or name its encoding, for example encoding=cp1252 or encoding=utf-16."
-    )
     try:
         with source.open() as stream:
-            # Escaping bad bytes, instead of failing on a whole buffer, lets us name their line.
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_LENGTH + 1), ""), 1):
-                if len(line) > MAX_LINE_LENGTH:
-                    raise LexrelError(
-                        f"{source}, line {number}: longer than the limit of {MAX_LINE_LENGTH:,} "
-                        "characters. Put one record on each line."
-                    )
-                if _UNDECODED.search(line):
-                    raise LexrelError(f"{source}, line {number}: not {encoding} text. {remedy}")
-                yield line.removeprefix("\ufeff")
-    except LookupError as error:
-        raise LexrelError(f"encoding={encoding} is not a known encoding. {remedy}") from error
-    except UnicodeError as error:
-        raise LexrelError(f"{source} is not {encoding} text. {remedy}") from error
+            yield from decode_lines(stream, str(source), encoding, MAX_LINE_LENGTH)
     except DAMAGED_ARCHIVE as error:
         raise LexrelError(f"Cannot read {source}: {error}. Check the file.") from error
+
+
+def decode_lines(stream: IO[bytes], name: str, encoding: str, longest: int) -> Iterator[str]:
+    try:
+        # Escaping bad bytes, instead of failing on a whole buffer, lets us name their line.
+        text = io.TextIOWrapper(stream, checked_encoding(encoding), errors="surrogateescape")
+        for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+            if len(line) > longest:
+                raise LexrelError(
+                    f"{name}, line {number}: longer than the limit of {longest:,} "
+                    "characters. Put one record on each line."
+                )
+            if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
+                raise LexrelError(f"{name}, line {number}: not {encoding} text. {_REMEDY}")
+            yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        raise LexrelError(f"{name} is not {encoding} text. {_REMEDY}") from error
+
+
+def checked_encoding(encoding: str) -> str:
+    try:
+        "text".encode(encoding)
+    except LookupError as error:
+        raise LexrelError(f"encoding={encoding} is not a known encoding. {_REMEDY}") from error
+    return encoding

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import numpy as np
 import pyarrow as pa
 from pydantic import Field, TypeAdapter, ValidationError
+from scipy.optimize import isotonic_regression
 from scipy.special import expit, logit
-from sklearn.isotonic import isotonic_regression
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
@@ -50,7 +50,7 @@ class Calibration:
         mass, true = np.bincount(bins, weights), np.bincount(bins, weights * labels)
         centres = np.bincount(bins, weights * scored["score"].to_numpy()) / mass
         # Half a pair of each label keeps the curve off 0 and 1.
-        shares = isotonic_regression((true + 0.5) / (mass + 1), sample_weight=mass)
+        shares = isotonic_regression((true + 0.5) / (mass + 1), weights=mass).x
         return cls(
             tuple(centres.round(4).tolist()), tuple(shares.round(6).tolist()), dict(settings)
         )
@@ -76,9 +76,7 @@ class Calibration:
 def calibration_for(given: str | None, signature: Mapping[str, Any]) -> Calibration | None:
     if given is None:
         return Calibration.shipped_for(signature)
-    source = Location.parse(given)
-    source = source / FILE if source.fs.isdir(source.path) else source
-    source.require_file()
+    source = Location.parse(given).or_inside(FILE)
     try:
         calibration = TypeAdapter(Calibration).validate_json(source.read_bytes())
     except ValidationError as error:

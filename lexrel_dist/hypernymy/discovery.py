@@ -15,6 +15,7 @@ from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.candidates import Candidates
 from lexrel_dist.hypernymy.cues import Cue
 from lexrel_dist.hypernymy.inflections import Inflections
+from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.sentences import STAND_IN, Template
 from lexrel_dist.mlm.checkpoint import Checkpoint
@@ -107,6 +108,15 @@ class Discovery:
             if seen.isdisjoint(bases) and not self.inflections.could_be_forms(term, entry):
                 seen |= bases
                 yield entry, float(scores[index])
+
+
+def discovery_for(language: Language, top_k: int, patterns: Sequence[str] | None) -> Discovery:
+    """The language's cues or, given patterns or lacking cues, the mean over plain patterns."""
+    cues = language.discovery
+    if patterns or not cues:
+        texts = patterns or language.patterns[:1]
+        cues = tuple(Cue(Pattern.parse(text).fill("{x}", "[y]"), 1 / len(texts)) for text in texts)
+    return Discovery(cues, Inflections(language.code, language.endings), top_k)
 
 
 def load_worker(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from importlib import resources
 
+from lexrel_dist.counts.hearst import Grammar
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.bhearst import Combine
 from lexrel_dist.hypernymy.cues import Cue
@@ -19,6 +20,14 @@ class PaperChoices:
 
 
 @dataclass(frozen=True)
+class DiveChoices:
+    """k_f of the PMI filter and K of the objective."""
+
+    pmi_threshold: float
+    negatives: float
+
+
+@dataclass(frozen=True)
 class Language:
     code: str
     model: str
@@ -28,6 +37,8 @@ class Language:
     forms: Forms = field(default_factory=dict)
     discovery: tuple[Cue, ...] = ()
     endings: tuple[str, ...] = ()
+    dive: DiveChoices | None = None
+    hearst: Grammar | None = None
 
     def stopwords(self) -> list[str]:
         file = resources.files("lexrel_dist.conf") / "stop_words" / f"{self.code}.txt"

@@ -6,26 +6,26 @@ from typing import Literal
 
 from pydantic import PositiveInt
 
+from lexrel_dist.counts.pair_counts import Measure
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.bhearst import BHearst, Combine, Normalise
 from lexrel_dist.hypernymy.cloze import Cloze, Prior
 from lexrel_dist.hypernymy.contrast import Contrast
-from lexrel_dist.hypernymy.cues import Cue
-from lexrel_dist.hypernymy.discovery import Discovery
-from lexrel_dist.hypernymy.inflections import Inflections
+from lexrel_dist.hypernymy.distributional import VectorScorerName
 from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
-from lexrel_dist.hypernymy.scoring import Scorer
+from lexrel_dist.hypernymy.scoring import CorpusScorer, Scorer
 
-ScorerName = Literal["auto", "cloze", "contrast", "bhearst", "prior"]
+ModelScorerName = Literal["auto", "cloze", "contrast", "bhearst", "prior"]
+ScorerName = Literal[ModelScorerName, VectorScorerName, Measure, "fused"]
 
 
 @dataclass(frozen=True)
 class ScorerChoice:
     """``None`` leaves the choice to the language."""
 
-    scorer: ScorerName = "auto"
+    scorer: ModelScorerName = "auto"
     patterns: Sequence[str] | None = None
     top_k: PositiveInt | None = None
     normalise: Normalise = "balanced"
@@ -66,15 +66,9 @@ class ScorerChoice:
         return tuple(Pattern.parse(text) for text in texts[:top_k])
 
 
-def discovery_for(language: Language, top_k: int, patterns: Sequence[str] | None) -> Discovery:
-    """The language's cues or, given patterns or lacking cues, the mean over plain patterns."""
-    cues = language.discovery
-    if patterns or not cues:
-        texts = patterns or language.patterns[:1]
-        cues = tuple(Cue(Pattern.parse(text).fill("{x}", "[y]"), 1 / len(texts)) for text in texts)
-    return Discovery(cues, Inflections(language.code, language.endings), top_k)
-
-
-def control_for(language: Language) -> Scorer:
-    """The same control for every scorer, so that reports can be compared."""
+def control_for(language: Language, scorers: Sequence[Scorer] = ()) -> Scorer:
+    """The same for every scorer that runs a model, so that reports can be compared."""
+    from_corpus = [each for each in scorers if isinstance(each, CorpusScorer)]
+    if from_corpus and len(from_corpus) == len(scorers):
+        return from_corpus[0].hypernym_only()
     return ScorerChoice("prior").build(language)

@@ -1,10 +1,10 @@
 """What every scorer has in common: clean distinct pairs in, one score per input row out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.probes import Probe, Prober, Request
+from lexrel_dist.hypernymy.sentences import first_fault
 
 Floats = NDArray[np.float64]
 
@@ -42,6 +43,13 @@ class Plan:
         return Plan([Request(probe, pairs)], finish)
 
     @staticmethod
+    def ready(values: Floats, faults: Mapping[str, NDArray[np.bool_]]) -> "Plan":
+        """Scores that need no model. A pair with one of the ``faults`` gets none."""
+        reasons = first_fault(faults)
+        values = np.where(reasons.is_null().to_numpy(zero_copy_only=False), values, np.nan)
+        return Plan([], lambda _: Scores(values, pa.chunked_array([reasons])))
+
+    @staticmethod
     def joining(plans: Sequence["Plan"], join: Callable[[Sequence[Scores]], Scores]) -> "Plan":
         """A function of the scores of several plans."""
         return Plan(_requests_of(plans), lambda answers: join(_finish_each(plans, answers)))
@@ -55,6 +63,13 @@ class Scorer(Protocol):
         """Everything that the scores depend on, the model aside, to be shown beside them."""
 
 
+@runtime_checkable
+class CorpusScorer(Scorer, Protocol):
+    """A scorer that runs no language model, and so has a control that runs none either."""
+
+    def hypernym_only(self) -> Scorer: ...
+
+
 def score_tables(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[pa.Table]:
     """Each table with ``score`` after its two terms and, last, the ``reason`` for a null score.
 
@@ -62,7 +77,8 @@ def score_tables(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> lis
     """
     distinct = [distinct_pairs(rows) for _, rows in work]
     plans = [s.plan(pairs, prober) for (s, _), (pairs, _) in zip(work, distinct, strict=True)]
-    results = _finish_each(plans, prober.run(_requests_of(plans)))
+    requests = _requests_of(plans)
+    results = _finish_each(plans, prober.run(requests) if requests else [])
     scored = []
     for (_, rows), (_, pair_of_row), scores in zip(work, distinct, results, strict=True):
         table = rows.add_column(2, "score", pa.array(scores.values[pair_of_row], from_pandas=True))

@@ -1,10 +1,11 @@
 """A pattern filled with pairs, as rows of piece ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.patterns import Pattern
@@ -68,8 +69,7 @@ class Template:
             "hyponym has a piece unknown to the model": hyponyms.unknown,
             "hypernym has a piece unknown to the model": hypernyms.unknown,
         }
-        fault = np.select(list(faults.values()), range(len(faults)), default=-1)
-        return pa.array(list(faults)).take(pa.array(fault, mask=fault < 0))
+        return first_fault(faults)
 
     def column(self, pairs: pa.Table, slot: str) -> Pieces:
         terms = pairs[slot].combine_chunks().dictionary_encode()
@@ -103,3 +103,9 @@ class Template:
                 "Reword the pattern, or pass a model for its language."
             )
         return pieces.matrix().ravel()
+
+
+def first_fault(faults: Mapping[str, NDArray[np.bool_]]) -> pa.Array:
+    """For each pair, the name of the first fault that it has, or null."""
+    fault = np.select(list(faults.values()), range(len(faults)), default=-1)
+    return pa.array(list(faults)).take(pa.array(fault, mask=fault < 0))

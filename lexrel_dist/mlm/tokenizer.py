@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import transformers
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
@@ -51,6 +50,8 @@ class Tokenizer:
 
     @classmethod
     def load(cls, folder: Path) -> "Tokenizer":
+        import transformers  # Slow to import, and jobs with no model never need it.
+
         try:
             config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
             backend = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

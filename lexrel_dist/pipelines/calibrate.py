@@ -32,6 +32,8 @@ def calibrate(settings: CalibrationSettings) -> Calibration:
     rows = load_labelled(settings.pairs, settings)
     with open_prober(settings) as prober:
         (scored,) = score_tables([(scorer, rows)], prober)
-    calibration = Calibration.fit(Ranking.of(scored).pairs, scorer.settings() | prober.settings())
+    calibration = Calibration.fit(
+        Ranking.of(scored).pairs, scorer.settings() | prober.settings([scorer])
+    )
     write_results(out, "calibrate", {FILE: json_bytes(asdict(calibration))}, calibration.settings)
     return calibration

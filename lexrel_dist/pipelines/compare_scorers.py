@@ -1,6 +1,6 @@
 """Several scorers on several labelled sets, beside two controls, in one report."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -19,7 +19,7 @@ from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.bhearst_analysis import analyse
 from lexrel_dist.pipelines.pair_sets import load_labelled, set_names
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import patterns_from, scorer_from
+from lexrel_dist.pipelines.scorers import patterns_from, scorers_from
 from lexrel_dist.pipelines.settings import ScorerSettings, Several
 from lexrel_dist.reports.comparison import comparison_report
 from lexrel_dist.store.results import check_out, json_bytes, write_results
@@ -42,15 +42,12 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     out = Location.parse(settings.out)
     check_out(out, ["metrics.json", "report.html"], inputs=settings.datasets)
     sets = {name: _sample(name, settings) for name in set_names(settings.datasets, settings)}
-    own_cues = replace(settings, patterns=None)
-    scorers = {
-        str(name): scorer_from(name, own_cues if name == "contrast" else settings)
-        for name in settings.scorers
-    }
+    scorers = scorers_from(settings.scorers, settings)
     bhearst = scorers.get("bhearst") if settings.analysis else None
     development = settings.development if bhearst else None
     development_rows = _sample(development, settings) if development else None
-    scorers["hypernym_only"] = control_for(settings.language)
+    compared = list(scorers.values())
+    scorers["hypernym_only"] = control_for(settings.language, compared)
     metrics: dict[str, Any] = {}
     with open_prober(settings) as prober:
         work = [(scorer, rows) for rows in sets.values() for scorer in scorers.values()]
@@ -60,7 +57,7 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
             patterns = [Pattern.parse(text) for text in texts]
             metrics["bhearst"] = analyse(bhearst, patterns, development_rows, sets, prober)
     results = {name: _results({s: next(scored) for s in scorers}, settings) for name in sets}
-    signature = prober.settings() | {
+    signature = prober.settings(compared) | {
         "sample": settings.sample,
         "seed": settings.seed,
         "resamples": settings.resamples,
@@ -83,11 +80,9 @@ def _sample(name: str, settings: ComparisonSettings) -> pa.Table:
 
 def _results(scored: dict[str, pa.Table], settings: ComparisonSettings) -> dict[str, Any]:
     rows = scored["hypernym_only"]
-    constant = rows.set_column(2, "score", pa.repeat(0.0, len(rows)))
-    figures = {
-        name: measures(table, settings.resamples, settings.seed)
-        for name, table in (scored | {"chance": constant}).items()
-    }
+    figures = {name: measures(t, settings.resamples, settings.seed) for name, t in scored.items()}
+    # Every resample of a constant has the same AP.
+    figures["chance"] = measures(rows.set_column(2, "score", pa.repeat(0.0, len(rows))), 1, 0)
     labels = Ranking.of(rows).labels
     return {"pairs": len(labels), "positives": int(labels.sum()), "scorers": figures}
 

@@ -14,9 +14,8 @@ from lexrel_dist.datasets.words import read_terms, read_words
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
-from lexrel_dist.hypernymy.discovery import Discovery, load_worker
+from lexrel_dist.hypernymy.discovery import Discovery, discovery_for, load_worker
 from lexrel_dist.hypernymy.hierarchy import cycle_free
-from lexrel_dist.hypernymy.scorers import discovery_for
 from lexrel_dist.hypernymy.shards import stable_shard_count
 from lexrel_dist.pipelines.probing import StoredProber, open_prober
 from lexrel_dist.pipelines.scorers import patterns_from
@@ -54,24 +53,18 @@ class Discovered:
 
 
 def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
-    def words_in(name: str) -> list[str]:
-        return read_terms(Location.parse(name), settings.encoding)
-
     out, language = Location.parse(settings.out), settings.language
     check_out(out, _FILES, inputs=[settings.terms, settings.vocabulary, settings.stopwords])
-    terms = words_in(settings.terms)
+    terms = read_terms(Location.parse(settings.terms), settings.encoding)
     entries = None
     if settings.vocabulary:
         entries = read_words(Location.parse(settings.vocabulary), settings.encoding)
-    if settings.stopwords == "none":
-        stopwords = []
-    else:
-        stopwords = words_in(settings.stopwords) if settings.stopwords else language.stopwords()
+    stopwords = settings.stop_words(settings.stopwords)
     discovery = discovery_for(language, settings.top_k, patterns_from(settings.patterns, settings))
     with open_prober(settings) as prober:
         candidates = Candidates.among(
             entries or own_words(prober.tokenizer, language.code),
-            {word.lower() for word in stopwords},
+            stopwords,
             prober.tokenizer,
             settings.max_pieces,
         )

@@ -8,44 +8,51 @@ from functools import cached_property, partial
 import pyarrow as pa
 
 from lexrel_dist.engines.ray_engine import RayEngine
-from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.local import load_worker
 from lexrel_dist.hypernymy.probes import Request
+from lexrel_dist.hypernymy.scoring import CorpusScorer, Scorer
 from lexrel_dist.hypernymy.shards import Sharding
 from lexrel_dist.mlm.checkpoint import Checkpoint
 from lexrel_dist.mlm.runtime import Device, Runtime
 from lexrel_dist.mlm.tokenizer import Tokenizer
 from lexrel_dist.pipelines.cached import CachedEngine
 from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.store.stages import Stage, Store, digest
+from lexrel_dist.store.stages import Stage, digest
 
 
 @contextmanager
 def open_prober(settings: ModelSettings) -> Iterator["StoredProber"]:
-    checkpoint = Checkpoint.find(settings.model)
     cluster = settings.cluster
     if settings.device == "cpu" and cluster.gpus_per_actor is None:
         cluster = replace(cluster, gpus_per_actor=0)
     with RayEngine(cluster) as engine:
-        device: Device = "cuda" if settings.device == "auto" and engine.gpus_per_actor else "cpu"
-        runtime = Runtime.on(device, settings.precision, settings.batch_tokens)
-        store = Store(Location.parse(settings.store))
-        yield StoredProber(checkpoint, runtime, CachedEngine(store, engine))
+        yield StoredProber(settings, CachedEngine(settings.open_store(), engine))
 
 
 @dataclass(frozen=True)
 class StoredProber:
-    """A model on the cluster, behind the store."""
+    """A model on the cluster, behind the store. Neither is sought until it is needed."""
 
-    checkpoint: Checkpoint
-    runtime: Runtime
+    wanted: ModelSettings
     engine: CachedEngine
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self.wanted.model)
+
+    @cached_property
+    def runtime(self) -> Runtime:
+        has_gpu = self.wanted.device == "auto" and self.engine.engine.gpus_per_actor
+        device: Device = "cuda" if has_gpu else "cpu"
+        return Runtime.on(device, self.wanted.precision, self.wanted.batch_tokens)
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.load(self.checkpoint.folder())
 
-    def settings(self) -> dict[str, str]:
+    def settings(self, scorers: Sequence[Scorer] = ()) -> dict[str, str]:
+        """What the model adds to the settings of ``scorers``."""
+        if scorers and all(isinstance(each, CorpusScorer) for each in scorers):
+            return {}
         return {
             "model": self.checkpoint.name,
             "revision": self.checkpoint.revision,
@@ -53,6 +60,8 @@ class StoredProber:
         }
 
     def run(self, requests: Sequence[Request]) -> list[pa.Table]:
+        from lexrel_dist.hypernymy.local import load_worker  # It imports PyTorch.
+
         sharding = Sharding(requests)
         answers = self.engine.map(
             partial(load_worker, self.checkpoint, self.runtime),

@@ -8,11 +8,10 @@ import pyarrow.compute as pc
 from lexrel_dist.datasets.building import Recipe
 from lexrel_dist.datasets.ontopt import read_ontopt
 from lexrel_dist.datasets.published import ONTOPT
-from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.build_dataset import corpus_words
 from lexrel_dist.pipelines.score_pairs import ScoredPairs, score_and_report, score_pairs
 from lexrel_dist.pipelines.settings import OntoptSettings
-from lexrel_dist.store.stages import Stage, Store, digest
+from lexrel_dist.store.stages import Stage, digest
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ def _ontopt_set(settings: OntoptSettings) -> pa.Table:
     words = corpus_words(settings.vocabulary, settings)
     inputs = {"ontopt": lexicon.sha256(), "vocabulary": digest(pa.table({"word": sorted(words)}))}
     stage = Stage("ontopt_set", version=1, parameters={"seed": settings.seed}, inputs=inputs)
-    store = Store(Location.parse(settings.store))
+    store = settings.open_store()
     if (stored := store.load(stage)) is not None:
         return stored
     log.info("Building the OntoPT set from %s.", lexicon)

@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
+from lexrel_dist.counts.pair_counts import PairCounts
+from lexrel_dist.datasets import counted_pairs
 from lexrel_dist.datasets.words import read_words
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import read_lines
+from lexrel_dist.hypernymy.counted import Counted, Fused
+from lexrel_dist.hypernymy.distributional import Distributional, Embedding
 from lexrel_dist.hypernymy.patterns import Pattern
-from lexrel_dist.hypernymy.scorers import ScorerChoice, ScorerName
+from lexrel_dist.hypernymy.scorers import ModelScorerName, ScorerChoice, ScorerName
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.pipelines.settings import JobSettings, ScorerSettings
+from lexrel_dist.vectors import word_vectors
 
 # A comment, a further column, or the empty cells that a spreadsheet adds.
 _NOT_THE_PATTERN = re.compile(r"(^|\s)#.*|\t.*|[,;]+$")
@@ -18,19 +25,87 @@ _LOOKS_LIKE_A_FILE = re.compile(r"\S+|.*\.\w{2,4}")
 
 
 def scorer_from(name: ScorerName, settings: ScorerSettings) -> Scorer:
-    vocabulary = None
-    if settings.vocabulary:
-        vocabulary = read_words(Location.parse(settings.vocabulary), settings.encoding)
-    choice = ScorerChoice(
-        name,
-        patterns_from(settings.patterns, settings),
-        settings.top_k,
-        settings.normalise,
-        settings.combine,
-        vocabulary,
-        settings.seed,
-    )
-    return choice.build(settings.language)
+    return scorers_from([name], settings)[name]
+
+
+def scorers_from(names: Sequence[ScorerName], settings: ScorerSettings) -> dict[str, Scorer]:
+    """They share the files that they read."""
+    maker = _Maker(names, settings)
+    return {name: maker.make(name) for name in names}
+
+
+@dataclass(frozen=True)
+class _Maker:
+    names: Sequence[ScorerName]
+    settings: ScorerSettings
+
+    def make(self, name: ScorerName) -> Scorer:
+        match name:
+            case "dive":
+                return Distributional(name, similarity=self._dive, generality=self._dive)
+            case "delta_s":
+                return Distributional(name, generality=self._dive)
+            case "word2vec":
+                return Distributional(name, similarity=self._word2vec)
+            case "word2vec_delta_s":
+                return Distributional(name, similarity=self._word2vec, generality=self._dive)
+            case "count" | "ppmi" | "spmi":
+                return Counted(name, self._counts)
+            case "fused":
+                return Fused(self._with_model("auto"), self._counts)
+            case "auto" if self.settings.counts:
+                return self.make("fused")
+            case _:
+                return self._with_model(name)
+
+    def _with_model(self, name: ModelScorerName) -> Scorer:
+        settings, vocabulary = self.settings, None
+        if settings.vocabulary:
+            vocabulary = read_words(Location.parse(settings.vocabulary), settings.encoding)
+        # Beside other scorers, the patterns are meant for those.
+        keeps_its_cues = name == "contrast" and len(self.names) > 1
+        choice = ScorerChoice(
+            name,
+            None if keeps_its_cues else patterns_from(settings.patterns, settings),
+            settings.top_k,
+            settings.normalise,
+            settings.combine,
+            vocabulary,
+            settings.seed,
+        )
+        return choice.build(settings.language)
+
+    @cached_property
+    def _dive(self) -> Embedding:
+        dive = self._vectors(self.settings.vectors, "vectors=FILE, from jobs.train_dive")
+        if dive.vectors.matrix.min() < 0:
+            raise LexrelError(
+                f"{self.settings.vectors} has negative values, so it does not hold DIVE vectors. "
+                "Pass those of jobs.train_dive, or use scorer=word2vec."
+            )
+        return dive
+
+    @cached_property
+    def _word2vec(self) -> Embedding:
+        if {"dive", "delta_s", "word2vec_delta_s"}.isdisjoint(self.names):
+            given, key = self.settings.word2vec_vectors or self.settings.vectors, "vectors"
+        else:
+            given, key = self.settings.word2vec_vectors, "word2vec_vectors"
+        return self._vectors(given, f"{key}=FILE, from jobs.train_word2vec")
+
+    @cached_property
+    def _counts(self) -> PairCounts:
+        if not self.settings.counts:
+            raise LexrelError("This scorer needs counts=FILE, from jobs.count_hearst.")
+        source = Location.parse(self.settings.counts).or_inside(counted_pairs.FILE)
+        counts = counted_pairs.read_counted_pairs(source)
+        return PairCounts.of(counts, self.settings.svd_rank, source.sha256())
+
+    def _vectors(self, given: str | None, wanted: str) -> Embedding:
+        if not given:
+            raise LexrelError(f"This scorer needs {wanted}.")
+        source = Location.parse(given).or_inside(word_vectors.FILE)
+        return Embedding(word_vectors.read_vectors(source), source.sha256())
 
 
 def patterns_from(given: str | Sequence[str] | None, settings: JobSettings) -> Sequence[str] | None:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, with_config
 
+from lexrel_dist.datasets.words import read_terms
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import Combine, Normalise
@@ -13,6 +14,7 @@ from lexrel_dist.hypernymy.language import Language
 from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.mlm.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile
+from lexrel_dist.store.stages import Store
 
 _Item = TypeVar("_Item")
 # A list, which may also be typed as one item or as items between commas.
@@ -43,6 +45,16 @@ class JobSettings:
         data_dir = Location.parse(self.data_dir) if self.data_dir else None
         return Downloads(Location.parse(self.store), data_dir)
 
+    def open_store(self) -> Store:
+        return Store(Location.parse(self.store))
+
+    def stop_words(self, given: str | None) -> set[str]:
+        """The value of ``stopwords=``: the language's, a file's, or none."""
+        if given is None:
+            return set(self.language.stopwords())
+        words = [] if given == "none" else read_terms(Location.parse(given), self.encoding)
+        return {word.lower() for word in words}
+
     def given_or_published(self, given: str | None, published: PublishedFile) -> Location:
         source = Location.parse(given) if given else self.downloads().fetch(published)
         source.require_file()
@@ -64,6 +76,10 @@ class ScorerSettings(ModelSettings):
     normalise: Normalise
     combine: Combine
     vocabulary: str | None
+    vectors: str | None
+    word2vec_vectors: str | None
+    counts: str | None
+    svd_rank: Annotated[int, Field(ge=1, le=1000)]
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location, write_whole
+from lexrel_dist.files.locations import Content, Location, pieces_of, write_whole
 
 RUN_RECORD = "run.json"
 
@@ -25,7 +25,7 @@ def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None])
 
 
 def write_results(
-    out: Location, job: str, files: Mapping[str, bytes], settings: Mapping[str, Any]
+    out: Location, job: str, files: Mapping[str, Content], settings: Mapping[str, Any]
 ) -> None:
     """Replace an earlier run's files, and remove those of them that this run does not renew.
 
@@ -33,9 +33,18 @@ def write_results(
     earlier run of the same job recorded it and it has not been edited since.
     """
     earlier = _recorded_files(out, job)
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    record = json_bytes({"job": job, "settings": settings, "files": checksums})
-    write_whole({out / name: content for name, content in {**files, RUN_RECORD: record}.items()})
+    hashes = {name: hashlib.sha256() for name in files}
+
+    def hashed(name: str) -> Iterator[bytes]:
+        for piece in pieces_of(files[name]):
+            hashes[name].update(piece)
+            yield piece
+
+    def record() -> Iterator[bytes]:
+        checksums = {name: each.hexdigest() for name, each in hashes.items()}
+        yield json_bytes({"job": job, "settings": settings, "files": checksums})
+
+    write_whole({out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()})
     for name in earlier.keys() - files.keys():
         if (stale := out / name).is_file() and stale.sha256() == earlier[name]:
             stale.fs.rm_file(stale.path)
@@ -55,4 +64,4 @@ def _recorded_files(out: Location, job: str) -> dict[str, str]:
         files = dict(record["files"]) if record["job"] == job else {}
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         return {}
-    return {name: checksum for name, checksum in files.items() if "/" not in name}
+    return {name: checksum for name, checksum in files.items() if ".." not in name.split("/")}

@@ -4,8 +4,10 @@ import hashlib
 import json
 import logging
 import uuid
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from importlib import metadata
 from typing import Any
@@ -20,7 +22,7 @@ log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"
-_LIBRARIES = ("lexrel-dist", "numpy", "pyarrow", "torch", "transformers")
+_LIBRARIES = ("lexrel-dist", "gensim", "numpy", "pyarrow", "spacy", "torch", "transformers")
 
 
 @dataclass(frozen=True)
@@ -37,42 +39,132 @@ class Stage:
         return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:32]
 
 
+class DamagedPartError(LexrelError):
+    pass
+
+
+@dataclass(frozen=True)
+class Part:
+    """One Parquet file of a stage. A stage may hold several tables, each in several parts."""
+
+    folder: Location
+    name: str
+    rows: int
+    sha256: str
+    size: int | None = None
+    table: str = ""
+
+    def content(self) -> bytes:
+        with suppress(FileNotFoundError):
+            content = (self.folder / self.name).read_bytes()
+            if hashlib.sha256(content).hexdigest() == self.sha256:
+                return content
+        with suppress(FileNotFoundError):  # With no manifest, the stage is built again.
+            self.folder.fs.rm_file((self.folder / MANIFEST).path)
+        raise DamagedPartError(
+            f"{self.folder / self.name} is missing or does not match its checksum. Run the command "
+            "again to rebuild it. On a cluster, store= must be a place that all nodes share."
+        )
+
+    def read(self) -> pa.Table:
+        return pq.ParquetFile(pa.BufferReader(self.content())).read(use_threads=False)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A finished stage, as its manifest describes it. It holds no data, so tasks can be sent it."""
+
+    fingerprint: str
+    parts: tuple[Part, ...]
+    dropped: Mapping[str, int]
+    totals: Mapping[str, int]
+
+    def read(self, table: str = "") -> pa.Table:
+        return pa.concat_tables(part.read() for part in self.parts if part.table == table)
+
+
+class Draft:
+    """A stage that is being written. ``dropped`` counts lost records by reason."""
+
+    def __init__(self, stage: Stage, folder: Location) -> None:
+        self.dropped: Counter[str] = Counter()
+        self.totals: Counter[str] = Counter()
+        self._stage, self._folder = stage, folder
+        self._parts: list[Part] = []
+
+    def add(self, rows: pa.Table, table: str = "", **parquet_options: Any) -> None:
+        # A name of its own keeps a second writer, or a rerun, off this file.
+        name, content = f"part-{uuid.uuid4().hex}.parquet", parquet_bytes(rows, **parquet_options)
+        (self._folder / name).write_bytes(content)
+        checksum = hashlib.sha256(content).hexdigest()
+        self._parts.append(Part(self._folder, name, len(rows), checksum, len(content), table))
+
+    def publish(self) -> Stored:
+        stored = Stored(self._stage.fingerprint, (*self._parts,), +self.dropped, self.totals)
+        keys = [each.name for each in fields(Part) if each.name != "folder"]
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "stage": asdict(self._stage),
+            "files": [{key: getattr(part, key) for key in keys} for part in stored.parts],
+            "dropped": stored.dropped,
+            "totals": stored.totals,
+            "libraries": library_versions(),
+        }
+        (self._folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode())
+        return stored
+
+
 class Store:
     """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does."""
 
     def __init__(self, root: Location) -> None:
         self.root = root
 
-    def load(self, stage: Stage) -> pa.Table | None:
-        """The stage's table, or ``None`` if it was never finished or has been damaged since."""
+    def find(self, stage: Stage) -> Stored | None:
+        """``None`` if the stage was never finished, or has lost a file or part of one since."""
         folder = self._folder(stage)
         if not (folder / MANIFEST).is_file():
             return None
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             self._refuse_newer(manifest["format_version"])
-            return pa.concat_tables(_read_part(folder, part) for part in manifest["files"])
-        except (FileNotFoundError, KeyError, ValueError) as damage:
+            parts = tuple(Part(folder, **entry) for entry in manifest["files"])
+            for part in parts:
+                if part.size not in (None, folder.fs.size((folder / part.name).path)):
+                    raise ValueError(f"{part.name} has changed in size")
+            return Stored(stage.fingerprint, parts, manifest["dropped"], manifest.get("totals", {}))
+        except (FileNotFoundError, KeyError, TypeError, ValueError) as damage:
             log.warning("%s is damaged and will be rebuilt: %s", folder, damage)
             return None
 
+    def load(self, stage: Stage) -> pa.Table | None:
+        """The stage's table, or ``None`` if it was never finished or has been damaged since."""
+        try:
+            return stored.read() if (stored := self.find(stage)) else None
+        except DamagedPartError:
+            log.warning("%s is damaged and will be rebuilt.", self._folder(stage))
+            return None
+
+    def build(self, stage: Stage, fill: Callable[[Draft], None]) -> Stored:
+        """Publish what ``fill`` puts in the stage's draft."""
+        fill(draft := Draft(stage, self._folder(stage)))
+        return draft.publish()
+
     def publish(
         self, stage: Stage, table: pa.Table, dropped: Mapping[str, int] | None = None
-    ) -> None:
-        """Keep ``table`` as the stage's result. ``dropped`` counts lost records by reason."""
-        folder = self._folder(stage)
-        # A name of its own keeps a second writer, or a rerun, off this file.
-        name, content = f"part-{uuid.uuid4().hex}.parquet", parquet_bytes(table)
-        part = {"name": name, "rows": len(table), "sha256": hashlib.sha256(content).hexdigest()}
-        manifest = {
-            "format_version": FORMAT_VERSION,
-            "stage": asdict(stage),
-            "files": [part],
-            "dropped": dict(dropped or {}),
-            "libraries": library_versions(),
-        }
-        (folder / name).write_bytes(content)
-        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode())
+    ) -> Stored:
+        """Keep ``table`` as the stage's whole result."""
+        draft = Draft(stage, self._folder(stage))
+        draft.add(table)
+        draft.dropped.update(dropped or {})
+        return draft.publish()
+
+    def discard(self, stage: Stage) -> None:
+        """Remove a stage that a later one has made needless, such as a checkpoint."""
+        if stored := self.find(stage):
+            for name in (MANIFEST, *(part.name for part in stored.parts)):
+                with suppress(FileNotFoundError):
+                    self.root.fs.rm_file((self._folder(stage) / name).path)
 
     def _folder(self, stage: Stage) -> Location:
         return self.root / stage.name / stage.fingerprint
@@ -85,24 +177,22 @@ class Store:
             )
 
 
+def joint_fingerprint(stages: Iterable[Stage | Stored]) -> str:
+    """One input that stands for many, in order."""
+    return hashlib.sha256(" ".join(each.fingerprint for each in stages).encode()).hexdigest()[:32]
+
+
 def digest(table: pa.Table) -> str:
     """A checksum of a table's values, whatever their layout in memory."""
     return hashlib.sha256(json.dumps(table.to_pydict()).encode()).hexdigest()
 
 
-def parquet_bytes(table: pa.Table) -> bytes:
+def parquet_bytes(table: pa.Table, **options: Any) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd")
+    pq.write_table(table, sink, compression="zstd", **options)
     return bytes(sink.getvalue())
 
 
 @cache
 def library_versions() -> dict[str, str]:
     return {name: metadata.version(name) for name in _LIBRARIES}
-
-
-def _read_part(folder: Location, part: Mapping[str, Any]) -> pa.Table:
-    content = (folder / part["name"]).read_bytes()
-    if hashlib.sha256(content).hexdigest() != part["sha256"]:
-        raise ValueError(f"{part['name']} does not match its checksum")
-    return pq.read_table(pa.BufferReader(content))

@@ -1,0 +1,7 @@
+defaults:
+  - job
+  - corpus
+  - _self_
+
+out: out/count_hearst
+examples: 3

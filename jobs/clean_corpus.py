@@ -1,0 +1,28 @@
+"""Clean a corpus on Spark: no markup, no duplicates, and only alphabetic words in lower case.
+
+example:
+  python -m jobs.clean_corpus corpus=ptwiki-latest-pages-articles-multistream.xml.bz2 language=pt
+
+keys:
+  corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
+  corpus_format=auto mediawiki, wikiextractor, jsonl, parquet or text; text_field=text
+  max_words=N        stop after N words, such as 30_000_000
+  min_count=10       rarer words are dropped
+  stopwords=FILE     or none; the default is the language's list
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.clean_corpus import CorpusSettings, clean_corpus
+
+    return tally_summary(clean_corpus(settings_from(config, CorpusSettings)))
+
+
+if __name__ == "__main__":
+    run_job("clean_corpus", main)

@@ -1,0 +1,28 @@
+"""Count the words that occur near each other, on Spark, and filter the pairs by PMI.
+
+example:
+  python -m jobs.count_cooccurrences corpus=examples/corpus_en.txt min_count=2 pmi_threshold=0
+
+keys:
+  corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
+  window=10          words on each side, within a document
+  pmi_threshold=30   keep pairs this many times commoner than chance; 15 for pt; 0 keeps all
+  partitions=N       more take less memory each; the counts are the same
+  min_count, stopwords, max_words and the rest    as for clean_corpus
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.count_cooccurrences import CountingSettings, count_cooccurrences
+
+    return tally_summary(count_cooccurrences(settings_from(config, CountingSettings)))
+
+
+if __name__ == "__main__":
+    run_job("count_cooccurrences", main)

@@ -1,0 +1,27 @@
+"""Count the pairs that patterns like "animals such as tigers" find in a corpus, on Spark.
+
+example:
+  python -m jobs.count_hearst corpus=examples/corpus_en.txt out=out/hearst
+  python -m jobs.score_pairs pairs=leds scorer=spmi counts=out/hearst/hearst_counts.tsv
+
+keys:
+  corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
+  examples=3         sentences kept for each pair, in hearst_examples.tsv
+  corpus_format, text_field, max_words    as for clean_corpus
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.count_hearst import HearstSettings, count_hearst
+
+    return tally_summary(count_hearst(settings_from(config, HearstSettings)))
+
+
+if __name__ == "__main__":
+    run_job("count_hearst", main)

@@ -1,0 +1,29 @@
+"""Train DIVE vectors, in which a hypernym includes its hyponyms, from raw text.
+
+example:
+  python -m jobs.train_dive corpus=enwiki/ out=out/dive
+  python -m jobs.score_pairs pairs=leds scorer=dive vectors=out/dive/vectors.txt
+
+keys:
+  corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
+  dimensions=100     steps=1200     learning_rate=0.03
+  negatives=30       the weight of the negative term; 15 for pt
+  device=auto        a GPU of this machine if it has one, or cpu
+  window, pmi_threshold, min_count and the rest    as for count_cooccurrences
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.train_dive import DiveSettings, train_dive
+
+    return tally_summary(train_dive(settings_from(config, DiveSettings)))
+
+
+if __name__ == "__main__":
+    run_job("train_dive", main)

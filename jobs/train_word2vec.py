@@ -1,0 +1,28 @@
+"""Train skip-gram vectors with gensim, from raw text, with the settings of Paes 2021.
+
+example:
+  python -m jobs.train_word2vec corpus=enwiki/ out=out/word2vec
+  python -m jobs.score_pairs pairs=leds scorer=word2vec vectors=out/word2vec/vectors.txt
+
+keys:
+  corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
+  dimensions=100     window=10 (on each side)     negatives=15     epochs=15
+  threads=N          all cores by default; only threads=1 repeats a result exactly
+  min_count, stopwords, max_words and the rest    as for clean_corpus
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.train_word2vec import Word2vecSettings, train_word2vec
+
+    return tally_summary(train_word2vec(settings_from(config, Word2vecSettings)))
+
+
+if __name__ == "__main__":
+    run_job("train_word2vec", main)

@@ -1,0 +1,1 @@
+"""From files of raw text to documents, words and a vocabulary."""

@@ -1,0 +1,1 @@
+"""What is counted in a corpus: words that occur together, and Hearst patterns."""

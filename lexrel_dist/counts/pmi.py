@@ -1,0 +1,16 @@
+"""Pointwise mutual information, and DIVE's filter on it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[Any]
+
+
+def association(joint: Numbers, first: Numbers, second: Numbers, total: float) -> Numbers:
+    """How many times more often two things occur together than by chance. PMI is its logarithm.
+
+    In floating point, since these products overflow even 64-bit integers.
+    """
+    return (joint * float(total)) / (first.astype(np.float64) * second)

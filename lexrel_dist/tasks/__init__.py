@@ -1,0 +1,1 @@
+"""What runs inside a Spark task: each function reads stored stages and fills the draft of one."""

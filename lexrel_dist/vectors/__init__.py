@@ -1,0 +1,1 @@
+"""Word vectors: their file format, and the methods that train them."""

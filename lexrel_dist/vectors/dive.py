@@ -1,0 +1,82 @@
+"""Training DIVE (Chang et al. 2018) from filtered counts, in rounds that can be resumed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from lexrel_dist.vectors.dive_gradient import Sampler, gradient
+from lexrel_dist.vectors.word_vectors import Matrix
+
+STEPS_PER_ROUND = 40
+_LAST_RATE = 0.001
+_LARGEST_START = 0.1
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+@dataclass(frozen=True)
+class DiveRecipe:
+    """``negatives`` is K in the objective: the larger, the shorter a rare word's vector."""
+
+    dimensions: int
+    negatives: float
+    steps: int
+    learning_rate: float
+    seed: int
+
+
+class DiveTraining:
+    """Adam on both matrices, which are kept from going below zero."""
+
+    def __init__(
+        self, recipe: DiveRecipe, counts: csr_array, frequencies: NDArray[np.int64], device: str
+    ) -> None:
+        self.step = 0
+        self._recipe = recipe
+        self._sampler = Sampler(counts, frequencies, recipe.negatives, device)
+        shape = 2, len(frequencies), recipe.dimensions
+        start = np.random.default_rng(recipe.seed).random(shape, np.float32) * _LARGEST_START
+        self._matrices = torch.tensor(start, device=device)
+        self._matrices.grad = self._gradients = torch.zeros_like(self._matrices)
+        self._adam = torch.optim.Adam([self._matrices], maximize=True, fused=True)
+
+    def rounds(self) -> Iterator[int]:
+        """The step reached after each round. A round's draws depend only on where it starts."""
+        recipe, (words, contexts) = self._recipe, self._matrices
+        rates = np.linspace(
+            recipe.learning_rate, min(_LAST_RATE, recipe.learning_rate), recipe.steps
+        )
+        while self.step < recipe.steps:
+            random = np.random.default_rng([recipe.seed, 1, self.step])
+            for sample in self._sampler.draw(
+                min(STEPS_PER_ROUND, recipe.steps - self.step), random
+            ):
+                gradient(words, contexts, sample.positives, sample.for_words, self._gradients[0])
+                gradient(contexts, words, sample.positives, sample.for_contexts, self._gradients[1])
+                self._adam.param_groups[0]["lr"] = float(rates[self.step])
+                self._adam.step()
+                self._matrices.clamp_(min=0)
+                self.step += 1
+            yield self.step
+
+    def word_matrix(self) -> Matrix:
+        return self._matrices[0].cpu().numpy()
+
+    def state(self) -> pa.Table:
+        moments = self._adam.state[self._matrices]
+        tensors = {"value": self._matrices} | {name: moments[name] for name in _MOMENTS}
+        return pa.table({name: each.cpu().numpy().ravel() for name, each in tensors.items()})
+
+    def restore(self, step: int, state: pa.Table) -> None:
+        def tensor(name: str) -> torch.Tensor:
+            return torch.tensor(state[name].to_numpy()).view_as(self._matrices).to(device)
+
+        self.step, device = step, self._matrices.device
+        self._matrices.copy_(tensor("value"))
+        self._adam.state[self._matrices] = {name: tensor(name) for name in _MOMENTS} | {
+            "step": torch.tensor(float(step), device=device)
+        }

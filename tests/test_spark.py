@@ -1,0 +1,81 @@
+"""The jobs on a real Spark: in this process, as a user starts it, and on a standalone master."""
+
+import socket
+from functools import partial
+
+import fsspec
+import pytest
+
+from lexrel_dist import LexrelError
+from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.engines.spark_engine import SparkEngine
+from lexrel_dist.engines.spark_session import _is_on_loopback
+from tests.support.corpora import WRITERS, brute_force, random_documents, read_cells
+from tests.support.jobs import ROOT, call_job, read_tsv, run_job
+from tests.support.standalone import standalone_spark
+
+DOCUMENTS = random_documents(200)
+EXPECTED = brute_force([text.split() for text in DOCUMENTS], 10)
+KEYS = ["min_count=1", "stopwords=none", "pmi_threshold=0"]
+
+
+def test_a_dump_on_s3_is_counted_into_s3(spark, s3_bucket, tmp_path):
+    s3, root = fsspec.filesystem("s3"), f"{s3_bucket}/spark"
+    s3.pipe_file(f"{root}/dump/a.xml.bz2", WRITERS["multistream.xml.bz2"](DOCUMENTS[:150]))
+    s3.pipe_file(f"{root}/dump/b.parquet", WRITERS["table.parquet"](DOCUMENTS[100:]))
+    places = {"corpus": f"{root}/dump/*", "store": f"{root}/store", "out": f"{root}/out"}
+    assert "50 documents: duplicate" in call_job("count_cooccurrences", *KEYS, **places)
+    s3.get(f"{root}/out/", str(tmp_path), recursive=True)
+    assert read_cells(tmp_path) == EXPECTED
+
+
+def test_hearst_counts(spark, tmp_path):
+    corpus = ROOT / "examples/corpus_en.txt"
+    call_job("count_hearst", corpus=corpus, store=tmp_path / "store", out=tmp_path)
+    rows = read_tsv(tmp_path / "hearst_counts.tsv")
+    assert {"hyponym": "oak", "hypernym": "tree", "count": "2"} in rows
+
+
+def test_results_keep_their_order_and_a_crash_is_a_plain_error(spark):
+    with SparkEngine(Cluster()) as engine:
+        assert engine.run("Test", [partial(pow, n, 2) for n in range(40)]) == [
+            n * n for n in range(40)
+        ]
+        with pytest.raises(LexrelError, match=r"task failed \(ZeroDivisionError"):
+            engine.run("Test", [partial(divmod, 1, 0)])
+
+
+def test_a_users_run_contacts_nothing_and_names_a_truncated_archive(tmp_path):
+    (tmp_path / "ação.xml.bz2").write_bytes(WRITERS["multistream.xml.bz2"](DOCUMENTS)[:-60])
+    guard = {
+        "PYTHONPATH": str(ROOT / "tests/support/loopback_guard"),
+        "LOOPBACK_GUARD_LOG": str(tmp_path / "guard.log"),
+    }
+    run = run_job("clean_corpus", "corpus=ação.xml.bz2", cwd=tmp_path, **guard)
+    assert run.returncode == 1
+    assert "ação.xml.bz2" in run.stderr.splitlines()[-1]
+    assert "Traceback" not in run.stderr
+    assert "WARN" not in run.stderr
+    assert "pyspark.daemon" in (log := (tmp_path / "guard.log").read_text())
+    assert "blocked" not in log
+
+
+def test_a_standalone_master_with_two_workers_gives_the_same_counts(tmp_path):
+    (tmp_path / "corpus").mkdir()
+    for number in range(8):
+        part = WRITERS["plain.txt"](DOCUMENTS[number::8])
+        (tmp_path / f"corpus/{number}.txt").write_bytes(part)
+    arguments = ["corpus=corpus", "out=out", "+cluster=standalone", "cluster.wait_seconds=120"]
+    with standalone_spark(tmp_path, workers=2) as url:
+        run = run_job("count_cooccurrences", *arguments, *KEYS, cwd=tmp_path, SPARK_MASTER_URL=url)
+    assert run.returncode == 0, run.stderr
+    assert read_cells(tmp_path / "out") == EXPECTED
+    logs = [file.read_text() for file in tmp_path.glob("worker-*/*/*/stderr")]
+    assert len(logs) == 2
+
+
+def test_a_master_that_does_not_answer_is_named():
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(LexrelError, match="Cannot reach the Spark master"):
+            _is_on_loopback(f"spark://127.0.0.1:{closed.getsockname()[1]}")
