@@ -20,6 +20,7 @@ from benchmarks.measuring import bare_prober, scoring_settings
 from lexrel_dist.hypernymy.cloze import Cloze
 from lexrel_dist.hypernymy.contrast import Contrast
 from lexrel_dist.hypernymy.cues import Cue
+from lexrel_dist.hypernymy.forms import Form
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.pair_sets import load_labelled
@@ -108,7 +109,7 @@ def main(folder: str, *keys: str) -> None:
 
     seen = CANDIDATES[settings.language.code]
     candidates = [*seen, *dict.fromkeys(map(prior_of, seen))]
-    forms = settings.language.forms or {"plural": PORTUGUESE_PLURAL}
+    forms = settings.language.forms or {"plural": Form(tuple(PORTUGUESE_PLURAL))}
     scores = {cue: scores_of(cue, Contrast((Cue(cue),), forms)) for cue in candidates}
     scores["cloze"] = scores_of("cloze", Cloze((Pattern.parse(settings.language.patterns[0]),)))
     development = Development(scores, np.array(rows["relation"].to_pylist()))

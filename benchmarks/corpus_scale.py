@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.measuring import time_job
 from lexrel_dist.corpus.files import corpus_files
 from lexrel_dist.corpus.splits import Reading, Split
+from lexrel_dist.files.locations import Location
 
 SIZES = (24_000_000, 240_000_000)
 # Room for numbers and punctuation, so that max_words is reached.
@@ -23,7 +24,9 @@ SPARE = 1.06
 
 def documents(corpus: str) -> Iterator[list[str]]:
     """The corpus, again and again. Each copy takes words at another stride, for new neighbours."""
-    splits = [Split(file, Reading()) for file in corpus_files(corpus)]
+    splits = [
+        Split(file, Reading()) for file in corpus_files(Location.parse(corpus), lambda _: False)
+    ]
     first, again = tee(text for split in splits for text, _ in split.documents(Counter()))
     yield from map(str.split, first)
     texts = list(again)

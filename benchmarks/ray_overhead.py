@@ -14,6 +14,7 @@ from lexrel_dist.pipelines.scorers import scorer_from
 
 
 def main(folder: str, *keys: str) -> None:
+    keys = ("scorer=cloze", *keys)
     settings = scoring_settings(keys)
     usage = time_job("score_pairs", [*keys, "device=cpu"], Path(folder))
     pairs = load_pairs(settings.pairs, settings)

@@ -4,7 +4,7 @@ defaults:
 
 out: out/train_dive
 dimensions: 100
-negatives: ${oc.select:language.dive.negatives,30}
+negatives: ${oc.select:language.dive.negatives,2}
 steps: 1200
 learning_rate: 0.03
 device: auto

@@ -5,9 +5,11 @@ example:
 
 keys:
   pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
-  scorer=cloze       contrast (better on hard negatives), bhearst (Paes 2021), prior (a control)
+  scorer=auto        contrast; or cloze (about 3 times faster), bhearst (Paes 2021), prior
+                     with vectors=FILE: dive, delta_s, word2vec, word2vec_delta_s
+                     with counts=FILE: count, ppmi, spmi, and fused, which is then the default
   model=NAME|FOLDER  any Hugging Face masked language model; the default depends on the language
-  patterns=          "x is a kind of y", a list ["x is a y","y such as x"], or a file
+  patterns=          "x is a kind of y", a list ["x is a y","y such as x"], or a file; for cloze
   top_k=N            use the first N patterns
   precision=auto     fp32 on a CPU, bf16 on a GPU; int16 is faster on x86 CPUs
   calibration=FILE   from jobs.calibrate; the probability column assumes positive_share=0.5

@@ -14,7 +14,7 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.contrast import Contrast
 from lexrel_dist.hypernymy.cues import Cue
-from lexrel_dist.hypernymy.forms import in_form
+from lexrel_dist.hypernymy.forms import Form
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.mlm.checkpoint import Checkpoint
@@ -106,7 +106,7 @@ def test_another_model_gets_probabilities_once_it_is_calibrated(shards_run, tiny
 
 
 def test_a_cue_puts_each_term_into_its_form(tiny_prober):
-    forms = {"long": [("b$", "bb"), ("$", "c")]}
+    forms = {"long": Form((("b$", "bb"), ("$", "c")))}
     work = [
         (Contrast((Cue("x:long or [y:long]"),), forms), pair_table([("ab", "d"), ("", "d")])),
         (Contrast((Cue("x or [y]"),)), pair_table([("abb", "dc"), ("", "dc")])),
@@ -117,12 +117,19 @@ def test_a_cue_puts_each_term_into_its_form(tiny_prober):
         Contrast((Cue("x:short or [y]"),), forms)
 
 
-def test_english_forms():
-    forms = packaged_language("en").forms
-    terms = pa.chunked_array([["owl", "city", "box", "woman", "Oak tree", "cats"]])
-    plurals = ["owls", "cities", "boxes", "women", "Oak trees", "cats"]
-    assert in_form(terms, forms["plural"]).to_pylist() == plurals
-    assert in_form(terms[:2], forms["indefinite"]).to_pylist() == ["an owl", "a city"]
+@pytest.mark.parametrize(
+    ("name", "terms", "formed"),
+    [
+        ("plural", "owl,city,box,woman,human,cats", "owls,cities,boxes,women,humans,cats"),
+        ("plural", "child,mouse,tooth,knife,leaf,fish", "children,mice,teeth,knives,leaves,fish"),
+        ("plural", "Oak tree,body of water,basis", "Oak trees,bodies of water,bases"),
+        ("indefinite", "owl,city,hour,university", "an owl,a city,an hour,a university"),
+        ("indefinite", "uncle,cats,glass,the sun", "an uncle,cats,a glass,the sun"),
+    ],
+)
+def test_english_forms(name, terms, formed):
+    form = packaged_language("en").forms[name]
+    assert form.of(pa.chunked_array([terms.split(",")])).to_pylist() == formed.split(",")
 
 
 def test_the_default_is_contrast_unless_it_cannot_apply():

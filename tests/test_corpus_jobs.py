@@ -66,9 +66,22 @@ def test_everything_that_is_dropped_is_counted(corpus, tmp_path):
 
 
 def test_own_stop_words(corpus, tmp_path):
-    corpus("plain.txt", ["Não, don't go to New York no more"])
-    (tmp_path / "stop.txt").write_text("\ufeffNa\u0303o\r\nno\r\ndon't\r\nnew york\r\n", "utf-8")
-    assert cleaned(tmp_path, stopwords="stop.txt")[0] == ["go to new york more"]
+    corpus("plain.txt", ["Não, we won no mail"])
+    (tmp_path / "stop.txt").write_text("\ufeffNa\u0303o\r\nno\r\nwon't\r\ne-mail\r\n", "utf-8")
+    assert cleaned(tmp_path, stopwords="stop.txt")[0] == ["we won mail"]
+    (tmp_path / "stop.txt").write_text("the | an article\nwe | a pronoun\n")
+    with pytest.raises(LexrelError, match="one word on each line"):
+        cleaned(tmp_path, stopwords="stop.txt")
+
+
+@pytest.mark.parametrize("out", [".", "out/a"])
+def test_results_are_never_read_as_text_nor_left_stale(corpus, tmp_path, out):
+    documents = corpus("plain.txt", random_documents(5))
+    keys = EVERYTHING | {"corpus": ".", "out": out}
+    call_job("count_cooccurrences", **keys, pmi_threshold=0, partitions=4)
+    call_job("clean_corpus", **keys)
+    call_job("count_cooccurrences", **keys, pmi_threshold=0, partitions=2)
+    assert read_cells(tmp_path / out) == brute_force([text.split() for text in documents], 10)
 
 
 @pytest.mark.parametrize("cap", [1, 777, 3000, 10**9])

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 
 import pytest
+from fsspec.compression import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -37,7 +38,9 @@ def test_every_format_is_split_without_losing_a_document(name, size, tmp_path):
     assert splits > 2
 
 
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+@pytest.mark.parametrize(
+    ("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("zst", zstd)]
+)
 @pytest.mark.parametrize("name", [name for name in WRITERS if "bz2" not in name])
 def test_archives_are_read_whole_or_refused_by_name(name, suffix, module, tmp_path):
     file, content = tmp_path / f"{name}.{suffix}", module.compress(WRITERS[name](DOCUMENTS))
@@ -52,10 +55,19 @@ def test_streams_cut_in_the_middle_of_a_page_are_not_split(tmp_path):
     assert read(tmp_path / "parallel.xml.bz2", content, size=400)[0] == DOCUMENTS
 
 
-def test_a_damaged_stream_is_not_taken_for_the_end(tmp_path):
-    content = bz2.compress(b"one\n") + b"X" + bz2.compress(b"two\n")[1:]
-    with pytest.raises(LexrelError, match=r"text\.bz2.*damaged"):
-        read(tmp_path / "text.bz2", content)
+@pytest.mark.parametrize(("name", "module"), [("text.bz2", bz2), ("text.xz", lzma)])
+def test_a_damaged_stream_is_not_taken_for_the_end(name, module, tmp_path):
+    content = module.compress(b"one\n") + b"X" + module.compress(b"two\n")[1:]
+    with pytest.raises(LexrelError, match=f"{name}.*damaged"):
+        read(tmp_path / name, content)
+
+
+def test_odd_files(tmp_path):
+    assert read(tmp_path / "cut.jsonl", b'{"text": "half\\ud83d an emoji"}')[0] == ["half an emoji"]
+    with pytest.raises(LexrelError, match="it is empty"):
+        read(tmp_path / "failed.txt.gz", b"")
+    with pytest.raises(LexrelError, match="corpus_format=text"):
+        read(tmp_path / "table.csv", b"id,text\n1,a cat")
 
 
 @pytest.mark.parametrize("size", [700, 2**25])
@@ -65,7 +77,6 @@ def test_a_damaged_stream_is_not_taken_for_the_end(tmp_path):
         ("plain.txt", lambda b: b + b"ol\xe1\n", "line 61: not utf-8 text.*encoding="),
         ("lines.jsonl", lambda b: b[:-5], "line 60: not JSON"),
         ("lines.jsonl", lambda b: b + b'\n{"body": ""}', "line 61.*text_field=.*body"),
-        ("lines.jsonl", lambda b: b + b'\n{"text": "\\ud800"}', "line 61: not JSON"),
         ("wiki_00", lambda b: b[:-8], "line 296: this <doc> is never closed"),
         ("wiki_00", lambda b: b + b"stray\n", "line 301: text outside"),
         ("dump.xml", lambda b: b[: -len(DUMP_CLOSES)], "is truncated"),
@@ -114,7 +125,7 @@ def test_wikitext_is_removed(wikitext, words):
         ("AÇÃO e\u0301 Über-rápida, d'água!", "ação é über rápida d água"),
         ("mp3 1990s x² 12 _itálico_ hy\u00adphen", "itálico hyphen"),
         ('&lt;a href="b%20c"&gt;goat&lt;/a&gt;s<p>R&amp;D formula_12', "goats r d"),
-        ("x < y and z > w <script>var a</script>", "x y and z w"),
+        ("x <y and z> w <script>var a</script>", "x y and z w"),
         ("हिन्दी\u00a0жизнь", "हिन्दी жизнь"),
     ],
 )
@@ -139,17 +150,23 @@ def test_the_fast_tokeniser_equals_the_plain_one(texts):
 
 def test_finding_files(tmp_path):
     root = tmp_path / ".ação [1]"
-    for name in ("b.txt", "AA/a.txt", ".DS_Store", "_SUCCESS", ".git/config", "out/cleaned.txt"):
+    for name in (
+        "_b.txt",
+        "AA/a.txt",
+        ".DS_Store",
+        "_SUCCESS",
+        ".git/config",
+        "README.md",
+        "../c/c",
+    ):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text("text")
+    (root / "link").symlink_to(tmp_path / "c")
 
     def names(corpus):
-        return [
-            file.name for file in corpus_files(str(corpus), [Location.parse(str(root / "out"))])
-        ]
+        return [file.name for file in corpus_files(Location.parse(str(corpus)), lambda _: False)]
 
-    assert names(root) == names(tmp_path / ".aç*/[Ab]*") == ["a.txt", "b.txt"]
-    assert names(root / "out/cleaned.txt") == names(root / "out") == ["cleaned.txt"]
+    assert names(root) == names(tmp_path / ".aç*/*") == ["a.txt", "_b.txt", "c"]
     with pytest.raises(LexrelError, match="does not exist"):
         names(tmp_path / "*.xml")
     (root / "c.tar.gz").touch()

@@ -20,10 +20,18 @@ ENGLISH = {
     "He likes such birds as owls or eagles, and cars bore him.": "owl eagle > bird",
     "Some trees (especially oaks) live long.": "oak > tree",
     "Many metals, including iron, rust in water.": "iron > metal",
-    "In Asia, tigers and other cats hunt.": "tiger > cat",
+    "In Asia, tigers and other cats are rare.": "tiger > cat",
     "The tiger (Panthera tigris) is a large cat.": "tiger > large_cat cat",
     "A violin is a type of instrument.": "violin > instrument",
     "Tests such as x-rays are costly.": "x-ray > test",
+    "Cities such as St. Louis and Chicago grew.": "st._louis chicago > city",
+    "He saw countries in Europe such as France.": "france > country",
+    "They sell fruits, e.g. apples and pears.": "apple pear > fruit",
+    'They play games such as "chess".': "chess > game",
+    "We eat vegetables such as dried beans.": "dried_bean bean > vegetable",
+    "They fear diseases such as Hansen's disease.": "hansen's_disease > disease",
+    "We met banks such as the Bank of England.": "bank_of_england > bank",
+    "He bought apples, and other people bought pears.": ">",
     "The capital of France is a city.": ">",
     "Spain is a member of the union.": ">",
     "It was such as to surprise everyone.": ">",
@@ -34,6 +42,10 @@ PORTUGUESE = {
     "O violino é um instrumento de cordas.": "violino > instrumento instrumento_de_cordas",
     "Vendem frutas tropicais, como mangas.": "manga > fruta frutas_tropicais",
     "A samba é um tipo de dança.": "samba > dança",
+    "Eles criam animais como cães e gatos.": "cão gato > animal",
+    "Há doenças como a malária.": "malária > doença",
+    "Há várias espécies de aves, como patos e gansos.": "pato ganso > ave",
+    "Eles usam as pedras como martelos.": ">",
     "Ele usa a pedra como martelo.": ">",
 }
 COUNTS = {("cat", "animal"): 6, ("cat", "pet"): 3, ("dog", "pet"): 2, ("oak tree", "plant"): 1}
@@ -112,7 +124,7 @@ def test_counts_score_without_a_model(score, shards_run):
     assert not shards_run
     with pytest.raises(LexrelError, match="needs counts="):
         score(scorer="spmi")
-    with pytest.raises(LexrelError, match="does not use counts="):
+    with pytest.raises(LexrelError, match="counts= has no use for cloze"):
         score(scorer="cloze", counts="counts.tsv")
 
 

@@ -89,18 +89,15 @@ def test_only_a_jobs_own_stale_files_are_removed(root):
     assert (root / "scores.tsv").read_bytes() == b"2"
 
 
-def test_a_failed_write_leaves_the_earlier_results_whole(root, monkeypatch):
+def test_a_failed_write_leaves_the_earlier_results_whole(root):
     write_results(root, "job", {"a": b"1", "b": b"1"}, {})
-    write = root.fs.pipe_file
 
-    def fill_up(path, content):
-        if content == b"too much":
-            raise OSError("No space left on device")
-        write(path, content)
+    def too_much():
+        yield b"2"
+        raise OSError("No space left on device")
 
-    monkeypatch.setattr(root.fs, "pipe_file", fill_up)
     with pytest.raises(OSError, match="No space"):
-        write_results(root, "job", {"a": b"2", "b": b"too much"}, {})
+        write_results(root, "job", {"a": b"2", "b": too_much()}, {})
     assert names(root) == ["a", "b", "run.json"]
     assert (root / "a").read_bytes() == b"1"
 

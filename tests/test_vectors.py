@@ -202,7 +202,7 @@ def test_the_scorers_are_compared_without_a_model(score, tmp_path):
     ("keys", "content", "message"),
     [
         ({"scorer": "dive"}, "", "needs vectors="),
-        ({"vectors": "dive.txt"}, "", "scorer=contrast does not use vectors="),
+        ({"vectors": "dive.txt"}, "", "vectors= has no use for auto"),
         ({"scorer": "dive", "vectors": "w2v.txt"}, "", "does not hold DIVE vectors"),
         ({"scorer": "dive", "vectors": "v"}, "3 1\na 1\n", "1 vectors, and its first line says 3"),
         ({"scorer": "dive", "vectors": "v"}, "a 1 2\nb 1\n", "line 2: expected a word and 2"),

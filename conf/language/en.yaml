@@ -27,19 +27,37 @@ bhearst:
 # Chosen by benchmarks/choose_cues.py. docs/scoring.md explains the notation.
 contrast:
   - {weight: 1, pattern: "x:indefinite or any other [y]"}
-  - {weight: 0.65, pattern: "[y:plural] such as x:plural"}
+  - {weight: 0.6, pattern: "[y:plural] such as x:plural"}
   - {weight: -0.6, pattern: "_ and other [y:plural]"}
   - {weight: -0.45, pattern: "y or [x]"}
 
 # For cues. The first regular expression that matches a term rewrites it.
 forms:
-  indefinite: [['^(?=[aeiou])', 'an '], ['^', 'a ']]
+  indefinite:
+    rules:
+      - ['^(an?|the) |[^aisu]s$', '\g<0>']  # It has an article, or is a plural.
+      - ['^(?=uni(?![dmn])|u[krst][aeiou]|eu|ewe|one\b)', 'a ']
+      - ['^(?=[aeiou]|heir|honest|honou?r|hour)', 'an ']
+      - ['^', 'a ']
   plural:
-    - ['(ss|x|ch|sh|z|us)$', '\1es']
-    - ['s$', 's']
-    - ['([^aeiou])y$', '\1ies']
-    - ['man$', 'men']
-    - ['$', 's']
+    head_ends: ' of '
+    rules:
+      - ['(fish|craft|ware|wear|\b(cattle|children|deer|people|police|sheep|(wo)?men))$', '\g<0>']
+      - ['\b(advice|clothing|equipment|furniture|information|jewel+e?ry|knowledge|luggage|machinery|music)$', '\g<0>']
+      - ['(human|german|roman|caiman|ottoman|shaman|talisman|epoch|monarch|stomach)$', '\1s']
+      - ['man$', 'men']
+      - ['child$', 'children']
+      - ['\bperson$', 'people']
+      - ['\b([lm])ouse$', '\1ice']
+      - ['\b(?=foot|goose|tooth)(.)oo(t|th|se)$', '\1ee\2']
+      - ['(kni|wi|\bli)fe$', '\1ves']
+      - ['(cal|hal|el|lea|loa|scar|thie|wol)f$', '\1ves']
+      - ['(bacteri|criteri|medi|phenomen)(um|on)$', '\1a']
+      - ['sis$', 'ses']
+      - ['(ss|x|ch|sh|z|us|\bgas|echo|hero|potato|tomato|volcano)$', '\1es']
+      - ['s$', '\g<0>']
+      - ['([^aeiou])y$', '\1ies']
+      - ['$', 's']
 
 # Chosen by benchmarks/choose_discovery_cues.py.
 discovery:
@@ -51,14 +69,12 @@ discovery:
 endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices, ix/ices,
   man/men, person/people, child/children, ouse/ice, oot/eet, ooth/eeth, oose/eese]
 
-# As in the implementation of Chang et al. 2018.
-dive: {pmi_threshold: 30, negatives: 30}
+# The threshold is that of Chang et al. 2018. Their 30 negatives do worse on development data.
+dive: {pmi_threshold: 30, negatives: 2}
 
 # docs/hearst.md explains the notation.
 hearst:
   tagger: en_core_web_sm
-  noun_phrase: "[ANP]*[NP]"
-  head: last
   patterns:
     - y such as x
     - such y as x
@@ -72,8 +88,12 @@ hearst:
     - x which is a|an y
     - x which is a|an type|kind|class|example of y
     - x a type|kind of y
-  conjunctions: [and, or, "&"]
-  determiners: [other, many, several, various, numerous, certain, most, such, few, its, his, her,
-    their, our]
-  vague: [amount, bit, case, class, example, form, kind, lot, member, number, one, other, part,
-    range, result, series, set, sort, species, thing, type, variety, way, etc, etc.]
+  noun_phrase:
+    shape: "P+(lP+)+|(A&)?[ANP]*[NP]"
+    head: last
+    conjunctions: [and, or]
+    links: [of, "&"]
+    determiners: [other, many, several, various, numerous, certain, most, such, few, its, his, her,
+      their, our]
+    vague: [amount, bit, case, class, example, form, kind, lot, member, number, one, other, part,
+      range, result, series, set, sort, species, thing, type, variety, way, etc, etc.]

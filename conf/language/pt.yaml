@@ -42,11 +42,11 @@ dive: {pmi_threshold: 15, negatives: 15}
 
 hearst:
   tagger: pt_core_news_md
-  noun_phrase: "P+(lP+)*|NA*(lNA*)?"
-  head: first
   patterns:
     - y tais|tal como x
-    - y , como x
+    - y:plural , como x
+    - y:plural como x:list
+    - y:plural como o|a x
     - y como por exemplo x
     - y incluindo|especialmente|principalmente|nomeadamente x
     - x e|ou outros|outras y
@@ -57,8 +57,11 @@ hearst:
     - ^ x é|foi um|uma tipo|espécie|forma|exemplo|variedade de y
     - ^ x são tipos|espécies|formas|exemplos de y
     - x um|uma tipo|espécie de y
-  conjunctions: [e, ou]
-  links: [de]
-  determiners: [outro, outra, outros, outras, vários, várias, diversos, diversas]
-  vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
-    série, tipo, variedade, vez, etc, etc.]
+  noun_phrase:
+    shape: "P+(lP+)*|NA*(lNA*)?"
+    head: first
+    conjunctions: [e, ou]
+    links: [de]
+    determiners: [outro, outra, outros, outras, vários, várias, diversos, diversas]
+    vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
+      série, tipo, variedade, vez, etc, etc.]

@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 import tempfile
 from importlib.util import find_spec
@@ -34,7 +35,7 @@ async def install() -> None:
         for name, checksum in _SPACY_MODELS.items():
             if not find_spec(name):
                 await _install_model(name, checksum, gateway, cache / name)
-        has_libarchive = bool(ctypes.util.find_library("archive"))
+        has_libarchive = bool(extras.own_libarchive() or ctypes.util.find_library("archive"))
         programs = {f"openjdk={_OLDEST_JAVA}": _has_java(), "libarchive": has_libarchive}
         if missing := [name for name, is_there in programs.items() if not is_there]:
             print(f"Installing {' and '.join(missing)} in {extras.PREFIX}")
@@ -54,7 +55,7 @@ async def _install_model(name: str, checksum: str, gateway: rattler.Gateway, fol
 
 
 def _has_java() -> bool:
-    home = os.environ.get("JAVA_HOME")
+    home = extras.own_java_home() or os.environ.get("JAVA_HOME")
     if not (java := shutil.which(f"{home}/bin/java" if home else "java")):
         return False
     answer = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
@@ -63,4 +64,7 @@ def _has_java() -> bool:
 
 
 if __name__ == "__main__":
-    asyncio.run(install())
+    try:
+        asyncio.run(install())
+    except Exception as error:  # rattler's errors share no base class.
+        sys.exit(f"Error: cannot install from conda-forge ({error}). Check the network.")

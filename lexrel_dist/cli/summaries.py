@@ -65,8 +65,8 @@ def comparison_summary(metrics: Mapping[str, Any], out: Location) -> str:
         for name, result in metrics["datasets"].items()
     } | {"Mean": [each["mean"] for each in metrics["summary"].values()]}
     width = max(map(len, rows))
-    lines = ["AP".ljust(width) + "".join(f"{name:>15}" for name in metrics["summary"])]
-    lines += [name.ljust(width) + "".join(f"{x:15.2f}" for x in row) for name, row in rows.items()]
+    lines = ["AP".ljust(width) + "".join(f"{name:>17}" for name in metrics["summary"])]
+    lines += [name.ljust(width) + "".join(f"{x:17.2f}" for x in row) for name, row in rows.items()]
     return "\n".join([*lines, f"Report: {out / 'report.html'}"])
 
 

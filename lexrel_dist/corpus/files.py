@@ -1,34 +1,29 @@
 """Finding the files of a corpus."""
 
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 
-# Hidden files, Spark's markers, and the index that comes with a multistream dump.
-_NOT_TEXT = re.compile(r"(^|/)[._]|multistream-index[^/]*$|(^|/)(Thumbs\.db|desktop\.ini)$")
+log = logging.getLogger(__name__)
+
+# What comes with a corpus: hidden files, Spark's markers, a read-me, a multistream dump's index.
+_NOT_TEXT = re.compile(
+    r"/(\.|__MACOSX|_SUCCESS|_temporary|_(common_)?metadata|README|LICEN[CS]E|Thumbs\.db"
+    r"|desktop\.ini)|multistream-index"
+)
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)
 
 
-def corpus_files(corpus: str, leaving_out: Sequence[Location] = ()) -> list[Location]:
+def corpus_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
     """The file, or those of the folder or glob, in order of path.
 
-    ``leaving_out`` are the job's own folders, which may lie inside the corpus.
+    ``is_ours`` tells the results of jobs, which may lie inside the corpus.
     """
-    given = Location.parse(corpus)
     given.fs.invalidate_cache()
-    if given.is_file():
-        files = [given]
-    else:
-        is_folder = given.fs.isdir(given.path)
-        roots = [given.path] if is_folder else given.fs.glob(given.path)
-        own = tuple(f"{each}/" for each in leaving_out if str(each) != str(given))
-        found = (Location(given.fs, path) for root in roots for path in _inside(given, root))
-        files = sorted({file for file in found if not str(file).startswith(own)}, key=str)
-        if not files:
-            problem = "has no files to read" if is_folder else "does not exist"
-            raise LexrelError(f"{given} {problem}. Pass a file, a folder or a glob as corpus=.")
+    files = [given] if given.is_file() else _search(given, is_ours)
     for file in files:
         if unread := _UNREAD.search(file.name):
             raise LexrelError(
@@ -38,6 +33,25 @@ def corpus_files(corpus: str, leaving_out: Sequence[Location] = ()) -> list[Loca
     return files
 
 
-def _inside(given: Location, root: str) -> list[str]:
-    below = root.rstrip("/").rpartition("/")[0] if given.fs.isfile(root) else root
-    return [path for path in given.fs.find(root) if not _NOT_TEXT.search(path[len(below) :])]
+def _search(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
+    is_folder = given.fs.isdir(given.path)
+    is_text = {}
+    for root in [given.path] if is_folder else given.fs.glob(given.path):
+        above = root if is_folder else root.rpartition("/")[0]
+        for file in _inside(Location(given.fs, root)):
+            is_text[file] = not (_NOT_TEXT.search(file.path[len(above) :]) or is_ours(file))
+    if skipped := [file for file, wanted in is_text.items() if not wanted]:
+        log.info("Skipping %d file(s) that are no corpus, such as %s.", len(skipped), skipped[0])
+    if not any(is_text.values()):
+        problem = "has no files to read" if is_folder or skipped else "does not exist"
+        raise LexrelError(
+            f"{given} {problem}. Pass a file, a folder or a glob as corpus=. A job's result, such "
+            "as cleaned.txt, is read only when it is named."
+        )
+    return sorted(filter(is_text.get, is_text), key=str)
+
+
+def _inside(root: Location) -> Iterator[Location]:
+    for file in (Location(root.fs, path) for path in root.fs.find(root.path)):
+        is_link_to_folder = file.is_local and file.fs.isdir(file.path)
+        yield from _inside(file) if is_link_to_folder else [file]

@@ -1,16 +1,16 @@
 """The formats of a corpus. Each turns a stream of bytes into documents, markup and all."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import IO, Literal
+from typing import IO, Any, Literal
 from xml.etree import ElementTree
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic_core import from_json
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.text import decode_lines
@@ -19,6 +19,8 @@ FormatName = Literal["mediawiki", "wikiextractor", "jsonl", "parquet", "text"]
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 _BYTES_AT_ONCE = 2**16
+# JSON can hold half of an emoji, as in a tweet that was cut short.
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _DOC_OPENS = re.compile(r'<doc id=.*?(?:title="(.*)")?>\s*$')
 
 
@@ -56,6 +58,11 @@ def detect_format(name: str, head: bytes, encoding: str) -> FormatName:
         return "mediawiki"
     if text.startswith("<doc id="):
         return "wikiextractor"
+    if re.search(r"\.[ct]sv\b", name.lower()):
+        raise LexrelError(
+            f"{name} is a table, and not every column need be text. Save it as JSON Lines or "
+            "Parquet or, to read each whole line as a document, add corpus_format=text."
+        )
     is_json = re.match(r'\{\s*"[^"]*"\s*:', text) or re.search(r"\.(nd)?jsonl?\b", name.lower())
     return "jsonl" if is_json else "text"
 
@@ -96,10 +103,10 @@ def _json_lines(source: Source) -> Iterator[str]:
             continue
         where = f"{source.name}, line {number}"
         try:
-            record = from_json(line)
-        except ValueError as error:
+            record = json.loads(line)
+        except (RecursionError, ValueError) as error:
             raise LexrelError(
-                f"{where}: not JSON ({str(error).partition(' at line')[0]}). Put one whole object "
+                f"{where}: not JSON ({str(error).partition(': line')[0]}). Put one whole object "
                 "on each line, or add corpus_format=text."
             ) from error
         fields = record if isinstance(record, dict) else {}
@@ -107,7 +114,7 @@ def _json_lines(source: Source) -> Iterator[str]:
         if text is None:
             source.dropped["documents: no words"] += 1
         elif isinstance(text, str):
-            yield _without_title(text, fields.get("title"))
+            yield _without_title(_HALF_A_CHARACTER.sub(" ", text), fields.get("title"))
         else:
             raise _no_text_field(where, source.text_field, list(fields))
 
@@ -115,7 +122,7 @@ def _json_lines(source: Source) -> Iterator[str]:
 def _parquet(source: Source) -> Iterator[str]:
     """Here ``start`` and ``stop`` count row groups."""
     try:
-        file = pq.ParquetFile(source.stream)
+        file = pq.ParquetFile(source.stream, buffer_size=_BYTES_AT_ONCE, pre_buffer=False)
         if source.text_field not in file.schema_arrow.names:
             raise _no_text_field(source.name, source.text_field, file.schema_arrow.names)
         groups = range(file.num_row_groups)[source.start : source.stop]
@@ -148,14 +155,16 @@ def _pages(source: Source) -> Iterator[ElementTree.Element]:
         iter(lambda: source.stream.read(_BYTES_AT_ONCE), b""),
         [] if source.stop is None else [b"</mediawiki>"],
     )
-    parser: ElementTree.XMLPullParser[ElementTree.Element] = ElementTree.XMLPullParser()
+    parser: Any = ElementTree.XMLPullParser(["start", "end"])
+    root = None
     try:
         for chunk in chunks:
             parser.feed(chunk)
-            for _, element in parser.read_events():  # type: ignore[misc]
-                if isinstance(element, ElementTree.Element) and element.tag.endswith("page"):
+            for event, element in parser.read_events():
+                root = element if root is None else root
+                if event == "end" and element.tag.endswith("page"):
                     yield element
-                    element.clear()
+                    root.clear()
         parser.close()
     except ElementTree.ParseError as error:
         raise LexrelError(

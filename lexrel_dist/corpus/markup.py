@@ -9,7 +9,8 @@ from typing import Any
 import mwparserfromhell
 from mwparserfromhell import nodes
 
-_TAG = re.compile(r"</?([a-zA-Z][\w:-]*)(?:\s[^<>]{0,1000})?/?>")
+# A tag with a space has attributes, or "if n <m and k> 0" would be one.
+_TAG = re.compile(r"</?([a-zA-Z][\w:-]*)(?:\s+[\w:-]+=[^<>]{0,1000})?\s?/?>")
 _INLINE_TAGS = {"a", "b", "em", "i", "small", "span", "strong", "sub", "sup", "u"}
 _URL = re.compile(r"https?://[^\s<>]+")
 _ENTITY = re.compile(r"&(?:amp;)*#?\w{1,30};")
@@ -22,7 +23,9 @@ _NOT_PROSE = {
     *("ref", "references", "score", "script", "source", "style", "syntaxhighlight", "table"),
     *("templatedata", "timeline"),
 }
-_HIDDEN_OPENS = re.compile(rf"<!--|<({'|'.join(_NOT_PROSE - {'table'})})(?:\s[^<>]*)?(?<!/)>", re.I)
+_HIDDEN_OPENS = re.compile(
+    rf"<!--|<({'|'.join(_NOT_PROSE - {'table'})})(?:\s[^<>]*)?(?<!/)(?<!/ )>", re.I
+)
 _MEDIA = re.compile(r"\.(djvu|gif|jpe?g|mid|mp3|og[agv]|pdf|png|svg|tiff?|wav|web[mp])$", re.I)
 _CATEGORY = re.compile(r"[ck]at[eé]gor\w+ ?:", re.IGNORECASE)
 # "de:Tiger" links to another wiki, and "Alien: Covenant" is an article.

@@ -2,9 +2,10 @@
 
 import bz2
 import io
+import lzma
 import re
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -21,6 +22,8 @@ from lexrel_dist.files.text import DAMAGED_ARCHIVE
 
 SPLIT_BYTES = 32 * 2**20
 _BZ2_RATIO = 4
+_MOST_BYTES_REREAD = 2**30
+_DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "xz": lzma.LZMADecompressor}
 _HEAD_BYTES, _BUFFER_BYTES = 2**12, 2**18
 _BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
 _BZ2_BLOCK_BYTES = 2**20
@@ -60,7 +63,8 @@ class Split:
                 for text in FORMATS[kind].documents(Source(name, stream, *keys, dropped)):
                     yield text, kind
         except LexrelError:
-            if self.start and not _compression(self.file):  # From the top, lines have numbers.
+            # Read from the top, a fault has its line. Further in, the byte must do.
+            if 0 < self.start < _MOST_BYTES_REREAD and not _compression(self.file):
                 deque(Split(self.file, reading).documents(Counter()), maxlen=0)
             raise
 
@@ -77,7 +81,10 @@ class Split:
     @contextmanager
     def _decompressed(self) -> Iterator[IO[bytes]]:
         compression = _compression(self.file)
-        if compression not in (None, "bz2") or self.reading.corpus_format == "parquet":
+        if compression and not self.file.fs.size(self.file.path):
+            raise EOFError("it is empty")
+        is_parquet = self.reading.corpus_format == "parquet" or ".parquet." in self.file.name
+        if compression not in (None, *_DECOMPRESSORS) or is_parquet:
             with self.file.open() as stream:
                 yield stream
             return
@@ -85,14 +92,14 @@ class Split:
             if self.start:
                 whole.seek(self.start)
             raw = whole if self.stop is None else io.BytesIO(whole.read(self.stop - self.start))
-            yield _Bz2Streams(raw) if compression else raw  # type: ignore[misc]
+            yield _Streams(raw, _DECOMPRESSORS[compression]) if compression else raw  # type: ignore[misc]
 
 
-class _Bz2Streams(io.RawIOBase):
-    """``bz2.open`` takes a damaged stream after the first for the end of the file, silently."""
+class _Streams(io.RawIOBase):
+    """``bz2.open`` and ``lzma.open`` silently end at a damaged stream that is not the first."""
 
-    def __init__(self, raw: IO[bytes]) -> None:
-        self._raw, self._stream = raw, bz2.BZ2Decompressor()
+    def __init__(self, raw: IO[bytes], new_stream: Callable[[], Any]) -> None:
+        self._raw, self._new_stream, self._stream = raw, new_stream, new_stream()
 
     def readable(self) -> bool:
         return True
@@ -103,7 +110,7 @@ class _Bz2Streams(io.RawIOBase):
             if self._stream.eof:
                 if not (data := self._stream.unused_data or self._raw.read(_HEAD_BYTES)):
                     return 0
-                self._stream = bz2.BZ2Decompressor()
+                self._stream = self._new_stream()
             elif not self._stream.needs_input:
                 data = b""
             elif not (data := self._raw.read(_BZ2_BLOCK_BYTES)):

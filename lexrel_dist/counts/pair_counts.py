@@ -18,6 +18,8 @@ Measure = Literal["count", "ppmi", "spmi"]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 
+_DECIMALS = 12
+
 
 @dataclass(frozen=True, eq=False)
 class PairCounts:
@@ -44,7 +46,8 @@ class PairCounts:
     def values(self, measure: Measure, hyponyms: Indices, hypernyms: Indices) -> Floats:
         if measure == "spmi":
             left, right = self._factors
-            return np.einsum("ij,ij->i", left[hyponyms], right[hypernyms])
+            # Rounded, or the noise in what should be 0 would rank pairs.
+            return np.einsum("ij,ij->i", left[hyponyms], right[hypernyms]).round(_DECIMALS) + 0
         matrix = self.matrix if measure == "count" else self._ppmi
         return matrix[hyponyms, hypernyms] if len(hyponyms) else np.zeros(0)
 

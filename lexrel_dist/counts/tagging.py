@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from lexrel_dist.counts.hearst import Token
+from lexrel_dist.counts.noun_phrases import Token
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.extras import INSTALL
 
@@ -15,7 +15,7 @@ def tagger_version(name: str) -> str:
 
 def tag(name: str, sentences: Iterable[str]) -> Iterator[list[Token]]:
     for sentence in _load(name).pipe(sentences, batch_size=64):
-        yield _with_hyphens_joined(sentence)
+        yield _tokens(sentence)
 
 
 @cache
@@ -31,14 +31,22 @@ def _load(name: str) -> Any:
         ) from error
 
 
-def _with_hyphens_joined(sentence: Any) -> list[Token]:
-    """spaCy's English splits "x-ray", whose tag is that of its last part."""
+def _tokens(sentence: Any) -> list[Token]:
+    """spaCy's English splits "x-ray" and "Alzheimer's", which take the tag of their last part."""
     tokens: list[Token] = []
-    is_open = False
     for token in sentence:
-        prefix = tokens.pop().text if is_open else ""
-        tokens.append(Token(prefix + token.text, prefix + token.lemma_, token.pos_))
-        following = sentence[token.i + 1].text if token.i + 1 < len(sentence) else ""
-        is_joint = (following == "-" and token.text[-1].isalnum()) or (prefix and token.text == "-")
-        is_open = bool(is_joint) and not token.whitespace_ and following[:1] not in ",.;:"
+        prefix = tokens.pop().text if _continues_a_word(token) else ""
+        # As in "Alzheimer's disease" and "canned tomatoes", but not in "cars made steel cheap".
+        follows_a_noun = bool(tokens) and tokens[-1].tag in ("NOUN", "PROPN", "PRON", "AUX")
+        is_modifier = token.tag_ == "POS" or (token.tag_ == "VBN" and not follows_a_noun)
+        tag = "ADJ" if is_modifier else token.pos_
+        tokens.append(Token(prefix + token.text, prefix + token.lemma_, tag))
     return tokens
+
+
+def _continues_a_word(token: Any) -> bool:
+    if not token.i or (previous := token.nbor(-1)).whitespace_:
+        return False
+    if token.text == "-":
+        return bool(previous.text[-1].isalnum() and not token.whitespace_)
+    return bool(token.tag_ == "POS" or (previous.text == "-" and _continues_a_word(previous)))

@@ -45,6 +45,10 @@ class Location:
         return PurePosixPath(self.path).name
 
     @property
+    def parent(self) -> "Location":
+        return Location(self.fs, self.path.rpartition("/")[0])
+
+    @property
     def is_local(self) -> bool:
         return isinstance(self.fs, LocalFileSystem)
 
@@ -67,7 +71,8 @@ class Location:
 
     def content_id(self) -> str:
         """What changes when the content does. An object store knows it without a download."""
-        return str(self.fs.info(self.path).get("ETag") or self.sha256())
+        info = self.fs.info(self.path)
+        return str(info.get("ETag") or info.get("etag") or self.sha256())
 
     def or_inside(self, name: str) -> "Location":
         """This file or, if it is a job's ``out`` folder, the file ``name`` in it."""
@@ -102,7 +107,8 @@ def pieces_of(content: Content) -> Iterable[bytes]:
 
 def write_whole(contents: Mapping[Location, Content]) -> None:
     """Write files so that none is ever seen in part, and none is replaced until all are written."""
-    drafts = {target: f"{target.path}.{uuid.uuid4().hex[:8]}.partial" for target in contents}
+    # Hidden, so that a reader of the folder skips what a killed run leaves.
+    drafts = {t: f"{t.parent.path}/.{t.name}.{uuid.uuid4().hex[:8]}.partial" for t in contents}
     try:
         for target, draft in drafts.items():
             if target.is_local:

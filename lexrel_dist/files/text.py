@@ -9,13 +9,22 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
+from fsspec.compression import zstd
+
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 
 MAX_LINE_LENGTH = 100_000
 _REMEDY = "Save it as UTF-8, or name its encoding, for example encoding=cp1252 or encoding=utf-16."
 _UNDECODED = re.compile("[\udc80-\udcff]")
-DAMAGED_ARCHIVE = (EOFError, OSError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
+DAMAGED_ARCHIVE = (
+    EOFError,
+    OSError,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    zlib.error,
+    zstd.ZstdError,
+)
 
 
 def tidy(text: str) -> str:

@@ -84,6 +84,6 @@ def calibration_for(given: str | None, signature: Mapping[str, Any]) -> Calibrat
     if differences := calibration.differences(signature):
         raise LexrelError(
             f"{source} was made with other settings ({', '.join(differences)}). Run jobs.calibrate "
-            "with this run's model, scorer and patterns."
+            f"again, or use the file's settings, with scorer={calibration.settings.get('scorer')}."
         )
     return calibration

@@ -1,5 +1,6 @@
 """The contrast scorer: evidence that x is a kind of y, less evidence of some other relation."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,5 +35,5 @@ class Contrast:
     def settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"scorer": "contrast", "cues": list(map(str, self.cues))}
         for name in sorted({name for cue in self.cues for name in cue.forms.values()}):
-            settings[name] = [" → ".join(rule) for rule in self.forms[name]]
+            settings[name] = hashlib.sha256(repr(self.forms[name]).encode()).hexdigest()[:12]
         return settings

@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.cloze import prior_plan
-from lexrel_dist.hypernymy.forms import Forms, in_form
+from lexrel_dist.hypernymy.forms import Forms
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import HypernymLogProbability, Prober
 from lexrel_dist.hypernymy.scoring import Plan, Scores, first_reason
@@ -69,7 +69,7 @@ class Cue:
 
     def plan(self, pairs: pa.Table, forms: Forms, prober: Prober) -> Plan:
         terms = {"x": pairs["hyponym"], "y": pairs["hypernym"]}
-        terms |= {slot: in_form(terms[slot], forms[name]) for slot, name in self.forms.items()}
+        terms |= {slot: forms[name].of(terms[slot]) for slot, name in self.forms.items()}
         seen, asked = ("y", "x") if self.asks_for_hyponym else ("x", "y")
         pairs = pa.table({"hyponym": terms[seen], "hypernym": terms[asked]})
         patterns = self.sentences()

@@ -1,29 +1,40 @@
 """Putting a term into the form that a cue needs, such as its plural."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
 
-# A regular expression and its replacement. The first that matches a term rewrites it.
-Rules = Sequence[tuple[str, str]]
-Forms = Mapping[str, Rules]
 
+@dataclass(frozen=True)
+class Form:
+    """A rule is a regular expression and its replacement. The first that matches is applied.
 
-def in_form(terms: pa.ChunkedArray, rules: Rules) -> pa.Array:
-    """An empty term stays empty, so that it is still refused."""
-    try:
-        compiled = [(re.compile(find, re.IGNORECASE), put) for find, put in rules]
+    Rules see only what comes before ``head_ends``, as in "birds of prey".
+    """
+
+    rules: tuple[tuple[str, str], ...]
+    head_ends: str | None = None
+
+    def of(self, terms: pa.ChunkedArray) -> pa.Array:
+        """An empty term stays empty, so that it is still refused."""
         distinct = terms.combine_chunks().dictionary_encode()
-        rewritten = [term and _rewrite(term, compiled) for term in distinct.dictionary.to_pylist()]
-    except re.error as error:
-        raise LexrelError(
-            f"'{error.pattern!s}', under forms, is not valid: {error}. Mend the language's file."
-        ) from error
-    return pa.array(rewritten, pa.string()).take(distinct.indices)
+        try:
+            rules = [(re.compile(find, re.IGNORECASE), put) for find, put in self.rules]
+            formed = [t and self._rewrite(t, rules) for t in distinct.dictionary.to_pylist()]
+        except re.error as error:
+            raise LexrelError(
+                f"'{error.pattern!s}', under forms, is wrong: {error}. Mend the language's file."
+            ) from error
+        return pa.array(formed, pa.string()).take(distinct.indices)
+
+    def _rewrite(self, term: str, rules: list[tuple[re.Pattern[str], str]]) -> str:
+        head = term.partition(self.head_ends)[0] if self.head_ends else term
+        formed = next((find.sub(put, head, 1) for find, put in rules if find.search(head)), head)
+        return formed + term[len(head) :]
 
 
-def _rewrite(term: str, rules: Sequence[tuple[re.Pattern[str], str]]) -> str:
-    return next((find.sub(put, term, count=1) for find, put in rules if find.search(term)), term)
+Forms = Mapping[str, Form]

@@ -1,5 +1,6 @@
 """Cleaning a corpus: its vocabulary, and its documents as indices into it."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,25 +8,26 @@ from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import PositiveInt
 
 from lexrel_dist.corpus.encoded import choose_vocabulary, decode, sum_counts
 from lexrel_dist.corpus.words import words_in
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content
 from lexrel_dist.files.tables import tsv_bytes
-from lexrel_dist.pipelines.corpus_job import DocumentSettings, Tally
+from lexrel_dist.pipelines.corpus_job import Count, DocumentSettings, Tally
 from lexrel_dist.pipelines.documents import select_documents
 from lexrel_dist.pipelines.spark_stages import SparkStages, open_stages
 from lexrel_dist.store.stages import Draft, Stage, Stored, digest, joint_fingerprint
 from lexrel_dist.tasks.selecting import count_block, encode_block
+
+log = logging.getLogger(__name__)
 
 TEXT, VOCABULARY = "cleaned.txt", "vocabulary.tsv"
 
 
 @dataclass(frozen=True)
 class CorpusSettings(DocumentSettings):
-    min_count: PositiveInt
+    min_count: Count
     stopwords: str | None
 
 
@@ -59,7 +61,7 @@ def clean_corpus(settings: CorpusSettings) -> Tally:
 
 
 def cleaned(settings: CorpusSettings, stages: SparkStages) -> Corpus:
-    stopwords = _as_words(settings.stop_words(settings.stopwords))
+    stopwords = _stop_words(settings)
     selection = select_documents(settings, stages)
     inputs = [{"block": block.fingerprint} for block in selection.blocks]
     work = [
@@ -103,6 +105,12 @@ def _choose(counts: list[Stored], stopwords: list[str], min_count: int, draft: D
     draft.totals.update(entries=len(vocabulary), words=pc.sum(vocabulary["count"]).as_py())
 
 
-def _as_words(entries: set[str]) -> list[str]:
-    """The corpus has "don't" as two words. A phrase is no stop word, and does not make any."""
-    return sorted({word for entry in entries if " " not in entry for word in words_in(entry)})
+def _stop_words(settings: CorpusSettings) -> list[str]:
+    """An entry such as "don't" or "new york" can match no word of the corpus."""
+    entries = settings.stop_words(settings.stopwords)
+    if others := sorted(entry for entry in entries if words_in(entry) != [entry]):
+        fault = f"{len(others)} stop word(s) are not one alphabetic word, such as '{others[0]}'"
+        if 2 * len(others) > len(entries):
+            raise LexrelError(f"{settings.stopwords}: {fault}. Put one word on each line.")
+        log.warning("%s, and will match nothing.", fault)
+    return sorted(entries.difference(others))

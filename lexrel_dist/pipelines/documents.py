@@ -75,7 +75,7 @@ def in_groups(items: Sequence[Item], sizes: ArrayLike, size: int) -> list[list[I
 def _raw_parts(
     settings: DocumentSettings, stages: SparkStages, dropped: Counter[str]
 ) -> Iterator[Part]:
-    files = settings.files()
+    files = settings.files
     log.info("Reading %d file(s) of %s.", len(files), settings.corpus)
     encoding = checked_encoding(settings.encoding)
     reading = Reading(settings.corpus_format, encoding, settings.text_field)

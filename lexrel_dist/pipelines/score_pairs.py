@@ -48,19 +48,12 @@ def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> S
     usual = "balanced", settings.language.bhearst.combine
     if settings.scorer != "bhearst" and (settings.normalise, settings.combine) != usual:
         log.warning("normalise and combine have no effect without scorer=bhearst.")
-    signature = scorer.settings()
-    for key in ("vectors", "word2vec_vectors", "counts"):
-        if getattr(settings, key) and not {key, key.removeprefix("word2vec_")} & set(signature):
-            raise LexrelError(
-                f"scorer={signature['scorer']} does not use {key}=. Vectors are for dive, delta_s, "
-                "word2vec and word2vec_delta_s; counts for count, ppmi, spmi and fused."
-            )
     out = Location.parse(settings.out)
     source = settings.pairs or ""
     check_out(out, _FILES, inputs=[source, source.rpartition("@")[0], settings.vocabulary])
     controls = [control_for(settings.language, [scorer])] if "label" in rows.column_names else []
     with open_prober(settings) as prober:
-        signature |= prober.settings([scorer])
+        signature = scorer.settings() | prober.settings([scorer])
         calibration = calibration_for(settings.calibration, signature)
         scored, *prior = score_tables([(each, rows) for each in (scorer, *controls)], prober)
     if calibration:

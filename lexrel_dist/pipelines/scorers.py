@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from lexrel_dist.counts.pair_counts import PairCounts
@@ -22,6 +22,11 @@ from lexrel_dist.vectors import word_vectors
 # A comment, a further column, or the empty cells that a spreadsheet adds.
 _NOT_THE_PATTERN = re.compile(r"(^|\s)#.*|\t.*|[,;]+$")
 _LOOKS_LIKE_A_FILE = re.compile(r"\S+|.*\.\w{2,4}")
+_USERS = {
+    "vectors": "the scorers dive, delta_s, word2vec and word2vec_delta_s",
+    "word2vec_vectors": "the scorers word2vec and word2vec_delta_s",
+    "counts": "the scorers count, ppmi, spmi and fused",
+}
 
 
 def scorer_from(name: ScorerName, settings: ScorerSettings) -> Scorer:
@@ -31,13 +36,18 @@ def scorer_from(name: ScorerName, settings: ScorerSettings) -> Scorer:
 def scorers_from(names: Sequence[ScorerName], settings: ScorerSettings) -> dict[str, Scorer]:
     """They share the files that they read."""
     maker = _Maker(names, settings)
-    return {name: maker.make(name) for name in names}
+    scorers = {str(name): maker.make(name) for name in names}
+    for key, users in _USERS.items():
+        if getattr(settings, key) and key not in maker.keys_read:
+            raise LexrelError(f"{key}= has no use for {', '.join(names)}. It is for {users}.")
+    return scorers
 
 
 @dataclass(frozen=True)
 class _Maker:
     names: Sequence[ScorerName]
     settings: ScorerSettings
+    keys_read: set[str] = field(default_factory=set)
 
     def make(self, name: ScorerName) -> Scorer:
         match name:
@@ -63,11 +73,11 @@ class _Maker:
         if settings.vocabulary:
             vocabulary = read_words(Location.parse(settings.vocabulary), settings.encoding)
         # Beside other scorers, the patterns are meant for those.
-        keeps_its_cues = name == "contrast" and len(self.names) > 1
+        keeps_its_cues = name in ("auto", "contrast") and len(self.names) > 1
         choice = ScorerChoice(
             name,
             None if keeps_its_cues else patterns_from(settings.patterns, settings),
-            settings.top_k,
+            None if keeps_its_cues else settings.top_k,
             settings.normalise,
             settings.combine,
             vocabulary,
@@ -77,7 +87,7 @@ class _Maker:
 
     @cached_property
     def _dive(self) -> Embedding:
-        dive = self._vectors(self.settings.vectors, "vectors=FILE, from jobs.train_dive")
+        dive = self._vectors("vectors", "train_dive")
         if dive.vectors.matrix.min() < 0:
             raise LexrelError(
                 f"{self.settings.vectors} has negative values, so it does not hold DIVE vectors. "
@@ -87,25 +97,25 @@ class _Maker:
 
     @cached_property
     def _word2vec(self) -> Embedding:
-        if {"dive", "delta_s", "word2vec_delta_s"}.isdisjoint(self.names):
-            given, key = self.settings.word2vec_vectors or self.settings.vectors, "vectors"
-        else:
-            given, key = self.settings.word2vec_vectors, "word2vec_vectors"
-        return self._vectors(given, f"{key}=FILE, from jobs.train_word2vec")
+        is_alone = {"dive", "delta_s", "word2vec_delta_s"}.isdisjoint(self.names)
+        key = "vectors" if is_alone and not self.settings.word2vec_vectors else "word2vec_vectors"
+        return self._vectors(key, "train_word2vec")
 
     @cached_property
     def _counts(self) -> PairCounts:
-        if not self.settings.counts:
-            raise LexrelError("This scorer needs counts=FILE, from jobs.count_hearst.")
-        source = Location.parse(self.settings.counts).or_inside(counted_pairs.FILE)
+        source = self._file("counts", "count_hearst", counted_pairs.FILE)
         counts = counted_pairs.read_counted_pairs(source)
         return PairCounts.of(counts, self.settings.svd_rank, source.sha256())
 
-    def _vectors(self, given: str | None, wanted: str) -> Embedding:
-        if not given:
-            raise LexrelError(f"This scorer needs {wanted}.")
-        source = Location.parse(given).or_inside(word_vectors.FILE)
+    def _vectors(self, key: str, job: str) -> Embedding:
+        source = self._file(key, job, word_vectors.FILE)
         return Embedding(word_vectors.read_vectors(source), source.sha256())
+
+    def _file(self, key: str, job: str, name: str) -> Location:
+        if not (given := getattr(self.settings, key)):
+            raise LexrelError(f"This scorer needs {key}=FILE, from jobs.{job}.")
+        self.keys_read.add(key)
+        return Location.parse(given).or_inside(name)
 
 
 def patterns_from(given: str | Sequence[str] | None, settings: JobSettings) -> Sequence[str] | None:

@@ -32,7 +32,9 @@ def write_results(
     Otherwise an old report would stand beside new scores. A file is removed only if an
     earlier run of the same job recorded it and it has not been edited since.
     """
-    earlier = _recorded_files(out, job)
+    others = recorded_files(out)
+    earlier = others.pop(job, {})
+    kept = {"other_jobs": others} if others else {}
     hashes = {name: hashlib.sha256() for name in files}
 
     def hashed(name: str) -> Iterator[bytes]:
@@ -42,7 +44,7 @@ def write_results(
 
     def record() -> Iterator[bytes]:
         checksums = {name: each.hexdigest() for name, each in hashes.items()}
-        yield json_bytes({"job": job, "settings": settings, "files": checksums})
+        yield json_bytes({"job": job, "settings": settings, "files": checksums} | kept)
 
     write_whole({out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()})
     for name in earlier.keys() - files.keys():
@@ -58,10 +60,14 @@ def _identity(file: Location) -> str:
     return str(Path(file.path).resolve() if file.is_local else file)
 
 
-def _recorded_files(out: Location, job: str) -> dict[str, str]:
+def recorded_files(out: Location) -> dict[str, dict[str, str]]:
+    """For each job that has written to ``out``, its files and their checksums."""
     try:
         record = json.loads((out / RUN_RECORD).read_bytes())
-        files = dict(record["files"]) if record["job"] == job else {}
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        jobs = record.get("other_jobs", {}) | {record["job"]: record["files"]}
+        return {
+            job: {name: checksum for name, checksum in files.items() if ".." not in name}
+            for job, files in jobs.items()
+        }
+    except (AttributeError, FileNotFoundError, KeyError, TypeError, ValueError):
         return {}
-    return {name: checksum for name, checksum in files.items() if ".." not in name.split("/")}
