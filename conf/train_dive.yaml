@@ -4,7 +4,8 @@ defaults:
 
 out: out/train_dive
 dimensions: 100
-negatives: ${oc.select:language.dive.negatives,2}
+negatives: ${oc.select:language.dive.negatives,30}
 steps: 1200
 learning_rate: 0.03
+smoothing: 0.01
 device: auto

@@ -109,7 +109,7 @@ def test_dive_finds_hypernyms_from_raw_text_and_gensim_loads_it(corpus, tmp_path
     call_job("train_dive", **DIVE, out="dive")
     vectors = KeyedVectors.load_word2vec_format(tmp_path / "dive/vectors.txt")
     assert vectors.vectors.shape == (68, 12)
-    assert vectors.vectors.min() == 0
+    assert vectors.vectors.min() == np.float32(0.01)
     true = [(word, kind) for kind, words in KINDS.items() for word in words]
     false = [(y, x) for x, y in true] + [("cat", "tool"), ("saw", "animal")]
     write_tsv(tmp_path / "pairs.tsv", [(*pair, pair in true) for pair in true + false])

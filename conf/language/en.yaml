@@ -69,8 +69,8 @@ discovery:
 endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices, ix/ices,
   man/men, person/people, child/children, ouse/ice, oot/eet, ooth/eeth, oose/eese]
 
-# The threshold is that of Chang et al. 2018. Their 30 negatives do worse on development data.
-dive: {pmi_threshold: 30, negatives: 2}
+# As in the implementation of Chang et al. 2018.
+dive: {pmi_threshold: 30, negatives: 30}
 
 # docs/hearst.md explains the notation.
 hearst:

@@ -103,6 +103,6 @@ def _lemmas(source: Location, encoding: str) -> dict[str, list[str]]:
                 f"{source}, line {number}: expected a synset such as 02084071-n, 'lemma' and a "
                 "word, separated by tabs. Pass an Open Multilingual Wordnet tab file."
             )
-        if fields[0].rpartition(":")[2] == "lemma":
+        if fields[0].rpartition(":")[2].lower() == "lemma" and fields[1]:
             lemmas[synset].append(spelled(fields[1]))
     return lemmas

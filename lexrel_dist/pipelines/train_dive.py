@@ -32,6 +32,7 @@ class DiveSettings(CountingSettings):
     negatives: Annotated[float, Field(gt=0, allow_inf_nan=False)]
     steps: PositiveInt
     learning_rate: Annotated[float, Field(gt=0, le=1)]
+    smoothing: Annotated[float, Field(ge=0, le=1)]
     device: Literal["auto", "cpu"]
 
 
@@ -63,7 +64,8 @@ def train_dive(settings: DiveSettings) -> Tally:
     vectors = WordVectors.from_table(table)
     at_zero = int((~vectors.matrix.any(axis=1)).sum())
     tally = replace(tally, kept=tally.kept | {"words too rare to leave the zero vector": at_zero})
-    return settings.write("train_dive", {FILE: vectors.text()}, tally)
+    smoothed = replace(vectors, matrix=vectors.matrix + np.float32(settings.smoothing))
+    return settings.write("train_dive", {FILE: smoothed.text()}, tally)
 
 
 def _matrix(counts: Counts, cells: list[Stored]) -> csr_array:

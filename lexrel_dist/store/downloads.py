@@ -4,15 +4,17 @@ import hashlib
 import http.client
 import logging
 import urllib.request
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
+from lexrel_dist.files.locations import Location, write_whole
 
 log = logging.getLogger(__name__)
 
 _SEARCH_DEPTH = 4
 _TIMEOUT_SECONDS = 60
+_PIECE_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Downloads:
             if file.sha256 in (None, candidate.sha256()):
                 return candidate
             log.warning("%s is not the published file: its checksum differs.", candidate)
-        kept.write_bytes(_download(file))
+        write_whole({kept: _download(file)})
         return kept
 
     def _in_data_dir(self, file: PublishedFile) -> list[Location]:
@@ -51,16 +53,21 @@ class Downloads:
         return [location for location in found if location.name in names]
 
 
-def _download(file: PublishedFile) -> bytes:
+def _download(file: PublishedFile) -> Iterator[bytes]:
+    """In pieces, since ConceptNet is half a gigabyte. A fault ends it with an error."""
     log.info("Downloading %s", file.url)
     remedy = f"Get a copy of it, name it {file.name}, and pass its folder as data_dir=FOLDER."
+    checksum = hashlib.sha256()
     try:
         with urllib.request.urlopen(file.url, timeout=_TIMEOUT_SECONDS) as response:
             if response.headers.get_content_type() == "text/html":
                 raise LexrelError(f"{file.url} gives a web page, not the file. {remedy}")
-            content: bytes = response.read()
+            while piece := response.read(_PIECE_BYTES):
+                checksum.update(piece)
+                yield piece
+            if response.length:
+                raise http.client.IncompleteRead(b"", response.length)
     except (OSError, http.client.HTTPException) as error:
         raise LexrelError(f"Cannot download {file.url} ({error}). {remedy}") from error
-    if file.sha256 not in (None, hashlib.sha256(content).hexdigest()):
+    if file.sha256 not in (None, checksum.hexdigest()):
         raise LexrelError(f"{file.url} does not match its pinned checksum. {remedy}")
-    return content
