@@ -5,7 +5,7 @@ example:
 
 keys:
   pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
-  scorer=auto        contrast; or cloze (about 3 times faster), bhearst (Paes 2021), prior
+  scorer=auto        contrast; or cloze (3 to 4 times faster), bhearst (Paes 2021), prior
                      with vectors=FILE: dive, delta_s, word2vec, word2vec_delta_s
                      with counts=FILE: count, ppmi, spmi, and fused, which is then the default
   model=NAME|FOLDER  any Hugging Face masked language model; the default depends on the language
