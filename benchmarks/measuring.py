@@ -34,15 +34,15 @@ def scoring_settings(keys: Sequence[str]) -> ScoringSettings:
     return settings_from(compose("score_pairs", keys), ScoringSettings)
 
 
-def time_job(name: str, keys: Sequence[str], folder: Path) -> Usage:
-    """Run the job with its own store in ``folder``. An interrupted run's time adds up."""
+def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = None) -> Usage:
+    """Run the job in ``folder``, by default with a store of its own. An interrupted run's time adds up."""
     record = folder / "usage.json"
     folder.mkdir(parents=True, exist_ok=True)
     usage = Usage(**json.loads(record.read_text())) if record.exists() else Usage()
     if usage.finished:
         return usage
     start = time.monotonic() - usage.seconds
-    places = [f"store={folder / 'store'}", f"out={folder / 'out'}"]
+    places = [f"store={store or folder / 'store'}", f"out={folder / 'out'}"]
     job = psutil.Popen([sys.executable, "-m", f"jobs.{name}", *keys, *places])
     while not usage.finished:
         usage.peak_bytes = max(usage.peak_bytes, _memory(job))

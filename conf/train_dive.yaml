@@ -4,8 +4,9 @@ defaults:
 
 out: out/train_dive
 dimensions: 100
-negatives: ${oc.select:language.dive.negatives,30}
-steps: 1200
-learning_rate: 0.03
+negatives: ${oc.select:language.dive.negatives,2}
+steps: ${oc.select:language.dive.steps,400}
+learning_rate: ${oc.select:language.dive.learning_rate,0.05}
+checkpoint_seconds: 60
 smoothing: 0.01
 device: auto

@@ -6,8 +6,8 @@ example:
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
-  dimensions=100     steps=1200     learning_rate=0.03
-  negatives=30       the weight of the negative term; 15 for pt
+  dimensions=100     steps=400     learning_rate=0.05    (1200 and 0.03 for pt)
+  negatives=2        the weight of the negative term; 30 as published; 15 for pt
   smoothing=0.01     added to every value, since rare words end at zero
   device=auto        a GPU of this machine if it has one, or cpu
   window, pmi_threshold, min_count and the rest    as for count_cooccurrences

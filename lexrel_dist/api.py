@@ -13,7 +13,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import Share, calibration_for
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
 from lexrel_dist.hypernymy.discovery import discovery_for
-from lexrel_dist.hypernymy.language import Language
+from lexrel_dist.language import Language
 from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables

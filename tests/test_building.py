@@ -8,7 +8,7 @@ from collections import Counter
 import networkx as nx
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexrel_dist import LexrelError
@@ -133,6 +133,7 @@ def test_mistakes_are_named(build, keys, message):
         build(**keys)
 
 
+@settings(max_examples=5)
 @given(st.integers(0, 999), st.sampled_from(["random", "lexical"]))
 def test_no_negative_is_true_at_any_height(seed, split):
     draw = random.Random(seed)

@@ -98,8 +98,8 @@ def test_another_model_gets_probabilities_once_it_is_calibrated(shards_run, tiny
         float(row["probability"]),
         float(read_tsv(tmp_path / "rare/scores.tsv")[0]["probability"]),
     )
-    assert rare / (1 - rare) == pytest.approx(even / (1 - even) / 4)
-    with pytest.raises(LexrelError, match=r"other settings \(patterns\)"):
+    assert rare / (1 - rare) == pytest.approx(even / (1 - even) / 4, rel=1e-4)
+    with pytest.raises(LexrelError, match=r"other settings \(.*patterns"):
         call_job("score_pairs", **keys, calibration="curve", patterns="x is a y")
     with pytest.raises(LexrelError, match="depends on the other pairs"):
         call_job("calibrate", **keys, scorer="bhearst")

@@ -79,7 +79,7 @@ def test_other_architectures_match_transformers(kind, config, tmp_path):
     model = save_tiny_model(tmp_path, kind, **config)
     prober = assert_matches_transformers(model, random_pairs(6), ["{y} such as {x}"])
     longest = "b" * (prober.tokenizer.max_length - 7)
-    assert score(prober, [(longest, "cat")])[0] < 0
+    assert score(prober, [(longest, "cat")], scorer="cloze")[0] < 0
 
 
 def test_the_prior_masks_the_hyponym(tiny_model, tiny_prober):

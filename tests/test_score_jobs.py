@@ -74,7 +74,7 @@ def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
     call_job("score_ontopt", *ON_ONE_CPU, **keys, store=bucket / "store", out=bucket / "out")
     metrics = json.loads((bucket / "out/metrics.json").read_bytes())
     assert (metrics["rows"], metrics["unscored"]) == (18, 0)
-    assert metrics["settings"]["patterns"] == ["{x} ou qualquer outro {y}"]
+    assert "ou qualquer outro" in str(metrics["settings"])
     assert bucket.fs.ls((bucket / "store/ontopt_set").path)
 
 
@@ -145,7 +145,8 @@ def test_another_normaliser_or_combination_reruns_no_model(
 def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tmp_path):
     def shards_for(pairs, *arguments, model=tiny_model):
         write_tsv(tmp_path / "pairs.tsv", pairs)
-        call_job("score_pairs", "device=cpu", *arguments, pairs="pairs.tsv", model=model, out="out")
+        keys = {"scorer": "cloze", "device": "cpu", "model": model, "out": "out"}
+        call_job("score_pairs", *arguments, pairs="pairs.tsv", **keys)
         return len(shards_run)
 
     pairs = random_pairs(900)

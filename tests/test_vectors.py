@@ -133,7 +133,6 @@ def test_dive_resumes_to_the_same_vectors_and_the_seed_fixes_them(corpus, tmp_pa
                 raise KeyboardInterrupt
             yield step
 
-    monkeypatch.setattr("lexrel_dist.pipelines.train_dive.SECONDS_BETWEEN_CHECKPOINTS", 0)
     monkeypatch.setattr(DiveTraining, "rounds", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         trained()

@@ -69,12 +69,17 @@ discovery:
 endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices, ix/ices,
   man/men, person/people, child/children, ouse/ice, oot/eet, ooth/eeth, oose/eese]
 
-# As in the implementation of Chang et al. 2018.
-dive: {pmi_threshold: 30, negatives: 30}
+# The threshold is that of Chang et al. 2018. The rest is chosen on development data.
+dive: {pmi_threshold: 30, negatives: 2, steps: 400, learning_rate: 0.05}
+
+tagger: {model: en_core_web_sm}
+
+particles:
+  always: [out, up, down, "off", away, back, forth, forward, apart, aside, ahead, together]
+  sometimes: ["on", in, over, through, about, around, along, across, by]
 
 # docs/hearst.md explains the notation.
 hearst:
-  tagger: en_core_web_sm
   patterns:
     - y such as x
     - such y as x
@@ -97,3 +102,42 @@ hearst:
       their, our]
     vague: [amount, bit, case, class, example, form, kind, lot, member, number, one, other, part,
       range, result, series, set, sort, species, thing, type, variety, way, etc, etc.]
+
+# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+word_classes:
+  light: "lemma~/(?i:bear|bring|cause|commit|conduct|do|draw|feel|get|give|have|hold|keep|lay|make|\
+    offer|pay|perform|place|play|provide|put|raise|reach|receive|run|suffer|take|undergo|undertake)/"
+  participle: "surface~/(?i:.*(ed|en|[aow]n|one)|brought|held|kept|[lp]aid|made|put|run)/"
+  modifier: "upos~/DET|ADJ|ADV|NUM|PRON/ lemma!~/that|which/"
+  quantity: "lemma~/amount|couple|kind|lot|number|series|set|sort|type|variety/"
+
+expressions:
+  # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
+  paper:
+    - "[lemma~/get|become|be/] []{repeat=* ignore=true} [upos=ADJ]"
+    - "[upos=VERB] []{repeat=* ignore=true} [upos=NOUN]"
+  light_verbs:
+    # make a good decision
+    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) [<modifier>]{repeat={0,4} ignore=true}
+      [upos=NOUN]"
+    # make a number of changes
+    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) ([<modifier>]{0,3} [<quantity>] [lemma=of]
+      [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
+    # the decision was made
+    - "[upos=NOUN] ([upos~/AUX|ADV/]{0,2} [lemma=be] [upos=ADV]?){repeat=? ignore=true}
+      ([<light> <participle> upos=VERB] | [surface=carried] [lemma=out]){first=true}"
+    # the decision that we made
+    - "[upos=NOUN] ([lemma~/that|which/] [upos~/PRON|DET|NOUN|PROPN|ADV|AUX/]{1,3}){ignore=true}
+      [<light> upos=VERB]{first=true}"
+    # take into account
+    - "[lemma~/bear|bring|come|keep|put|take/] [lemma~/in|into/] [upos=NOUN]"
+    # get ready
+    - "[lemma~/become|feel|get/] [upos=ADV]{repeat={0,2} ignore=true} [upos=ADJ]"
+  compounds:
+    - "[upos=NOUN] [upos=NOUN]"
+    - "[upos=NOUN] [upos=NOUN] [upos=NOUN]"
+    - "[upos=NOUN] [lemma=of] [upos=NOUN]"
+  particles:
+    - "[upos=VERB] ([upos=PRON] | [upos~/DET|PRON/]? [upos=ADJ]? [upos~/NOUN|PROPN/])
+      {repeat=? ignore=true}
+      [lemma~/(?i:out|up|down|off|away|back|forth|apart|aside|over|through)/ upos~/ADP|ADV|PART/]"

@@ -38,10 +38,22 @@ discovery:
 endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o/as, r/ra, r/ras]
 
 # Table 5.2 of Paes 2021.
-dive: {pmi_threshold: 15, negatives: 15}
+dive: {pmi_threshold: 15, negatives: 15, steps: 1200, learning_rate: 0.03}
+
+tagger:
+  model: pt_core_news_md
+  infinitive: '([aei]r|p[oô]r)$'
+  clitics:  # The first that changes a word gives its bare verb.
+    - ['^(\w+r)(-([mts]e|lh?[eoa]s?|[nv]os))+-(ei|[áã]s?|ão|[eê]mos|eis|[ií]a[ms]?|íamos)$', '\1\4']
+    - ['^(\w+)á-l[oa]s?(-\w+)?$', '\1ar']
+    - ['^(\w+)ê-l[oa]s?(-\w+)?$', '\1er']
+    - ['^(\w+)[ií]-l[oa]s?(-\w+)?$', '\1ir']
+    - ['^pô-l[oa]s?$', 'pôr']
+    - ['^(\w+)ô-l[oa]s?$', '\1or']
+    - ['^(\w+mo)-(nos|l[oa]s?)$', '\1s']
+    - ['^(\w{2,})(-([mts]e|lh[eoa]s?|[nv]os|[mntl]?[oa]s?))+$', '\1']
 
 hearst:
-  tagger: pt_core_news_md
   patterns:
     - y tais|tal como x
     - y:plural , como x
@@ -65,3 +77,55 @@ hearst:
     determiners: [outro, outra, outros, outras, vários, várias, diversos, diversas]
     vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
       série, tipo, variedade, vez, etc, etc.]
+
+# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+word_classes:
+  light: "lemma~/(?i:\
+    abrir|adotar|alcançar|aplicar|apresentar|assumir|atingir|bater|causar|cometer|conceder|\
+    conduzir|conquistar|conseguir|correr|cumprir|dar|demonstrar|desempenhar|desenvolver|\
+    disparar|disputar|efec?tuar|efetivar|emitir|empreender|enfrentar|estabelecer|executar|\
+    exercer|fazer|fechar|firmar|formular|ganhar|gerar|lançar|levar|mandar|manifestar|manter|\
+    marcar|ministrar|mostrar|obter|oferecer|passar|pegar|perder|possuir|praticar|prestar|\
+    proferir|promover|provocar|realizar|receber|registr?ar|sentir|sofrer|tecer|ter|tirar|tomar|\
+    travar|trazer|traçar|viver)/"
+  participle: "surface~/(?i:.*([aií]d|feit|abert|ganh|peg)[oa]s?)/"
+  modifier: "upos~/DET|ADJ|ADV|NUM|PRON/ lemma!~/que/"
+  adjectives: "upos~/ADJ|ADV|CCONJ/"
+  quantity: "lemma~/conjunto|espécie|maioria|monte|número|quantidade|série|tipo|variedade/"
+  passive: "upos~/AUX|ADV|VERB/ lemma~/ser|estar|ir|dever|poder|precisar|ter|não|já|ainda|também|.*mente/"
+
+expressions:
+  # Tables 5.3 and 5.14 of Vargas 2018.
+  paper:
+    - "[lemma=ficar] []{repeat=* ignore=true} [upos=ADJ]"
+    - "[lemma~/realizar|fazer|tomar|entrar|colocar|dar/] []{repeat=* ignore=true} [upos=NOUN]"
+  light_verbs:
+    # tomar uma boa decisão
+    - "[<light> upos~/VERB|AUX/] [<modifier>]{repeat={0,4} ignore=true} [upos=NOUN]"
+    # realizar um grande número de pesquisas
+    - "[<light> upos=VERB] ([<modifier>]{0,3} [<quantity>] [upos=ADJ]? [lemma~/de( o)?/]
+      [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
+    # fazer testes e análises
+    - "[<light> upos=VERB] ([<modifier>]{0,3} [upos=NOUN] [upos=ADJ]? [lemma~/e|ou/]
+      [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
+    # a decisão do grupo foi tomada
+    - "[upos=NOUN] ([<adjectives>]{0,3} ([upos=ADP] [<modifier>]{0,3} [upos~/NOUN|PROPN/]{1,2}
+      [upos=ADJ]?){0,2} [lemma=,]? [lemma=que]? [<passive>]{0,3}){ignore=true}
+      [<light> <participle> lemma!=ter upos=VERB]{first=true}"
+    # a decisão que o grupo tomou
+    - "[upos=NOUN] ([<adjectives>]{0,3} [lemma=,]? [lemma=que]
+      [upos~/PRON|PART|DET|NOUN|PROPN|ADV|AUX/]{0,3}){ignore=true} [<light> upos=VERB]{first=true}"
+    # entrar em vigor
+    - "[lemma~/colocar|entrar|estar|levar|pôr|ter/] [upos=ADV]{repeat=? ignore=true}
+      [lemma~/em( o)?/] [upos=ADJ]{repeat=? ignore=true} [upos=NOUN]"
+    - "([lemma=passar] [lemma~/por( o)?/] | [lemma=ter] [lemma=como] | [lemma=contar] [lemma=com] |
+      [lemma~/levar|proceder|submeter/] [lemma~/a( o)?/ upos=ADP])
+      [<modifier>]{repeat={0,2} ignore=true} [upos=NOUN]"
+    # ficar pronto
+    - "[lemma=ficar] [upos=ADV]{repeat={0,2} ignore=true} [upos=ADJ]"
+  compounds:
+    - "[upos=NOUN] [upos=ADJ]"
+    - "[upos=NOUN] [upos=ADP lemma~/(de|em|a|por)( o)?/] [lemma=o]{repeat=? ignore=true} [upos=NOUN]"
+  particles:
+    - "[upos=VERB] [upos~/PRON|DET|NOUN/]{repeat={0,2} ignore=true}
+      [lemma~/abaixo|adiante|atrás|embora|fora/ upos~/ADV|ADP/]"

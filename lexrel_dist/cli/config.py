@@ -18,8 +18,14 @@ from lexrel_dist.errors import LexrelError, did_you_mean
 
 Settings = TypeVar("Settings")
 
-_GROUPS = {"language": "language", "cluster": "+cluster"}
-_SLOT_FIRST = re.compile(r"\[[xy]\]", re.IGNORECASE)
+# Each key that chooses a file: its folder in conf/, and how Hydra is told.
+_GROUPS = {
+    "language": ("language", "language"),
+    "target_language": ("language", "language@target_language"),
+    "cluster": ("cluster", "+cluster"),
+}
+# As in "[x] is a [y]" and "[lemma=dar] [pos=NOUN]", which are no lists.
+_A_PATTERN = re.compile(r"\[\s*([xy]?\]|\w+\s*!?[=~])", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 
 
@@ -63,7 +69,8 @@ def _key_and_value(argument: str) -> tuple[str, str]:
     return key.lstrip("+"), value
 
 
-def _choose(group: str, choice: str, job: str, search: list[str]) -> str:
+def _choose(key: str, choice: str, job: str, search: list[str]) -> str:
+    group, override = _GROUPS[key]
     choices = (
         GlobalHydra.instance()
         .config_loader()
@@ -74,7 +81,7 @@ def _choose(group: str, choice: str, job: str, search: list[str]) -> str:
             f"There is no {group} '{choice}'. Choose one of {', '.join(choices)}, or put "
             f"{group}/{choice}.yaml in a folder and pass it with --config-dir."
         )
-    return f"{_GROUPS[group]}={choice}"
+    return f"{override}={choice}"
 
 
 def _override(key: str, value: str, defaults: Mapping[str, Any]) -> str:
@@ -84,7 +91,7 @@ def _override(key: str, value: str, defaults: Mapping[str, Any]) -> str:
         raise LexrelError(f"Unknown key '{key}'.{hint} --help lists the keys.")
     if value == "null" and (defaults[key] is None or key.startswith("cluster.")):
         return f"{key}=null"
-    if value.startswith("[") and value.endswith("]") and not _SLOT_FIRST.match(value):
+    if value.startswith("[") and value.endswith("]") and not _A_PATTERN.match(value):
         items = (_quoted(item.strip()) for item in _LIST_ITEM.findall(value[1:-1]))
         return f"{key}=[{','.join(items)}]"
     return f"{key}={_quoted(value)}"

@@ -17,7 +17,7 @@ _NOT_TEXT = re.compile(
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)
 
 
-def corpus_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
+def corpus_files(given: Location, is_ours: Callable[[Location], bool], tables: bool = False) -> list[Location]:
     """The file, or those of the folder or glob, in order of path.
 
     ``is_ours`` tells the results of jobs, which may lie inside the corpus.
@@ -25,7 +25,7 @@ def corpus_files(given: Location, is_ours: Callable[[Location], bool]) -> list[L
     given.fs.invalidate_cache()
     files = [given] if given.is_file() else _search(given, is_ours)
     for file in files:
-        if unread := _UNREAD.search(file.name):
+        if (unread := _UNREAD.search(file.name)) and not (tables and unread[1] == "xlsx"):
             raise LexrelError(
                 f"{file}: {unread[0]} files are not read. Unpack it or save it as text, or pass a "
                 "glob that leaves it out."
@@ -45,7 +45,7 @@ def _search(given: Location, is_ours: Callable[[Location], bool]) -> list[Locati
     if not any(is_text.values()):
         problem = "has no files to read" if is_folder or skipped else "does not exist"
         raise LexrelError(
-            f"{given} {problem}. Pass a file, a folder or a glob as corpus=. A job's result, such "
+            f"{given} {problem}. Pass a file, a folder or a glob. A job's result, such "
             "as cleaned.txt, is read only when it is named."
         )
     return sorted(filter(is_text.get, is_text), key=str)

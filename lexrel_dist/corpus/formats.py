@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
-from typing import IO, Any, Literal
+from typing import IO, Literal
 from xml.etree import ElementTree
 
 import pyarrow as pa
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.text import decode_lines
+from lexrel_dist.files.xml import chunks_of, records
 
 FormatName = Literal["mediawiki", "wikiextractor", "jsonl", "parquet", "text"]
 
@@ -152,24 +153,10 @@ def _mediawiki(source: Source) -> Iterator[str]:
 def _pages(source: Source) -> Iterator[ElementTree.Element]:
     chunks = chain(
         [b"<mediawiki>"] if source.start else [],
-        iter(lambda: source.stream.read(_BYTES_AT_ONCE), b""),
+        chunks_of(source.stream),
         [] if source.stop is None else [b"</mediawiki>"],
     )
-    parser: Any = ElementTree.XMLPullParser(["start", "end"])
-    root = None
-    try:
-        for chunk in chunks:
-            parser.feed(chunk)
-            for event, element in parser.read_events():
-                root = element if root is None else root
-                if event == "end" and element.tag.endswith("page"):
-                    yield element
-                    root.clear()
-        parser.close()
-    except ElementTree.ParseError as error:
-        raise LexrelError(
-            f"{source.name} is truncated or damaged: {error}. Download it again."
-        ) from error
+    return records(source.name, chunks, "page")
 
 
 def _without_title(text: str, title: object) -> str:

@@ -1,6 +1,7 @@
 """From running text to words: in lower case, and alphabetic in any script."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -13,6 +14,10 @@ from numpy.typing import NDArray
 
 _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _NUMERAL = regex.compile(r"\p{N}")
+# Not after an initial, "e.g.", or a title such as "St." or "Dra.".
+_SENTENCE_END = re.compile(
+    r"\n|(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[DMS]r[as]\.)\s+(?![a-zà-ÿ])"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,10 @@ def joined(runs: Sequence[Documents]) -> Documents:
         np.concatenate([run.ids + first for run, first in zip(runs, firsts, strict=True)]),
         np.concatenate([run.lengths for run in runs]),
     )
+
+
+def sentences_in(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
 
 
 def tokens_of(text: str) -> list[str]:

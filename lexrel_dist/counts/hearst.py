@@ -7,13 +7,10 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from lexrel_dist.corpus.words import sentences_in
 from lexrel_dist.counts.noun_phrases import PhraseGrammar, Sentence, Token
 from lexrel_dist.errors import LexrelError
 
-# Not after an initial, "e.g.", or a title such as "St." or "Dra.".
-_SENTENCE_END = re.compile(
-    r"\n|(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[DMS]r[as]\.)\s+(?![a-zà-ÿ])"
-)
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _QUOTES = re.compile('["“”«»_*]')
 _LONGEST_SENTENCE = 1000
@@ -31,7 +28,6 @@ class Match(NamedTuple):
 class Grammar:
     """The ``hearst`` key of a language. docs/hearst.md explains the notation."""
 
-    tagger: str
     patterns: tuple[str, ...]
     noun_phrase: PhraseGrammar
 
@@ -41,7 +37,7 @@ class Grammar:
 
     def sentences(self, text: str) -> Iterator[str]:
         """Those that have a pattern's words, without quotes or asides. Others need no tagging."""
-        for sentence in _SENTENCE_END.split(text):
+        for sentence in sentences_in(text):
             if len(sentence) <= _LONGEST_SENTENCE and self._has_cue(sentence):
                 plain = _ASIDE.sub(lambda m: m[0] if self._has_cue(m[0]) else "", sentence)
                 yield " ".join(_QUOTES.sub("", plain).split())

@@ -57,7 +57,8 @@ class SparkEngine(ExitStack):
                 while not is_done:
                     is_done = bool(wait([job], _POLL_SECONDS).done)
                     arrived = dict(outcomes.value)
-                    bar.update(len(arrived) - bar.n)
+                    if len(arrived) > bar.n:
+                        bar.update(len(arrived) - bar.n)
                     for _, outcome in sorted(arrived.items()):
                         if isinstance(outcome, Exception):
                             raise outcome

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
+_DEPTHS = (1, 5, 10, 20, 50, 100, 500, 1000)
+
 
 def ranked_list_measures(
     found: Mapping[str, Sequence[str]], gold: Mapping[str, Collection[str]], depth: int
@@ -16,3 +18,13 @@ def ranked_list_measures(
         total = sum(count / rank for count, rank in enumerate(hits, 1))
         precisions.append(total / min(len(correct), depth))
     return {"mrr": 100 * fmean(reciprocal_ranks), "map": 100 * fmean(precisions)}
+
+
+def judged_list_measures(hits: Sequence[bool]) -> dict[str, float]:
+    """Precision, P@k for each k that the list reaches, and AP, from 0 to 100."""
+    ranks = [rank for rank, is_hit in enumerate(hits, 1) if is_hit]
+    at_k = {f"p_at_{k}": 100 * fmean(hits[:k]) for k in _DEPTHS if k <= len(hits)}
+    average = fmean([count / rank for count, rank in enumerate(ranks, 1)] or [0])
+    return {"judged": len(hits), "precision": 100 * fmean(hits), **at_k} | {
+        "average_precision": 100 * average
+    }

@@ -46,10 +46,12 @@ def read_lines(source: Location, encoding: str = "utf-8") -> Iterator[str]:
         raise LexrelError(f"Cannot read {source}: {error}. Check the file.") from error
 
 
-def decode_lines(stream: IO[bytes], name: str, encoding: str, longest: int) -> Iterator[str]:
+def decode_lines(
+    stream: IO[bytes], name: str, encoding: str, longest: int, newline: str | None = None
+) -> Iterator[str]:
     try:
         # Escaping bad bytes, instead of failing on a whole buffer, lets us name their line.
-        text = io.TextIOWrapper(stream, checked_encoding(encoding), errors="surrogateescape")
+        text = io.TextIOWrapper(stream, checked_encoding(encoding), "surrogateescape", newline)
         for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
             if len(line) > longest:
                 raise LexrelError(

@@ -15,7 +15,7 @@ from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.candidates import Candidates
 from lexrel_dist.hypernymy.cues import Cue
 from lexrel_dist.hypernymy.inflections import Inflections
-from lexrel_dist.hypernymy.language import Language
+from lexrel_dist.hypernymy.language import Wordings
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.sentences import STAND_IN, Template
 from lexrel_dist.mlm.checkpoint import Checkpoint
@@ -110,7 +110,7 @@ class Discovery:
                 yield entry, float(scores[index])
 
 
-def discovery_for(language: Language, top_k: int, patterns: Sequence[str] | None) -> Discovery:
+def discovery_for(language: Wordings, top_k: int, patterns: Sequence[str] | None) -> Discovery:
     """The language's cues or, given patterns or lacking cues, the mean over plain patterns."""
     cues = language.discovery
     if patterns or not cues:

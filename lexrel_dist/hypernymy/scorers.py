@@ -12,7 +12,7 @@ from lexrel_dist.hypernymy.bhearst import BHearst, Combine, Normalise
 from lexrel_dist.hypernymy.cloze import Cloze, Prior
 from lexrel_dist.hypernymy.contrast import Contrast
 from lexrel_dist.hypernymy.distributional import VectorScorerName
-from lexrel_dist.hypernymy.language import Language
+from lexrel_dist.hypernymy.language import Wordings
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import CorpusScorer, Scorer
@@ -33,7 +33,7 @@ class ScorerChoice:
     vocabulary: Sequence[str] | None = None
     seed: int = 0
 
-    def build(self, language: Language) -> Scorer:
+    def build(self, language: Wordings) -> Scorer:
         if self.scorer == "auto":
             is_plain = self.patterns is not None or self.top_k or not language.contrast
             return replace(self, scorer="cloze" if is_plain else "contrast").build(language)
@@ -51,7 +51,7 @@ class ScorerChoice:
             return BHearst(patterns, self.normalise, combine, padding)
         return Cloze(patterns) if self.scorer == "cloze" else Prior(patterns)
 
-    def _patterns(self, language: Language) -> tuple[Pattern, ...]:
+    def _patterns(self, language: Wordings) -> tuple[Pattern, ...]:
         if self.patterns is None:
             texts: Sequence[str] = language.patterns
             usual = language.bhearst.top_k if self.scorer == "bhearst" else 1
@@ -66,7 +66,7 @@ class ScorerChoice:
         return tuple(Pattern.parse(text) for text in texts[:top_k])
 
 
-def control_for(language: Language, scorers: Sequence[Scorer] = ()) -> Scorer:
+def control_for(language: Wordings, scorers: Sequence[Scorer] = ()) -> Scorer:
     """The same for every scorer that runs a model, so that reports can be compared."""
     from_corpus = [each for each in scorers if isinstance(each, CorpusScorer)]
     if from_corpus and len(from_corpus) == len(scorers):

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
-import llvmlite.binding
 import numba
 import numpy as np
 import torch
@@ -18,6 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.mlm.runtime import runs_int16
 
 # A tile's 10 accumulators, 2 weight vectors and temporaries just fit AVX2's 16 registers.
 _LANES, _TILE_ROWS, _TILE_VECTORS = 8, 5, 2
@@ -31,7 +31,7 @@ class Int16Linear:
     """``torch.nn.functional.linear`` on the CPU, to a relative error of about 5e-4."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
-        if not llvmlite.binding.get_host_cpu_features().get("avx2"):
+        if not runs_int16():
             raise LexrelError("precision=int16 needs a processor with AVX2. Use precision=fp32.")
         self._outputs = len(weight)
         integers, scales = _quantise(weight.detach().numpy(), _TILE_COLUMNS)

@@ -1,7 +1,6 @@
 """A loaded masked language model that answers batches of questions."""
 
 import logging
-import pickle
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,16 +8,14 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
-from safetensors import SafetensorError
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
 from lexrel_dist.mlm.networks import network_for
 from lexrel_dist.mlm.questions import Batch
 from lexrel_dist.mlm.runtime import Runtime
 from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
+from lexrel_dist.mlm.weights import load_weights, on_device
 
 log = logging.getLogger(__name__)
 
@@ -27,21 +24,15 @@ class MaskedLm:
     """Takes over a transformers model, trained or not. Threads may share it: they take turns."""
 
     def __init__(self, model: Any, tokenizer: Tokenizer, runtime: Runtime) -> None:
-        if runtime.device == "cuda" and not torch.cuda.is_available():
-            raise LexrelError(
-                "A GPU was asked for, but PyTorch finds none on this node. Install a CUDA build "
-                "of torch, or run on CPUs with cluster.gpus_per_actor=0."
-            )
         self.tokenizer = tokenizer
         self.runtime = runtime
         self._batch_tokens = runtime.batch_tokens
         self._turn = threading.Lock()
-        model = model.eval().requires_grad_(False).to(runtime.device)
-        self._network = network_for(model, runtime.precision)
+        self._network = network_for(on_device(model, runtime), runtime.precision)
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> "MaskedLm":
-        return cls(_load_weights(folder), Tokenizer.load(folder), runtime)
+        return cls(load_weights(folder, "AutoModelForMaskedLM"), Tokenizer.load(folder), runtime)
 
     def totals(
         self, batches: Sequence[Batch], owners: int, log_softmax: bool
@@ -91,27 +82,3 @@ class MaskedLm:
                     ) from error
                 self._batch_tokens = part.sentences.size // 2
                 log.warning("Out of memory: batches now hold %d tokens.", self._batch_tokens)
-
-
-def _load_weights(folder: Path) -> Any:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        model, loading = transformers.AutoModelForMaskedLM.from_pretrained(
-            folder,
-            dtype=torch.float32,
-            weights_only=True,
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    except (OSError, RuntimeError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
-        raise LexrelError(
-            f"Cannot load the model in {folder}: {str(error).splitlines()[0]} {HOW_TO_PASS_A_MODEL}"
-        ) from error
-    # transformers fills missing weights at random, which would give plausible nonsense.
-    if missing := sorted(loading["missing_keys"]):
-        raise LexrelError(
-            f"The model in {folder} is not a whole masked language model: it lacks "
-            f"{len(missing)} weights, such as {missing[0]}. {HOW_TO_PASS_A_MODEL}"
-        )
-    return model

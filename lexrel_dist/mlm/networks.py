@@ -12,9 +12,9 @@ from lexrel_dist.mlm.runtime import Precision
 
 Linear = Callable[[Tensor], Tensor]
 
-_BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # BLAS takes another path for a few rows, which would make a score depend on its batch.
-_FEWEST_ROWS = 32
+FEWEST_ROWS = 32
 # The vocabulary is visited in blocks whose logits stay in cache.
 _VOCABULARY_BLOCK = 4096
 # One sentence may be asked about a million hypernyms, and each answer takes a row of memory.
@@ -32,11 +32,11 @@ class Network(Protocol):
 
 
 def network_for(model: Any, precision: Precision) -> Network:
-    if model.config.model_type in _BERT_FAMILY and not model.config.is_decoder:
+    if model.config.model_type in BERT_FAMILY and not model.config.is_decoder:
         return BertNetwork(model, precision)
     if precision == "int16":
         raise LexrelError(
-            f"precision=int16 runs only {', '.join(_BERT_FAMILY)} models, and this one is "
+            f"precision=int16 runs only {', '.join(BERT_FAMILY)} models, and this one is "
             f"{model.config.model_type}. Use precision=fp32."
         )
     return AnyNetwork(model, precision)
@@ -47,7 +47,7 @@ class BertNetwork:
 
     def __init__(self, model: Any, precision: Precision) -> None:
         self._embeddings = model.base_model.embeddings
-        self._layers = [_Layer(layer, precision) for layer in model.base_model.encoder.layer]
+        self._layers = [Layer(layer, precision) for layer in model.base_model.encoder.layer]
         self._decoder = model.get_output_embeddings()
         self._transform: Linear = (
             model.cls.predictions.transform
@@ -88,7 +88,7 @@ class BertNetwork:
         return self._transform(self._layers[-1](hidden, length, keep=slots))
 
 
-class _Layer:
+class Layer:
     """One encoder layer. Only its products lose precision: residuals and norms stay in fp32."""
 
     def __init__(self, layer: Any, precision: Precision) -> None:
@@ -159,6 +159,6 @@ def _linear(weight: Tensor, bias: Tensor, precision: Precision) -> Linear:
 
 
 def _with_enough_rows(sentences: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:
-    if sentences.numel() < _FEWEST_ROWS:
-        sentences = sentences.repeat(-(-_FEWEST_ROWS // sentences.numel()), 1)
-    return sentences, functional.pad(slots, (0, max(0, _FEWEST_ROWS - len(slots))))
+    if sentences.numel() < FEWEST_ROWS:
+        sentences = sentences.repeat(-(-FEWEST_ROWS // sentences.numel()), 1)
+    return sentences, functional.pad(slots, (0, max(0, FEWEST_ROWS - len(slots))))

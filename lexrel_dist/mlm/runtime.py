@@ -9,6 +9,13 @@ Precision = Literal["fp32", "bf16", "int16"]
 Device = Literal["cpu", "cuda"]
 
 
+def runs_int16() -> bool:
+    """Whether this machine's processor has the instructions for ``precision=int16``."""
+    import llvmlite.binding
+
+    return bool(llvmlite.binding.get_host_cpu_features().get("avx2"))
+
+
 @dataclass(frozen=True)
 class Runtime:
     """Only ``precision`` can change a score."""

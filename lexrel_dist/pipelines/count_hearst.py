@@ -8,7 +8,6 @@ from itertools import islice
 
 from pydantic import PositiveInt
 
-from lexrel_dist.counts.tagging import tagger_version
 from lexrel_dist.datasets.counted_pairs import FILE
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.tables import tsv_bytes
@@ -35,13 +34,14 @@ def count_hearst(settings: HearstSettings) -> Tally:
             "its file: see docs/hearst.md."
         )
     settings.check_out([FILE, EXAMPLES])
-    parameters = asdict(grammar) | {"tagger_version": tagger_version(grammar.tagger)}
+    tagger = settings.language.required_tagger()
+    parameters = asdict(grammar) | {"tagger": tagger.versions()}
     with open_stages(settings) as stages:
         selection = select_documents(settings, stages)
         work = [
             (
                 Stage("hearst_matches", 1, parameters, {"part": shard.raw.sha256}),
-                partial(find_matches, shard.raw, grammar),
+                partial(find_matches, shard.raw, grammar, tagger.model),
             )
             for block in selection.blocks
             for shard in block.shards

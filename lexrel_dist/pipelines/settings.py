@@ -10,7 +10,7 @@ from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import Combine, Normalise
 from lexrel_dist.hypernymy.calibration import Share
-from lexrel_dist.hypernymy.language import Language
+from lexrel_dist.language import Language
 from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.mlm.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile

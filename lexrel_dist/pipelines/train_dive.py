@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 import torch
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeFloat, PositiveInt
 from scipy.sparse import csr_array, vstack
 from tqdm import tqdm
 
@@ -23,7 +23,6 @@ from lexrel_dist.vectors.word_vectors import FILE, WordVectors
 
 log = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_CHECKPOINTS = 60
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,7 @@ class DiveSettings(CountingSettings):
     negatives: Annotated[float, Field(gt=0, allow_inf_nan=False)]
     steps: PositiveInt
     learning_rate: Annotated[float, Field(gt=0, le=1)]
+    checkpoint_seconds: NonNegativeFloat
     smoothing: Annotated[float, Field(ge=0, le=1)]
     device: Literal["auto", "cpu"]
 
@@ -57,7 +57,7 @@ def train_dive(settings: DiveSettings) -> Tally:
         frequencies = vocabulary["count"].to_numpy()
         training = DiveTraining(recipe, _matrix(counts, cells), frequencies, device)
         log.info("Training on %s.", "a GPU" if device == "cuda" else "the CPU")
-        last_checkpoint = _train(training, recipe.steps, stage, stages.store)
+        last_checkpoint = _train(training, settings, stage, stages.store)
         table = WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table()
         stages.store.publish(stage, table)
         stages.store.discard(last_checkpoint)
@@ -75,8 +75,9 @@ def _matrix(counts: Counts, cells: list[Stored]) -> csr_array:
     return rows[np.argsort(words)]
 
 
-def _train(training: DiveTraining, steps: int, stage: Stage, store: Store) -> Stage:
+def _train(training: DiveTraining, settings: DiveSettings, stage: Stage, store: Store) -> Stage:
     """From the latest checkpoint, if there is one. Returns the one that is left at the end."""
+    steps = settings.steps
 
     def checkpoint(step: int) -> Stage:
         return Stage("dive_checkpoint", 1, {"step": step}, {"training": stage.fingerprint})
@@ -93,7 +94,7 @@ def _train(training: DiveTraining, steps: int, stage: Stage, store: Store) -> St
     with tqdm(desc="Training", total=steps, initial=training.step, unit="step") as progress:
         for step in training.rounds():
             progress.update(step - progress.n)
-            if step < steps and time.monotonic() - saved_at >= SECONDS_BETWEEN_CHECKPOINTS:
+            if step < steps and time.monotonic() - saved_at >= settings.checkpoint_seconds:
                 store.build(checkpoint(step), save_state)
                 store.discard(checkpoint(saved_step))
                 saved_step, saved_at = step, time.monotonic()

@@ -12,13 +12,15 @@ from matplotlib.figure import Figure
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#6b7280"
 
+_LOADER = jinja2.PackageLoader("lexrel_dist.reports")
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("lexrel_dist.reports"),
+    loader=_LOADER,
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 _TEMPLATES.filters["thousands"] = "{:,}".format
 _TEMPLATES.filters["setting"] = lambda v: " | ".join(v) if isinstance(v, list) else v
 _TEMPLATES.filters["decimals"] = lambda value, n=2: "n/a" if value is None else f"{value:.{n}f}"
@@ -26,6 +28,10 @@ _TEMPLATES.filters["decimals"] = lambda value, n=2: "n/a" if value is None else 
 
 def render(template: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(template).render(values).encode()
+
+
+def source_of(template: str) -> str:
+    return _LOADER.get_source(_TEMPLATES, template)[0]
 
 
 def new_chart(x_label: str, y_label: str) -> Axes:

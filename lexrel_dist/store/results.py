@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from lexrel_dist.files.locations import Content, Location, pieces_of, write_whol
 RUN_RECORD = "run.json"
 
 
-def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None]) -> None:
+def check_out(out: Location, files: Sequence[str], inputs: Iterable[str | None]) -> None:
     """Refuse, before any long work, a folder that cannot take ``files`` or would lose an input."""
     targets = {_identity(out / name) for name in files}
     for source in map(Location.parse, filter(None, inputs)):
@@ -20,6 +20,10 @@ def check_out(out: Location, files: Iterable[str], inputs: Iterable[str | None])
             raise LexrelError(f"The results would replace the input {source}. Pass another out=.")
     if out.is_file():
         raise LexrelError(f"out={out} is a file. Name a folder, and the results go inside it.")
+    written = {checksum for job in recorded_files(out).values() for checksum in job.values()}
+    for sheet in (out / name for name in files if name.endswith(".xlsx")):
+        if sheet.is_file() and sheet.sha256() not in written:
+            raise LexrelError(f"{sheet} may hold someone's answers. Rename it, or pass another out=.")
     if out.is_local:
         out.fs.makedirs(out.path, exist_ok=True)
 

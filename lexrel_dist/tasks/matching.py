@@ -17,10 +17,10 @@ _TEXTS = ("hyponym", "hypernym", "pattern", "sentence")
 _MATCHES = pa.schema({"row": pa.int64(), "hash": pa.int64()} | dict.fromkeys(_TEXTS, pa.string()))
 
 
-def find_matches(part: Part, grammar: Grammar, draft: Draft) -> None:
+def find_matches(part: Part, grammar: Grammar, model: str, draft: Draft) -> None:
     """In every document, duplicate or not, so that the result depends on this part alone."""
     found = [(row, s) for row, text in enumerate(texts_of(part)) for s in grammar.sentences(text)]
-    tagged = tag(grammar.tagger, (sentence for _, sentence in found))
+    tagged = tag(model, (sentence for _, sentence in found))
     rows = [
         {"row": row, "hash": zlib.crc32(match.hyponym.encode()), "sentence": sentence}
         | match._asdict()

@@ -53,6 +53,11 @@ class WordVectors:
                     break
         return vectors, known
 
+    def rows_of(self, words: Sequence[str]) -> NDArray[np.int64]:
+        """Each word's row, as it is written or else in lower case, or -1."""
+        rows = (self._rows.get(word, self._rows.get(word.lower(), -1)) for word in words)
+        return np.fromiter(rows, np.int64)
+
     @cached_property
     def _rows(self) -> Mapping[str, int]:
         """An entry as written comes before one in another case, and the first before a repeat."""

@@ -1,0 +1,66 @@
+"""bivec's precision on a word dictionary, and its speed beside gensim's CBOW on the same tokens.
+
+    python -m benchmarks.bivec DICTIONARY source=PATH target=PATH [key=value ...]
+
+The dictionary has a word and a translation on each line. Words with no vector are left out, and
+so are words that translate as themselves.
+"""
+
+import sys
+import time
+from collections import defaultdict
+
+import numpy as np
+from gensim.models import Word2Vec
+
+from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.text import read_lines
+from lexrel_dist.mwe.bilingual import BilingualSpace
+from lexrel_dist.pipelines.parallel_text import tagged_sides
+from lexrel_dist.pipelines.spark_stages import open_stages
+from lexrel_dist.pipelines.train_bivec import BivecSettings, lemmas_of
+
+
+def precision(space: BilingualSpace, dictionary: str) -> str:
+    ours, theirs, gold = set(space.source.words), set(space.target.words), defaultdict(set)
+    for word, translation in map(str.split, read_lines(Location.parse(dictionary))):
+        if word in ours and translation in theirs and word != translation:
+            gold[word].add(translation)
+    nearest = np.argsort(-space.cosines(list(gold), space.target.words))[:, :10]
+    pairs = zip(gold.values(), nearest, strict=True)
+    hits = np.array([[space.target.words[at] in right for at in row] for right, row in pairs])
+    return f"{len(gold):,} words: P@1 {hits[:, 0].mean():.3f}, P@10 {hits.any(axis=1).mean():.3f}"
+
+
+def main(dictionary: str, *keys: str) -> None:
+    settings = settings_from(compose("train_bivec", keys), BivecSettings)
+    with open_stages(settings) as stages:
+        sides = list(map(lemmas_of, tagged_sides(settings, stages)))
+    recipe, threads = settings.bivec, settings.threads
+    recipe.train(sides[0][:2000], sides[1][:2000], 0)  # Compiles the kernel.
+    start, cpu = time.perf_counter(), time.process_time()
+    space = BilingualSpace(*recipe.train(*sides, settings.seed, threads))
+    seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
+    print(f"bivec on {len(sides[0]):,} pairs: {seconds:.1f} s, {cpu:.1f} CPU seconds")
+    print(precision(space, dictionary))
+    texts, start = [side.to_pylist() for side in sides], time.perf_counter()
+    for text in texts:
+        Word2Vec(
+            text,
+            vector_size=recipe.dimensions,
+            window=recipe.window,
+            min_count=recipe.min_count,
+            epochs=recipe.epochs,
+            negative=recipe.negatives,
+            alpha=recipe.learning_rate,
+            sample=recipe.subsampling,
+            workers=threads,
+        )
+    print(f"gensim on each side, which is half the updates: {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

@@ -1,0 +1,51 @@
+"""Accuracy of the light verbs' lemmas on a gold treebank, before and after our repairs.
+
+    python -m benchmarks.lemmas TREEBANK.conllu
+"""
+
+import sys
+
+from lexrel_dist.api import packaged_language
+from lexrel_dist.files.locations import Location
+from lexrel_dist.tagged.sentences import Sentence
+from lexrel_dist.tagged.tagger import load_spacy
+from lexrel_dist.tasks.tagging import TextReading
+
+PAPER = {"colocar", "dar", "entrar", "fazer", "ficar", "realizar", "tomar"}
+
+
+def by_offset(sentence: Sentence) -> dict[int, tuple[str, str]]:
+    found, offset = {}, 0
+    for token in sentence:
+        if token.text:
+            found[offset] = token.lemma, token.upos
+        offset += len(token.text)
+    return found
+
+
+def main(treebank: str) -> None:
+    gold = list(TextReading("conllu", "utf-8").sentences(Location.parse(treebank)))
+    texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
+    tagger = packaged_language("pt").tagger
+    runs = {
+        "spaCy": [{t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)],
+        "mended": list(map(by_offset, tagger.tag(texts))),
+    }
+    for verbs, is_wanted in (
+        ("the dissertation's light verbs", lambda lemma, tag: lemma in PAPER),
+        ("all verbs", lambda lemma, tag: tag in ("VERB", "AUX")),
+    ):
+        for name, tagged in runs.items():
+            hits = [
+                ours.get(offset, [""])[0] == lemma
+                for sentence, ours in zip(gold, tagged, strict=True)
+                for offset, (lemma, tag) in by_offset(sentence).items()
+                if is_wanted(lemma, tag)
+            ]
+            print(f"{name}, {verbs}: {sum(hits)} of {len(hits)}, {sum(hits) / len(hits):.1%}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(sys.argv[1])

@@ -1,0 +1,7 @@
+defaults:
+  - job
+  - parallel
+  - _self_
+  - override language: pt
+
+out: out/train_bivec

@@ -1,0 +1,27 @@
+"""Score extracted or translated expressions against gold data or judges' sheets.
+
+example:
+  python -m jobs.evaluate_mwe result=out/translate_mwe sheets=first.xlsx,second.xlsx
+
+keys:
+  result=FOLDER      the out folder of extract_mwe or translate_mwe
+  sheets=FILE,FILE   filled-in copies of its judging.xlsx, one for each judge; or a folder or glob
+  gold=FILE          or else: a PARSEME .cupt file, a lexicon, or word links as in XL-WA
+  categories=LVC     of a .cupt file: for example LVC.full,VID, or all
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import measures_summary
+    from lexrel_dist.pipelines.evaluate_mwe import EvaluationSettings, evaluate_mwe
+
+    return measures_summary(*evaluate_mwe(settings_from(config, EvaluationSettings)))
+
+
+if __name__ == "__main__":
+    run_job("evaluate_mwe", main)

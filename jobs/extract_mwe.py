@@ -1,0 +1,30 @@
+"""Extract candidate multiword expressions, with association measures, on Spark.
+
+example:
+  python -m jobs.extract_mwe corpus=examples/parallel.pt language=pt
+
+keys:
+  corpus=PATH            raw text as for clean_corpus; or CoNLL-U, .cupt or TreeTagger, used as it is
+  patterns=light_verbs   or paper, compounds, particles, ngrams, 2grams to 5grams;
+                         or "[lemma=dar] []{repeat=* ignore=true} [pos=NOUN]";
+                         or a file in the XML or textual syntax of mwetoolkit
+  match=shortest         or longest, from each start
+  min_count=2            rarer candidates are left out
+  rank_by=t              or count, mle, pmi, dice, ll
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.extract_mwe import ExtractionSettings, extract_mwe
+
+    return tally_summary(extract_mwe(settings_from(config, ExtractionSettings)))
+
+
+if __name__ == "__main__":
+    run_job("extract_mwe", main)

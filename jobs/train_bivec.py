@@ -1,0 +1,27 @@
+"""Train bilingual word vectors on the lemmas of a parallel text.
+
+example:
+  python -m jobs.train_bivec source=examples/parallel.pt target=examples/parallel.en bivec.min_count=1
+
+keys:
+  source, target, language=pt, target_language=en    as for translate_mwe
+  bivec.dimensions=100   bivec.window=5      bivec.min_count=5   bivec.epochs=5
+  bivec.negatives=5      bivec.learning_rate=0.05                bivec.subsampling=0.001
+  threads=2              more are faster, but no longer repeat a result exactly
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import tally_summary
+    from lexrel_dist.pipelines.train_bivec import BivecSettings, train_bivec
+
+    return tally_summary(train_bivec(settings_from(config, BivecSettings)))
+
+
+if __name__ == "__main__":
+    run_job("train_bivec", main)

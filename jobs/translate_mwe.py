@@ -1,0 +1,31 @@
+"""Find multiword expressions and their translations in a parallel text.
+
+example:
+  python -m jobs.translate_mwe source=examples/parallel.pt target=examples/parallel.en
+
+keys:
+  source=PATH target=PATH    line-aligned text, CoNLL-U or TreeTagger: files, folders or globs;
+                             or source= alone: TMX, or a table of two columns
+  language=pt target_language=en
+  patterns=light_verbs, match, min_count=2    as for extract_mwe
+  method=contextual          or pairing, neighbours (Vargas 2018)
+  for contextual:            model=sentence-transformers/LaBSE, layer, min_similarity, precision
+  for the other two:         source_vectors=FILE target_vectors=FILE, or they train bivec
+                             target_patterns (pairing), neighbours=20
+"""
+
+from typing import Any
+
+from lexrel_dist.cli.config import settings_from
+from lexrel_dist.cli.main import run_job
+
+
+def main(config: dict[str, Any]) -> str:
+    from lexrel_dist.cli.tallies import lexicon_summary
+    from lexrel_dist.pipelines.translate_mwe import TranslationSettings, translate_mwe
+
+    return lexicon_summary(*translate_mwe(settings_from(config, TranslationSettings)))
+
+
+if __name__ == "__main__":
+    run_job("translate_mwe", main)

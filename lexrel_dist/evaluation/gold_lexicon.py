@@ -1,0 +1,68 @@
+"""A lexicon against a published one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.evaluation.retrieval import judged_list_measures, ranked_list_measures
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.text import spelled
+
+_DEPTH = 10
+_EXPRESSION_HEADINGS = {"expression", "expressao", "mwe"}
+_TRANSLATION_HEADINGS = {"translation", "translations", "traducao", "traducoes"}
+_LINES_BEFORE_HEADER = 5
+# Dictionaries write "tomar uma decisão" and "to make a decision", and our entries have no gaps.
+_ARTICLES = re.compile(r"^to |(?<= )(an?|the|[oa]s?|um|uma|one's) ")
+
+
+def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
+    """Expressions in the first column, and any translations in the last, between semicolons."""
+    rows, columns = [row.cells for row in read_rows(file, encoding)], (0, -1)
+    for index, cells in enumerate(rows[:_LINES_BEFORE_HEADER]):
+        headings = list(map(fold, cells))
+        if named := [i for i, each in enumerate(headings) if each in _EXPRESSION_HEADINGS]:
+            others = [i for i, each in enumerate(headings) if each in _TRANSLATION_HEADINGS]
+            rows, columns = rows[index + 1 :], (named[0], [*others, -1][0])
+            break
+    gold = defaultdict(set)
+    for cells in rows:
+        expression, translations = ("".join(cells[at:][:1]) for at in columns)
+        given = translations.split(";") if len(cells) > 1 else []
+        gold[comparable(expression)].update(filter(None, map(comparable, given)))
+    return dict(gold)
+
+
+def comparable(entry: str) -> str:
+    return _ARTICLES.sub("", spelled(entry).lower())
+
+
+def gold_lexicon_measures(
+    gold: dict[str, set[str]], expressions: Sequence[str], pairs: Iterable[tuple[str, str]]
+) -> dict[str, dict[str, Any]]:
+    """Translations are judged only for the candidates that the gold lexicon translates."""
+    ours = list(dict.fromkeys(map(comparable, expressions)))
+    if not (shared := [each for each in ours if each in gold]):
+        raise LexrelError("The gold lexicon has none of the result's expressions. Check gold=.")
+    recall = {"recall": 100 * len(shared) / len(gold)}
+    sections = {"expressions": judged_list_measures([each in gold for each in ours]) | recall}
+    found: dict[str, dict[str, None]] = defaultdict(dict)
+    for expression, translation in pairs:
+        found[comparable(expression)][comparable(translation)] = None
+    wanted: dict[str, Collection[str]] = {each: gold[each] for each in shared if gold[each]}
+    if found and wanted:
+        lists = {each: list(found[each]) for each in wanted}
+
+        def within(depth: int) -> float:
+            return 100 * fmean(bool(gold[e].intersection(lists[e][:depth])) for e in wanted)
+
+        sections["translations"] = {
+            "judged": len(wanted),
+            "first_translation_right": within(1),
+            "right_within_5": within(5),
+        } | ranked_list_measures(lists, wanted, _DEPTH)
+    return sections

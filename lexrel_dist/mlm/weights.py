@@ -1,0 +1,46 @@
+"""Loading a model's weights, with none of its code."""
+
+import pickle
+from pathlib import Path
+from typing import Any, Literal
+
+import torch
+import transformers
+from safetensors import SafetensorError
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.mlm.runtime import Runtime
+
+
+def load_weights(folder: Path, loader: Literal["AutoModel", "AutoModelForMaskedLM"]) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model, loading = getattr(transformers, loader).from_pretrained(
+            folder,
+            dtype=torch.float32,
+            weights_only=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except (OSError, RuntimeError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
+        raise LexrelError(
+            f"Cannot load the model in {folder}: {str(error).splitlines()[0]} {HOW_TO_PASS_A_MODEL}"
+        ) from error
+    # transformers fills missing weights at random, which would give plausible nonsense.
+    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith("pooler.")):
+        raise LexrelError(
+            f"The model in {folder} is not a whole masked language model: it lacks "
+            f"{len(missing)} weights, such as {missing[0]}. {HOW_TO_PASS_A_MODEL}"
+        )
+    return model
+
+
+def on_device(model: Any, runtime: Runtime) -> Any:
+    if runtime.device == "cuda" and not torch.cuda.is_available():
+        raise LexrelError(
+            "A GPU was asked for, but PyTorch finds none on this node. Install a CUDA build "
+            "of torch, or run on CPUs with cluster.gpus_per_actor=0."
+        )
+    return model.eval().requires_grad_(False).to(runtime.device)

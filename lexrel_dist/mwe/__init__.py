@@ -1,0 +1,1 @@
+"""Multiword expressions: patterns, association measures and translation."""

@@ -1,0 +1,113 @@
+"""Patterns over tagged words. ``str`` of one is its textual form, which reads back the same."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Attribute = Literal["surface", "lemma", "pos", "upos"]
+
+ATTRIBUTES: tuple[Attribute, ...] = ("surface", "lemma", "pos", "upos")
+# These need a parse or a memory of earlier words, which no linear-time matcher has.
+UNSUPPORTED = {
+    "syn": "syntactic relations",
+    "syndep": "syntactic relations",
+    "backw": "back-references",
+    "backpat": "back-references",
+    "back:": "back-references",
+}
+
+
+class PatternError(ValueError):
+    """What is wrong with a pattern. Whoever read it adds where it stands."""
+
+    @classmethod
+    def unsupported(cls, name: str) -> "PatternError":
+        if kind := UNSUPPORTED.get(name):
+            return cls(f"'{name}' is not supported: patterns have no {kind}")
+        return cls(f"'{name}' is not supported")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A regular expression that the whole of a word's attribute must match, or must not."""
+
+    attribute: Attribute
+    regex: str
+    negated: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.regex)
+        except (re.error, OverflowError, RecursionError) as error:
+            raise PatternError(f"/{self.regex}/ is no regular expression ({error})") from error
+
+    @classmethod
+    def literal(cls, attribute: Attribute, value: str, negated: bool) -> "Condition":
+        """As in mwetoolkit, ``*`` stands for any characters."""
+        if value.startswith("back:"):
+            raise PatternError.unsupported("back:")
+        regex = ".*".join(map(re.escape, value.split("*")))
+        return cls(attribute, regex.replace("/", r"\/"), negated)
+
+    def __str__(self) -> str:
+        return f"{self.attribute}{'!' * self.negated}~/{self.regex}/"
+
+
+@dataclass(frozen=True)
+class Word:
+    conditions: tuple[Condition, ...] = ()
+
+    def __str__(self) -> str:
+        return f"[{' '.join(map(str, self.conditions))}]"
+
+
+@dataclass(frozen=True)
+class Edge:
+    """The start or the end of the sentence."""
+
+    mark: Literal["^", "$"]
+
+    def __str__(self) -> str:
+        return self.mark
+
+
+@dataclass(frozen=True)
+class Group:
+    """Any one of some sequences, repeated ``least`` to ``most`` times.
+
+    Words under ``ignore`` are a gap. Those under ``first`` open the expression wherever they
+    stand, so that *decisão tomada* counts for *tomar decisão*.
+    """
+
+    options: tuple[tuple["Node", ...], ...]
+    least: int = 1
+    most: int | None = 1
+    ignore: bool = False
+    first: bool = False
+
+    def __str__(self) -> str:
+        body = " | ".join(" ".join(map(str, option)) for option in self.options)
+        most = "" if self.most is None else self.most
+        flags = [f"repeat={{{self.least},{most}}}"] * ((self.least, self.most) != (1, 1))
+        flags += ["ignore=true"] * self.ignore + ["first=true"] * self.first
+        return f"({body}){{{' '.join(flags)}}}" if flags else f"({body})"
+
+
+Node = Word | Edge | Group
+
+
+def repetitions(text: str) -> tuple[int, int | None]:
+    if shorthand := {"*": (0, None), "+": (1, None), "?": (0, 1)}.get(text):
+        return shorthand
+    if bounds := re.fullmatch(r"\{(?=.+\})(\d{0,6})(,?)\s*(\d{0,6})\}", text):
+        least = int(bounds[1] or 0)
+        most = int(bounds[3]) if bounds[3] else None if bounds[2] else least
+        if most is None or least <= most:
+            return least, most
+    raise PatternError(f"repeat={text} is not one of *, +, ?, {{2}}, {{0,3}} and {{2,}}")
+
+
+def truth(name: str, text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise PatternError(f"{name}={text} is neither true nor false")
+    return text.lower() == "true"

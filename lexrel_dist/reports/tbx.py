@@ -1,0 +1,28 @@
+"""A lexicon as a termbase, in TBX (ISO 30042:2008)."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+import pyarrow as pa
+
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def tbx_bytes(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
+    """An entry for each expression, with its translations best first."""
+    root = Element("martif", {"type": "TBX", _LANGUAGE: codes[0]})
+    origin = SubElement(SubElement(SubElement(root, "martifHeader"), "fileDesc"), "sourceDesc")
+    SubElement(origin, "p").text = "Extracted from a parallel text by lexrel-dist. Not reviewed."
+    body = SubElement(SubElement(root, "text"), "body")
+    by_expression = groupby(lexicon.to_pylist(), lambda row: row["expression"])
+    for number, (expression, rows) in enumerate(by_expression, 1):
+        entry = SubElement(body, "termEntry", id=f"e{number}")
+        source, target = (SubElement(entry, "langSet", {_LANGUAGE: code}) for code in codes)
+        SubElement(SubElement(source, "tig"), "term").text = expression
+        for row in rows:
+            term = SubElement(target, "tig")
+            SubElement(term, "term").text = row["translation"]
+            SubElement(term, "note").text = "rank {rank}, count {count}, score {score}".format(**row)
+    indent(root)
+    return tostring(root, "utf-8", xml_declaration=True) + b"\n"

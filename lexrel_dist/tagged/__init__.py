@@ -1,0 +1,1 @@
+"""Sentences with lemmas and parts of speech: read from files, or tagged with spaCy."""

@@ -1,0 +1,158 @@
+"""Bilingual CBOW vectors (Luong, Pham and Manning 2015), with MultiVec's defaults.
+
+Each sentence pair makes four updates: each side's words are predicted from their own context,
+and from the other side's context at the same relative place. The first two touch different
+matrices, and so do the last two. So two threads share the work with no race, and repeat exactly.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numba
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.vectors.word_vectors import WordVectors
+
+_SENTENCES_PER_TURN = 500
+_NOISE_TABLE = 2**20
+_NOISE_POWER = 0.75
+
+
+@dataclass(frozen=True)
+class Bivec:
+    dimensions: int = 100
+    window: int = 5
+    min_count: int = 5
+    epochs: int = 5
+    negatives: int = 5
+    learning_rate: float = 0.05
+    subsampling: float = 1e-3
+
+    def train(
+        self, source: pa.ChunkedArray, target: pa.ChunkedArray, seed: int, threads: int = 2
+    ) -> tuple[WordVectors, WordVectors]:
+        """Each side is a list of words for each sentence. Past two threads, updates may race."""
+        random = np.random.default_rng(seed)
+        sides = _Side(source, self, random), _Side(target, self, random)
+        turns = np.arange(0, len(source), _SENTENCES_PER_TURN)
+        lanes, total = max(1, threads // 2), self.epochs * len(turns)
+        with ThreadPoolExecutor(threads) as pool, tqdm(desc="Training", total=total) as progress:
+            for epoch in range(self.epochs):
+                texts = [side.subsampled(random) for side in sides]
+                # A corpus is often several in a row, and the last would otherwise weigh most.
+                order = random.permutation(len(source))
+                for turn, start in enumerate(turns):
+                    rate = self.learning_rate * (1 - (epoch * len(turns) + turn) / total)
+                    shares = np.array_split(order[start : start + _SENTENCES_PER_TURN], lanes)
+                    for directions in (((0, 0), (1, 1)), ((0, 1), (1, 0))):
+                        updates = [
+                            pool.submit(
+                                _predict,
+                                *(*texts[context], sides[context].inputs),
+                                *(*texts[word], sides[word].outputs, sides[word].noise),
+                                *(share, self.window, self.negatives, rate, random.integers(2**62)),
+                            )
+                            for context, word in directions
+                            for share in shares
+                        ]
+                        for update in updates:
+                            update.result()
+                    progress.update()
+        ours, theirs = (WordVectors(side.words, side.inputs) for side in sides)
+        return ours, theirs
+
+
+class _Side:
+    def __init__(self, text: pa.ChunkedArray, recipe: Bivec, random: np.random.Generator) -> None:
+        tokens = pc.list_flatten(text)
+        counted = pa.Table.from_struct_array(tokens.value_counts())
+        counted = counted.filter(pc.field("counts") >= recipe.min_count)
+        if not len(counted):
+            raise LexrelError(
+                f"No lemma occurs {recipe.min_count} times, so no vectors can be trained. Pass "
+                "more text, or source_vectors= and target_vectors=, or lower bivec.min_count."
+            )
+        counted = counted.sort_by([("counts", "descending"), ("values", "ascending")])
+        self.words, counts = counted["values"].to_pylist(), counted["counts"].to_numpy()
+        self._ids = pc.index_in(tokens, counted["values"]).fill_null(-1).to_numpy()
+        self._starts = np.append(0, np.cumsum(pc.list_value_length(text), dtype=np.int64))
+        ratio = recipe.subsampling * counts.sum() / counts
+        # The spare last entry answers for the words that are too rare.
+        self._chance = np.append(np.sqrt(ratio) + ratio if recipe.subsampling else counts, 0)
+        weights = np.cumsum(counts**_NOISE_POWER)
+        even = (np.arange(_NOISE_TABLE) + 0.5) * weights[-1] / _NOISE_TABLE
+        self.noise = np.searchsorted(weights, even).astype(np.int32)
+        shape = len(counts), recipe.dimensions
+        self.inputs = (random.random(shape, np.float32) - 0.5) / recipe.dimensions
+        self.outputs = np.zeros(shape, np.float32)
+
+    def subsampled(self, random: np.random.Generator) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The words that this epoch keeps, and where each sentence starts among them."""
+        is_kept = random.random(len(self._ids), np.float32) < self._chance[self._ids]
+        return self._ids[is_kept], np.append(0, np.cumsum(is_kept))[self._starts]
+
+
+@numba.njit(nogil=True, fastmath=True, cache=True)
+def _predict(
+    contexts: Any,
+    context_starts: Any,
+    inputs: Any,
+    words: Any,
+    word_starts: Any,
+    outputs: Any,
+    noise: Any,
+    sentences: Any,
+    window: int,
+    negatives: int,
+    rate: float,
+    seed: int,
+) -> None:
+    """One step of negative sampling for each word, from the context around its aligned place."""
+    width, state = inputs.shape[1], np.uint64(seed)
+    mean, error = np.empty(width, np.float32), np.empty(width, np.float32)
+    for sentence in sentences:
+        around = contexts[context_starts[sentence] : context_starts[sentence + 1]]
+        predicted = words[word_starts[sentence] : word_starts[sentence + 1]]
+        for place in range(len(predicted) if len(around) > 1 else 0):
+            centre = place * len(around) // len(predicted)
+            state, draw = _random(state)
+            reach = 1 + draw % window
+            start, stop = max(centre - reach, 0), min(centre + reach + 1, len(around))
+            mean[:], error[:] = 0, 0
+            for at in range(start, stop):
+                if at != centre:
+                    _add(mean, np.float32(1 / (stop - start - 1)), inputs[around[at]])
+            for sample in range(negatives + 1):
+                state, draw = _random(state)
+                word = noise[draw % _NOISE_TABLE] if sample else predicted[place]
+                if sample and word == predicted[place]:
+                    continue
+                output, logit = outputs[word], np.float32(0)
+                for column in range(width):
+                    logit += mean[column] * output[column]
+                chance = 1 / (1 + np.exp(-min(max(logit, np.float32(-20)), np.float32(20))))
+                step = np.float32(rate * ((sample == 0) - chance))
+                _add(error, step, output)
+                _add(output, step, mean)
+            for at in range(start, stop):
+                if at != centre:
+                    _add(inputs[around[at]], np.float32(1), error)
+
+
+@numba.njit(inline="always", fastmath=True)
+def _add(total: Any, weight: Any, vector: Any) -> None:
+    for column in range(len(total)):
+        total[column] += weight * vector[column]
+
+
+@numba.njit(inline="always")
+def _random(state: Any) -> tuple[Any, Any]:
+    """Knuth's linear congruential generator, of which the high bits are drawn."""
+    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return state, np.int64(state >> np.uint64(33))
