@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test test-faults lint
 
 setup: $(READY)
 
@@ -16,13 +16,20 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 demo: setup
-	$(BIN)/python -m jobs.score_pairs pairs=examples/pairs_en.tsv out=out/demo
+	$(BIN)/lexrel score_pairs pairs=examples/pairs_en.tsv out=out/demo
 
 test: setup
 	$(BIN)/pytest
+
+# In namespaces of their own: Ray's daemons can then reach nothing, and a test can mount a small disk.
+test-faults: setup
+	$(BIN)/python -m lexrel_dist.cli.install minio-server
+	unshare --map-root-user --net --mount $(BIN)/python -m tests.support.isolated -m faults $(ONLY)
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/hadolint infra/Dockerfile
+	$(BIN)/check-jsonschema --builtin-schema vendor.compose-spec infra/compose.yaml

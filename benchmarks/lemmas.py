@@ -1,6 +1,6 @@
 """Accuracy of the light verbs' lemmas on a gold treebank, before and after our repairs.
 
-    python -m benchmarks.lemmas TREEBANK.conllu
+python -m benchmarks.lemmas TREEBANK.conllu
 """
 
 import sys
@@ -28,7 +28,9 @@ def main(treebank: str) -> None:
     texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
     tagger = packaged_language("pt").tagger
     runs = {
-        "spaCy": [{t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)],
+        "spaCy": [
+            {t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)
+        ],
         "mended": list(map(by_offset, tagger.tag(texts))),
     }
     for verbs, is_wanted in (

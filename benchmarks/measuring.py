@@ -35,7 +35,7 @@ def scoring_settings(keys: Sequence[str]) -> ScoringSettings:
 
 
 def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = None) -> Usage:
-    """Run the job in ``folder``, by default with a store of its own. An interrupted run's time adds up."""
+    """Run the job in ``folder``, by default with its own store. Interrupted runs' times add up."""
     record = folder / "usage.json"
     folder.mkdir(parents=True, exist_ok=True)
     usage = Usage(**json.loads(record.read_text())) if record.exists() else Usage()

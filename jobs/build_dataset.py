@@ -1,7 +1,7 @@
 """Build a labelled set of pairs from a lexicon.
 
 example:
-  python -m jobs.build_dataset source=wordnet input=WordNet-3.0 negatives=switched,cohyponym
+  lexrel build_dataset source=wordnet input=WordNet-3.0 negatives=switched,cohyponym
 
 keys:
   source=            ontopt, conceptnet or wordnet
@@ -37,4 +37,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("build_dataset", main)
+    run_job("build_dataset")

@@ -1,8 +1,8 @@
 """Fit the curve that turns one model's scores into probabilities.
 
 example:
-  python -m jobs.calibrate pairs=development.tsv model=FacebookAI/roberta-base out=roberta
-  python -m jobs.score_pairs pairs=mine.tsv model=FacebookAI/roberta-base calibration=roberta
+  lexrel calibrate pairs=development.tsv model=FacebookAI/roberta-base out=roberta
+  lexrel score_pairs pairs=mine.tsv model=FacebookAI/roberta-base calibration=roberta
 
 keys:
   pairs=FILE|NAME    labelled development pairs, such as those of jobs.build_dataset
@@ -28,4 +28,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("calibrate", main)
+    run_job("calibrate")

@@ -1,7 +1,7 @@
 """Clean a corpus on Spark: no markup, no duplicates, and only alphabetic words in lower case.
 
 example:
-  python -m jobs.clean_corpus corpus=ptwiki-latest-pages-articles-multistream.xml.bz2 language=pt
+  lexrel clean_corpus corpus=ptwiki-latest-pages-articles-multistream.xml.bz2 language=pt
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
@@ -25,4 +25,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("clean_corpus", main)
+    run_job("clean_corpus")

@@ -1,7 +1,7 @@
 """Compare scorers on labelled sets, with intervals, controls and the analysis of Paes 2021.
 
 example:
-  python -m jobs.compare_scorers datasets=leds,bless@coord scorers=contrast,cloze sample=500
+  lexrel compare_scorers datasets=leds,bless@coord scorers=contrast,cloze sample=500
 
 keys:
   datasets=test_sets   files or published sets, with commas; test_sets is all of the language's
@@ -30,4 +30,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("compare_scorers", main)
+    run_job("compare_scorers")

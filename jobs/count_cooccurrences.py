@@ -1,7 +1,7 @@
 """Count the words that occur near each other, on Spark, and filter the pairs by PMI.
 
 example:
-  python -m jobs.count_cooccurrences corpus=examples/corpus_en.txt min_count=2 pmi_threshold=0
+  lexrel count_cooccurrences corpus=examples/corpus_en.txt min_count=2 pmi_threshold=0
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
@@ -25,4 +25,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("count_cooccurrences", main)
+    run_job("count_cooccurrences")

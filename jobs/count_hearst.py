@@ -1,8 +1,8 @@
 """Count the pairs that patterns like "animals such as tigers" find in a corpus, on Spark.
 
 example:
-  python -m jobs.count_hearst corpus=examples/corpus_en.txt out=out/hearst
-  python -m jobs.score_pairs pairs=leds scorer=spmi counts=out/hearst/hearst_counts.tsv
+  lexrel count_hearst corpus=examples/corpus_en.txt out=out/hearst
+  lexrel score_pairs pairs=leds scorer=spmi counts=out/hearst/hearst_counts.tsv
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
@@ -24,4 +24,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("count_hearst", main)
+    run_job("count_hearst")

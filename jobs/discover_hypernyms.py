@@ -1,7 +1,7 @@
 """Find the hypernyms of terms, and export the best as a SKOS taxonomy.
 
 example:
-  python -m jobs.discover_hypernyms terms=examples/terms_en.txt top_k=5
+  lexrel discover_hypernyms terms=examples/terms_en.txt top_k=5
 
 keys:
   terms=FILE         one term on each line
@@ -27,4 +27,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("discover_hypernyms", main)
+    run_job("discover_hypernyms")

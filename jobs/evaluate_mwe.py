@@ -1,7 +1,7 @@
 """Score extracted or translated expressions against gold data or judges' sheets.
 
 example:
-  python -m jobs.evaluate_mwe result=out/translate_mwe sheets=first.xlsx,second.xlsx
+  lexrel evaluate_mwe result=out/translate_mwe sheets=first.xlsx,second.xlsx
 
 keys:
   result=FOLDER      the out folder of extract_mwe or translate_mwe
@@ -24,4 +24,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("evaluate_mwe", main)
+    run_job("evaluate_mwe")

@@ -1,10 +1,10 @@
 """Extract candidate multiword expressions, with association measures, on Spark.
 
 example:
-  python -m jobs.extract_mwe corpus=examples/parallel.pt language=pt
+  lexrel extract_mwe corpus=examples/parallel.pt language=pt
 
 keys:
-  corpus=PATH            raw text as for clean_corpus; or CoNLL-U, .cupt or TreeTagger, used as it is
+  corpus=PATH            raw text as for clean_corpus; or CoNLL-U, .cupt or TreeTagger, as it is
   patterns=light_verbs   or paper, compounds, particles, ngrams, 2grams to 5grams;
                          or "[lemma=dar] []{repeat=* ignore=true} [pos=NOUN]";
                          or a file in the XML or textual syntax of mwetoolkit
@@ -27,4 +27,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("extract_mwe", main)
+    run_job("extract_mwe")

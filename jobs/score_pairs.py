@@ -1,7 +1,7 @@
 """Score (hyponym, hypernym) pairs with a masked language model.
 
 example:
-  python -m jobs.score_pairs pairs=examples/pairs_en.tsv out=out/demo
+  lexrel score_pairs pairs=examples/pairs_en.tsv out=out/demo
 
 keys:
   pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
@@ -32,4 +32,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("score_pairs", main)
+    run_job("score_pairs")

@@ -1,7 +1,7 @@
 """Train bilingual word vectors on the lemmas of a parallel text.
 
 example:
-  python -m jobs.train_bivec source=examples/parallel.pt target=examples/parallel.en bivec.min_count=1
+  lexrel train_bivec source=examples/parallel.pt target=examples/parallel.en bivec.min_count=1
 
 keys:
   source, target, language=pt, target_language=en    as for translate_mwe
@@ -24,4 +24,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("train_bivec", main)
+    run_job("train_bivec")

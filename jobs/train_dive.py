@@ -1,8 +1,8 @@
 """Train DIVE vectors, in which a hypernym includes its hyponyms, from raw text.
 
 example:
-  python -m jobs.train_dive corpus=enwiki/ out=out/dive
-  python -m jobs.score_pairs pairs=leds scorer=dive vectors=out/dive/vectors.txt
+  lexrel train_dive corpus=enwiki/ out=out/dive
+  lexrel score_pairs pairs=leds scorer=dive vectors=out/dive/vectors.txt
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
@@ -27,4 +27,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("train_dive", main)
+    run_job("train_dive")

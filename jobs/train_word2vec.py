@@ -1,8 +1,8 @@
 """Train skip-gram vectors with gensim, from raw text, with the settings of Paes 2021.
 
 example:
-  python -m jobs.train_word2vec corpus=enwiki/ out=out/word2vec
-  python -m jobs.score_pairs pairs=leds scorer=word2vec vectors=out/word2vec/vectors.txt
+  lexrel train_word2vec corpus=enwiki/ out=out/word2vec
+  lexrel score_pairs pairs=leds scorer=word2vec vectors=out/word2vec/vectors.txt
 
 keys:
   corpus=PATH        a file, folder or glob: MediaWiki XML, wikiextractor, text, JSON Lines, Parquet
@@ -25,4 +25,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("train_word2vec", main)
+    run_job("train_word2vec")

@@ -1,7 +1,7 @@
 """Find multiword expressions and their translations in a parallel text.
 
 example:
-  python -m jobs.translate_mwe source=examples/parallel.pt target=examples/parallel.en
+  lexrel translate_mwe source=examples/parallel.pt target=examples/parallel.en
 
 keys:
   source=PATH target=PATH    line-aligned text, CoNLL-U or TreeTagger: files, folders or globs;
@@ -28,4 +28,4 @@ def main(config: dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    run_job("translate_mwe", main)
+    run_job("translate_mwe")

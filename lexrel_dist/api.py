@@ -13,10 +13,10 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import Share, calibration_for
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
 from lexrel_dist.hypernymy.discovery import discovery_for
-from lexrel_dist.language import Language
 from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.language import Language
 from lexrel_dist.mlm.checkpoint import Checkpoint
 from lexrel_dist.mlm.model import MaskedLm
 from lexrel_dist.mlm.runtime import Device, Precision, Runtime

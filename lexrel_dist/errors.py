@@ -1,4 +1,4 @@
-"""The one exception that users are meant to read."""
+"""The exceptions that users are meant to read."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,18 @@ from collections.abc import Iterable
 
 class LexrelError(Exception):
     """A problem that the user can mend. The message gives the cause and the remedy."""
+
+
+class DamagedPartError(LexrelError):
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self.file = file
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file} is missing or does not match its checksum. Run the command again to "
+            "rebuild it. On a cluster, store= must be a place that all nodes share."
+        )
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 INSTALL = "python -m lexrel_dist.cli.install"
 PREFIX = Path(sys.prefix) / "lexrel-extras"
+TOOLS = Path(sys.prefix) / "lexrel-tools"
 
 
 def own_java_home() -> Path | None:

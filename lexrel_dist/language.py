@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from importlib import resources
 
 from lexrel_dist.counts.hearst import Grammar
+from lexrel_dist.datasets.words import read_terms
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.language import Wordings
 from lexrel_dist.mwe.particles import Particles
 from lexrel_dist.tagged.tagger import Tagger
@@ -30,11 +32,18 @@ class Language(Wordings):
     word_classes: Mapping[str, str] = field(default_factory=dict)
     expressions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     particles: Particles = field(default_factory=Particles)
+    stop_words: str | None = None
 
     def stopwords(self) -> list[str]:
+        """Those of the file ``stop_words``, or else the ones that we ship."""
+        if self.stop_words:
+            return [word.lower() for word in read_terms(Location.parse(self.stop_words))]
         file = resources.files("lexrel_dist.conf") / "stop_words" / f"{self.code}.txt"
         if not file.is_file():
-            raise LexrelError(f"There are no stop words for '{self.code}'. Pass stopwords=FILE.")
+            raise LexrelError(
+                f"There are no stop words for '{self.code}'. Pass stopwords=FILE, or put "
+                f"stop_words/{self.code}.txt in your --config-dir."
+            )
         return file.read_text("utf-8").split()
 
     def presets(self) -> dict[str, list[str]]:

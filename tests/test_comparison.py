@@ -65,7 +65,9 @@ def test_the_job(shards_run, tiny_model, tiny_prober, tmp_path):
     assert results["contrast"]["average_precision"] == expected(scorer="contrast")
     assert results["hypernym_only"]["average_precision"] == expected(scorer="prior")
     assert results["chance"]["average_precision"] == pytest.approx(100 * labels.mean())
-    assert results["cloze"]["by_negative"]["sister"] == expected(relations != "<b>part", scorer="cloze")
+    assert results["cloze"]["by_negative"]["sister"] == expected(
+        relations != "<b>part", scorer="cloze"
+    )
     assert results["cloze"]["unscored_percent"] == pytest.approx(100 / len(pairs))
     assert list(analysis["patterns"].values()) == sorted(
         analysis["patterns"].values(), reverse=True

@@ -56,12 +56,16 @@ def test_ngrams_agree_with_nltk(per_part, per_owner, tasks_run, tmp_path, monkey
         assert [float(row[name]) for name in ("pmi", "t", "ll")] == pytest.approx(expected)
     for row in read_tsv(tmp_path / "out/occurrences.tsv"):
         lemmas = LEMMAS[int(row["sentence"]) - 1]
-        assert [lemmas[int(at) - 1] for at in row["source_positions"].split()] == row["source_words"].split()
+        assert [lemmas[int(at) - 1] for at in row["source_positions"].split()] == row[
+            "source_words"
+        ].split()
 
 
 def test_three_words_with_a_gap_have_no_ll(tasks_run, tmp_path):
     texts = ["a/X b/X c/X", "a/X b/X ./PUNCT d/X"]
-    rows = extract(tmp_path, texts, patterns="[lemma=a] [] [pos=PUNCT]{repeat=? ignore=true} [pos=X]")
+    rows = extract(
+        tmp_path, texts, patterns="[lemma=a] [] [pos=PUNCT]{repeat=? ignore=true} [pos=X]"
+    )
     assert {name: bool(row["ll"]) for name, row in rows.items()} == {"a b c": True, "a b d": False}
 
 

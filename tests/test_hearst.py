@@ -57,7 +57,10 @@ COUNTS = {("cat", "animal"): 6, ("cat", "pet"): 3, ("dog", "pet"): 2, ("oak tree
 )
 def test_patterns_over_noun_phrases_and_lists(language, text, expected):
     grammar = packaged_language(language).hearst
-    tagged = tag(packaged_language(language).tagger.model, grammar.sentences(f"Nothing here. {text} Nor here."))
+    tagged = tag(
+        packaged_language(language).tagger.model,
+        grammar.sentences(f"Nothing here. {text} Nor here."),
+    )
     found = [match[:2] for tokens in tagged for match in grammar.matches(tokens)]
     lower, upper = ([t.replace("_", " ") for t in side.split()] for side in expected.split(">"))
     assert sorted(found) == sorted((x, y) for x in lower for y in upper)

@@ -16,7 +16,9 @@ from lexrel_dist.reports.tbx import tbx_bytes
 from lexrel_dist.tagged.sentences import Token
 from tests.support.tagged import instance
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+BROWSER = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
 MARKUP = "</script><img src=x onerror=alert(1)><!--"
 
 
@@ -38,7 +40,9 @@ def lexicon():
 # CI must have a browser. Elsewhere, a machine without one can still run the other tests.
 @pytest.mark.skipif(not (BROWSER or os.environ.get("CI")), reason="needs Chromium on the PATH")
 def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_path):
-    (file := tmp_path / "report.html").write_bytes(lexicon_report("T", lexicon[1], 10_000, ["pt", "en"]))
+    (file := tmp_path / "report.html").write_bytes(
+        lexicon_report("T", lexicon[1], 10_000, ["pt", "en"])
+    )
     with sync_playwright() as playwright:
         options = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
         page = playwright.chromium.launch(executable_path=BROWSER, args=options).new_page()

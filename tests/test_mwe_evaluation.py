@@ -59,7 +59,11 @@ def test_sheets_go_out_as_text_and_come_back_as_measures(result, tmp_path):
     cells = [cell for row in openpyxl.load_workbook("out/judging.xlsx").active for cell in row]
     assert {cell.data_type for cell in cells if cell.value} == {"s"}
     assert "dar =1+1" in [cell.value for cell in cells]
-    first = {"give class": ("yes", "partial"), "teach": (None, "correct"), "give cake": ("no", "wrong")}
+    first = {
+        "give class": ("yes", "partial"),
+        "teach": (None, "correct"),
+        "give cake": ("no", "wrong"),
+    }
     fill_in("a.xlsx", first)
     fill_in("b.xlsx", first | {"teach": ("Sim ", "Correta"), "give cake": ("NÃO", "correct")})
     metrics = evaluate(tmp_path, sheets="a.xlsx,b.xlsx")
@@ -99,7 +103,9 @@ def test_against_marked_text(result, tmp_path):
 
 
 def test_against_a_lexicon(result, tmp_path):
-    (tmp_path / "gold.tsv").write_text("dar uma aula\tsomeone\tto teach; lecture\ndar o fora\tx\tleave\n")
+    (tmp_path / "gold.tsv").write_text(
+        "dar uma aula\tsomeone\tto teach; lecture\ndar o fora\tx\tleave\n"
+    )
     metrics = evaluate(tmp_path, gold="gold.tsv")
     assert metrics["expressions"]["recall"] == 50
     assert [metrics["translations"][key] for key in ("first_translation_right", "mrr")] == [0, 50]
@@ -107,7 +113,9 @@ def test_against_a_lexicon(result, tmp_path):
 
 def test_against_word_links(result, tmp_path):
     links = ["0-0 1-1", "0-0", "0-0 0-1", "0-0 1-1", "", "0-1"]  # The target's position is first.
-    plain = [[" ".join(w.split("/")[0] for w in t.split()) for t in side] for side in (TARGET, SOURCE)]
+    plain = [
+        [" ".join(w.split("/")[0] for w in t.split()) for t in side] for side in (TARGET, SOURCE)
+    ]
     rows = list(map("\t".join, zip(*plain, links, strict=True)))
     (tmp_path / "links.tsv").write_text("\n".join(rows))
     assert len(read_tsv(tmp_path / "out/occurrences.tsv")) == 6

@@ -21,7 +21,9 @@ TEXT = "Ela/PRON deu/dar/VERB uma/DET boa/ADJ aula/NOUN de/ADP física/NOUN"
 
 def found(patterns, *texts, extent="shortest", presets=None):
     sentences = Sentences.of(map(sentence, texts))
-    return find_matches(sentences, pattern_set(patterns, presets or {}, "utf-8"), extent).to_pylist()
+    return find_matches(
+        sentences, pattern_set(patterns, presets or {}, "utf-8"), extent
+    ).to_pylist()
 
 
 def expressions(*arguments, **keys):
@@ -61,7 +63,10 @@ def test_xml_patterns(tmp_path):
     )
     assert expressions(str(file), TEXT) == ["dar aula", "de física"]
     for pattern in pattern_set(str(file), {}, "utf-8"):
-        assert found(str(pattern), TEXT) == find_matches(Sentences.of([sentence(TEXT)]), [pattern], "shortest").to_pylist()
+        assert (
+            found(str(pattern), TEXT)
+            == find_matches(Sentences.of([sentence(TEXT)]), [pattern], "shortest").to_pylist()
+        )
 
 
 def test_a_file_of_textual_patterns_as_people_save_it(tmp_path):
@@ -114,7 +119,9 @@ PATTERNS = st.recursive(WORDS, lambda p: repeated(p) | joined(p, "") | joined(p,
 def test_matches_are_those_of_a_regular_expression(pattern, tags, extent):
     expected = []
     for start in range(len(tags)):
-        ends = [e for e in range(start + 1, len(tags) + 1) if re.fullmatch(pattern[1], tags[start:e])]
+        ends = [
+            e for e in range(start + 1, len(tags) + 1) if re.fullmatch(pattern[1], tags[start:e])
+        ]
         end = {"shortest": min, "longest": max}[extent](ends, default=start)
         expected += [list(range(start, end))] * (end - start > 1)
     text = " ".join(f"w/{tag}" for tag in tags)

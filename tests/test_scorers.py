@@ -50,7 +50,9 @@ def test_bhearst_ignores_order_and_repeats(tiny_prober, pairs, combine):
     assert score(tiny_prober, pairs[::-1] + pairs[:3], **choices) == forwards[::-1] + forwards[:3]
 
 
-@pytest.mark.parametrize("choices", [{"scorer": "cloze"}, {"scorer": "bhearst", "normalise": "none"}])
+@pytest.mark.parametrize(
+    "choices", [{"scorer": "cloze"}, {"scorer": "bhearst", "normalise": "none"}]
+)
 def test_each_masked_sentence_runs_once_across_shards(tiny_model, choices, monkeypatch):
     monkeypatch.setattr("lexrel_dist.hypernymy.local._PAIRS_PER_SHARD", 50)
     prober, seen = load_prober(tiny_model, batch_tokens=120), Counter()

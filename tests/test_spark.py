@@ -66,7 +66,7 @@ def test_a_standalone_master_with_two_workers_gives_the_same_counts(tmp_path):
         part = WRITERS["plain.txt"](DOCUMENTS[number::8])
         (tmp_path / f"corpus/{number}.txt").write_bytes(part)
     arguments = ["corpus=corpus", "out=out", "+cluster=standalone", "cluster.wait_seconds=120"]
-    with standalone_spark(tmp_path, workers=2) as url:
+    with standalone_spark(tmp_path, workers=2) as (url, _):
         run = run_job("count_cooccurrences", *arguments, *KEYS, cwd=tmp_path, SPARK_MASTER_URL=url)
     assert run.returncode == 0, run.stderr
     assert read_cells(tmp_path / "out") == EXPECTED

@@ -16,24 +16,34 @@ from lexrel_dist.pipelines.train_bivec import BivecSettings
 from lexrel_dist.tagged.tags import universal
 from lexrel_dist.tasks.tagging import TextReading
 
-PAIRS = [("Ela tomou, enfim, a decisão.", "She finally decided."), ("Não sei.", ""), ("Sim.", "Yes.")]
+PAIRS = [
+    ("Ela tomou, enfim, a decisão.", "She finally decided."),
+    ("Não sei.", ""),
+    ("Sim.", "Yes."),
+]
 TMX = """<?xml version="1.0" encoding="UTF-16"?><tmx version="1.4"><header/><body>
 <tu><tuv xml:lang="EN-gb"><seg>She <bpt i="1">&lt;b></bpt>finally<ept i="1">&lt;/b></ept>
-decided.</seg></tuv><tuv xml:lang="pt-BR"><seg>Ela tomou, <hi>enfim</hi>, a decisão.</seg></tuv></tu>
+decided.</seg></tuv>
+<tuv xml:lang="pt-BR"><seg>Ela tomou, <hi>enfim</hi>, a decisão.</seg></tuv></tu>
 <tu><tuv lang="pt"><seg>Não sei.</seg></tuv><tuv lang="fr"><seg>Je ne sais pas.</seg></tuv></tu>
-<tu><tuv xml:lang="pt"><note>n</note><seg>Sim.</seg></tuv><tuv xml:lang="en"><seg>Yes.</seg></tuv></tu>
+<tu><tuv xml:lang="pt"><note>n</note><seg>Sim.</seg></tuv>
+<tuv xml:lang="en"><seg>Yes.</seg></tuv></tu>
 </body></tmx>"""
 
 
 def read(file, content, kind="auto", is_aligned=True):
     file.write_bytes(content.encode())
-    return list(TextReading(kind, "utf-8", is_aligned=is_aligned).sentences(Location.parse(str(file))))
+    return list(
+        TextReading(kind, "utf-8", is_aligned=is_aligned).sentences(Location.parse(str(file)))
+    )
 
 
 def sides(*arguments):
     settings = settings_from(compose("train_bivec", arguments), BivecSettings)
     with open_stages(settings) as stages:
-        texts = [text.sentences(range(1, text.firsts[-1])) for text in tagged_sides(settings, stages)]
+        texts = [
+            text.sentences(range(1, text.firsts[-1])) for text in tagged_sides(settings, stages)
+        ]
     printed = (["".join(token.text for token in each) for each in t.values()] for t in texts)
     return list(zip(*printed, strict=True))
 
@@ -49,7 +59,14 @@ def test_a_file_with_only_carriage_returns_is_named(tmp_path):
 
 
 def test_conllu_ranges_empty_nodes_and_missing_lemmas(tmp_path):
-    rows = ["1 Gosta gostar VERB", "2-3 do _ _", "2 de de ADP", "3 o _ DET", "3.1 é ser AUX", "4 Sol Sol PROPN"]
+    rows = [
+        "1 Gosta gostar VERB",
+        "2-3 do _ _",
+        "2 de de ADP",
+        "3 o _ DET",
+        "3.1 é ser AUX",
+        "4 Sol Sol PROPN",
+    ]
     body = "".join("\t".join([*row.split(), *"______"]) + "\r\n" for row in rows)
     text = f"# global.columns = ID\n\n# text = a\n{body}\n\n# sent_id = 2\n\n{body}"
     first, empty, last = read(tmp_path / "a.txt", text)
@@ -67,7 +84,9 @@ def test_conllu_ranges_empty_nodes_and_missing_lemmas(tmp_path):
 
 @pytest.mark.parametrize(("ending", "count"), [("</s>\n</s>\n", 4), ("\n\n", 2), ("", 2)])
 def test_treetagger_unknown_lemmas_and_lines_with_no_tag(ending, count, tmp_path):
-    text = f'<p id="1">\nFez\tV\tfazer\nxpto\tNOM\t<unknown>\n<\tSYM\t<\nsolto\n.\tSENT\t.\n{ending}'
+    text = (
+        f'<p id="1">\nFez\tV\tfazer\nxpto\tNOM\t<unknown>\n<\tSYM\t<\nsolto\n.\tSENT\t.\n{ending}'
+    )
     sentences = read(tmp_path / "a.pt", text * 2)
     assert len(sentences) == count
     assert [(token.lemma, token.upos) for token in sentences[0]] == [
@@ -76,9 +95,32 @@ def test_treetagger_unknown_lemmas_and_lines_with_no_tag(ending, count, tmp_path
 
 
 def test_universal_tags_stay_as_they_are():
-    tags = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
+    tags = [
+        "ADJ",
+        "ADP",
+        "ADV",
+        "AUX",
+        "CCONJ",
+        "DET",
+        "INTJ",
+        "NOUN",
+        "NUM",
+        "PART",
+        "PRON",
+        "PROPN",
+        "PUNCT",
+        "SCONJ",
+        "SYM",
+        "VERB",
+        "X",
+    ]
     assert list(map(universal, tags)) == tags
-    assert [universal(tag) for tag in ("VBZ", "NNP", "NCMS", "PRP+DET")] == ["VERB", "PROPN", "NOUN", "ADP"]
+    assert [universal(tag) for tag in ("VBZ", "NNP", "NCMS", "PRP+DET")] == [
+        "VERB",
+        "PROPN",
+        "NOUN",
+        "ADP",
+    ]
 
 
 def test_documents_are_cut_into_sentences(tmp_path):
@@ -110,7 +152,7 @@ def test_files_pair_up_by_name_and_a_new_one_is_tagged_alone(tasks_run, tmp_path
         (tmp_path / name).write_text(text)
     assert sorted(sides("source=*.pt", "target=*.en")) == [("dois", "two"), ("um", "one")]
     (tmp_path / "a.pt").write_text("três")
-    with pytest.raises(LexrelError, match="has 3 file.* has 2"):
+    with pytest.raises(LexrelError, match=r"has 3 file.* has 2"):
         sides("source=*.pt", "target=*.en")
     (tmp_path / "a.en").write_text("three")
     tasks_run.clear()

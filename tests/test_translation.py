@@ -37,12 +37,15 @@ def vectors(**degrees):
 
 
 SPACE = BilingualSpace(
-    vectors(realizar=0, teste=90), vectors(carry=5, research=10, test=85, trial=80, eat=200, pie=220)
+    vectors(realizar=0, teste=90),
+    vectors(carry=5, research=10, test=85, trial=80, eat=200, pie=220),
 )
 
 
 def test_pairing_gives_the_published_score_and_stays_finite():
-    sources = [instance(SOURCE, [0, 1], "carry/VERB test/NOUN eat/VERB pie/NOUN", n) for n in range(4)]
+    sources = [
+        instance(SOURCE, [0, 1], "carry/VERB test/NOUN eat/VERB pie/NOUN", n) for n in range(4)
+    ]
     targets = [instance("carry/VERB test/NOUN", [0, 1], number=n) for n in (0, 1, 1)]
     targets.append(instance("carry/VERB test/NOUN eat/VERB pie/NOUN", [2, 3], number=1))
     t_scores = {"carry test": 3, "eat pie": -1, "other": 7}
@@ -80,7 +83,10 @@ def aligned(*cases):
 @pytest.mark.parametrize(
     ("case", "expected"),
     [
-        (("test/NOUN is/AUX carry/VERB out/ADP", [0, 0.6, 0.8, 0.9], [0.9, 0, 0, 0]), "carry out test"),
+        (
+            ("test/NOUN is/AUX carry/VERB out/ADP", [0, 0.6, 0.8, 0.9], [0.9, 0, 0, 0]),
+            "carry out test",
+        ),
         (("we/PRON test/VERB", [0.2, 0.7], [0.1, 0.8]), "test"),
         (("we/PRON test/VERB", [0.3, 0.2], [0.1, 0.8]), "test"),
         (("do/VERB pie/NOUN", [0.8, 0.1], [0.1, 0.3]), ""),
@@ -103,7 +109,9 @@ def test_the_encoder_matches_transformers_and_takes_long_sentences(tiny_model):
     words = ["the", "bcd", "[MASK]", "tiger"]
     ours, empty, long = encoder.encode([words, [], ["cat"] * 100])
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_model)
-    pieces = tokenizer(words, is_split_into_words=True, split_special_tokens=True, return_tensors="pt")
+    pieces = tokenizer(
+        words, is_split_into_words=True, split_special_tokens=True, return_tensors="pt"
+    )
     with torch.no_grad():
         model = transformers.AutoModel.from_pretrained(tiny_model)
         hidden = model(**pieces, output_hidden_states=True).hidden_states[1][0].numpy()
@@ -116,7 +124,10 @@ def test_the_encoder_matches_transformers_and_takes_long_sentences(tiny_model):
 def test_bivec_learns_translations_and_repeats_on_two_threads():
     draw = random.Random(0)
     friends = [draw.sample(range(40), 4) for _ in range(40)]
-    walks = [[word := draw.randrange(40), *(word := draw.choice(friends[word]) for _ in range(9))] for _ in range(1500)]
+    walks = [
+        [word := draw.randrange(40), *(word := draw.choice(friends[word]) for _ in range(9))]
+        for _ in range(1500)
+    ]
     texts = [pa.chunked_array([[[f"{side}{n}" for n in walk] for walk in walks]]) for side in "st"]
     recipe = Bivec(dimensions=20, subsampling=0, min_count=30)
     source, target = recipe.train(*texts, seed=1, threads=2)
@@ -135,7 +146,9 @@ def test_the_default_method_on_ray_with_real_bert(ray_address, tasks_run, tmp_pa
     assert list(lexicon[0]) == ["expression", "rank", "translation", "count", "score"]
     best = {row["expression"]: row["translation"] for row in lexicon if row["rank"] == "1"}
     expected = {"tomar decisão": "make decision", "realizar teste": "carry out test"}
-    assert best.items() >= (expected | {"dar ênfase": "emphasize", "ficar pronto": "be ready"}).items()
+    assert (
+        best.items() >= (expected | {"dar ênfase": "emphasize", "ficar pronto": "be ready"}).items()
+    )
     rows = [list(row.values())[:4] for row in read_tsv(tmp_path / "out/occurrences.tsv")]
     assert rows[:3] == [
         ["1", "tomar decisão", "tomou decisão", ""],
@@ -152,7 +165,9 @@ def test_the_published_methods_train_vectors_or_take_them(method, tasks_run, tmp
     keys = EXAMPLE | {"method": method, "patterns": "paper", "bivec.min_count": 1}
     call_job("translate_mwe", **keys, out="trained")
     assert "decisão" in KeyedVectors.load_word2vec_format("trained/source_vectors.txt")
-    call_job("translate_mwe", **keys, out="given", source_vectors="trained", target_vectors="trained")
+    call_job(
+        "translate_mwe", **keys, out="given", source_vectors="trained", target_vectors="trained"
+    )
     lexicon = read_tsv(tmp_path / "trained/lexicon.tsv")
     assert lexicon == read_tsv(tmp_path / "given/lexicon.tsv")
     assert "tomar decisão" in {row["expression"] for row in lexicon}

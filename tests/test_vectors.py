@@ -119,7 +119,7 @@ def test_dive_finds_hypernyms_from_raw_text_and_gensim_loads_it(corpus, tmp_path
 
 def test_dive_resumes_to_the_same_vectors_and_the_seed_fixes_them(corpus, tmp_path, monkeypatch):
     def trained(**keys):
-        call_job("train_dive", **DIVE, **keys, out="out")
+        call_job("train_dive", **DIVE, **keys, checkpoint_seconds=0, out="out")
         return (tmp_path / "out/vectors.txt").read_bytes()
 
     expected = trained(store="other", partitions=5)

@@ -76,7 +76,7 @@ tagger: {model: en_core_web_sm}
 
 particles:
   always: [out, up, down, "off", away, back, forth, forward, apart, aside, ahead, together]
-  sometimes: ["on", in, over, through, about, around, along, across, by]
+  sometimes: ["on", in, over, through, around, along, across]
 
 # docs/hearst.md explains the notation.
 hearst:

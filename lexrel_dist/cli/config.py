@@ -1,7 +1,8 @@
 """From ``key=value`` arguments to checked settings, through Hydra."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.nested import leaves
 
 Settings = TypeVar("Settings")
 
@@ -26,25 +28,45 @@ _GROUPS = {
 }
 # As in "[x] is a [y]" and "[lemma=dar] [pos=NOUN]", which are no lists.
 _A_PATTERN = re.compile(r"\[\s*([xy]?\]|\w+\s*!?[=~])", re.IGNORECASE)
+_A_SECRET = re.compile(r"://[^/\s]*:[^\s@]*@|://.*[?&](X-Amz-|Signature=|sig=)", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 
 
+@dataclass(frozen=True)
+class Request:
+    """A job, and the keys that the user gave it, as typed."""
+
+    job: str
+    given: Mapping[str, str | list[str]]
+    config_dir: str | None = None
+
+    @classmethod
+    def parse(cls, job: str, arguments: Sequence[str], config_dir: str | None = None) -> "Request":
+        return cls(job, dict(map(_key_and_value, arguments)), config_dir)
+
+    def compose(self) -> dict[str, Any]:
+        """The job's configuration. Values get their types later."""
+        given, job, folder = dict(self.given), self.job, Path(self.config_dir or ".").resolve()
+        search = [f"hydra.searchpath=[{_quoted(str(folder))}]"] if self.config_dir else []
+        try:
+            with hydra.initialize_config_module("lexrel_dist.conf", version_base=None):
+                chosen = {key: str(given.pop(key)) for key in _GROUPS if key in given}
+                groups = [_choose(key, choice, job, search) for key, choice in chosen.items()]
+                base = OmegaConf.to_container(hydra.compose(job, search + groups))
+                defaults = dict(leaves(base))  # type: ignore[arg-type]
+                values = [_override(key, value, defaults) for key, value in given.items()]
+                composed = hydra.compose(job, search + groups + values)
+                config: Any = OmegaConf.to_container(composed, resolve=True)
+        except (HydraException, OmegaConfBaseException, YAMLError) as error:
+            raise LexrelError(f"Cannot compose the configuration: {error}") from error
+        stop_words = folder / "stop_words" / f"{config.get('language', {}).get('code')}.txt"
+        if self.config_dir and stop_words.is_file():
+            config["language"].setdefault("stop_words", str(stop_words))
+        return config
+
+
 def compose(job: str, arguments: Sequence[str], config_dir: str | None = None) -> dict[str, Any]:
-    """The job's configuration. Values are taken as typed, and get their types later."""
-    given = dict(map(_key_and_value, arguments))
-    search = (
-        [f"hydra.searchpath=[{_quoted(str(Path(config_dir).resolve()))}]"] if config_dir else []
-    )
-    try:
-        with hydra.initialize_config_module("lexrel_dist.conf", version_base=None):
-            groups = [_choose(key, given.pop(key), job, search) for key in _GROUPS if key in given]
-            base = OmegaConf.to_container(hydra.compose(job, search + groups))
-            defaults = dict(_leaves(base))  # type: ignore[arg-type]
-            values = [_override(key, value, defaults) for key, value in given.items()]
-            config = hydra.compose(job, search + groups + values)
-            return OmegaConf.to_container(config, resolve=True)  # type: ignore[return-value]
-    except (HydraException, OmegaConfBaseException, YAMLError) as error:
-        raise LexrelError(f"Cannot compose the configuration: {error}") from error
+    return Request.parse(job, arguments, config_dir).compose()
 
 
 def settings_from(config: Mapping[str, Any], kind: type[Settings]) -> Settings:
@@ -63,7 +85,7 @@ def _key_and_value(argument: str) -> tuple[str, str]:
     key, equals, value = argument.partition("=")
     if not (equals and value):
         raise LexrelError(
-            f"'{argument}' is not key=value. Put quotes around a value that has spaces, as in "
+            f"'{key}' is not key=value. Put quotes around a value that has spaces, as in "
             'pairs="my pairs.tsv". --help lists the keys.'
         )
     return key.lstrip("+"), value
@@ -84,11 +106,18 @@ def _choose(key: str, choice: str, job: str, search: list[str]) -> str:
     return f"{override}={choice}"
 
 
-def _override(key: str, value: str, defaults: Mapping[str, Any]) -> str:
+def _override(key: str, value: str | list[str], defaults: Mapping[str, Any]) -> str:
     """Quoted, since Hydra's grammar rejects accents and would retype "nan" or "2026_01_01"."""
     if key not in defaults:
         hint = did_you_mean(key, [*defaults, *_GROUPS])
         raise LexrelError(f"Unknown key '{key}'.{hint} --help lists the keys.")
+    if _A_SECRET.search(str(value)):
+        raise LexrelError(
+            f"{key}= has a password or a signature in its URL, which logs and results would "
+            "repeat. Put credentials in the environment, as in AWS_SECRET_ACCESS_KEY."
+        )
+    if isinstance(value, list):
+        return f"{key}=[{','.join(_quoted(str(item)) for item in value)}]"
     if value == "null" and (defaults[key] is None or key.startswith("cluster.")):
         return f"{key}=null"
     if value.startswith("[") and value.endswith("]") and not _A_PATTERN.match(value):
@@ -101,11 +130,3 @@ def _quoted(text: str) -> str:
     if re.fullmatch(r"'[^']*'|\"[^\"]*\"", text):  # Quoted for Hydra already.
         text = text[1:-1]
     return QuotedString(text, Quote.single).with_quotes()
-
-
-def _leaves(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in config.items():
-        if isinstance(value, dict):
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
@@ -17,12 +17,13 @@ _NOT_TEXT = re.compile(
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)
 
 
-def corpus_files(given: Location, is_ours: Callable[[Location], bool], tables: bool = False) -> list[Location]:
+def corpus_files(
+    given: Location, is_ours: Callable[[Location], bool], tables: bool = False
+) -> list[Location]:
     """The file, or those of the folder or glob, in order of path.
 
     ``is_ours`` tells the results of jobs, which may lie inside the corpus.
     """
-    given.fs.invalidate_cache()
     files = [given] if given.is_file() else _search(given, is_ours)
     for file in files:
         if (unread := _UNREAD.search(file.name)) and not (tables and unread[1] == "xlsx"):
@@ -34,11 +35,11 @@ def corpus_files(given: Location, is_ours: Callable[[Location], bool], tables: b
 
 
 def _search(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
-    is_folder = given.fs.isdir(given.path)
+    is_folder = given.is_folder()
     is_text = {}
     for root in [given.path] if is_folder else given.fs.glob(given.path):
         above = root if is_folder else root.rpartition("/")[0]
-        for file in _inside(Location(given.fs, root)):
+        for file in Location(given.fs, root).files_inside():
             is_text[file] = not (_NOT_TEXT.search(file.path[len(above) :]) or is_ours(file))
     if skipped := [file for file, wanted in is_text.items() if not wanted]:
         log.info("Skipping %d file(s) that are no corpus, such as %s.", len(skipped), skipped[0])
@@ -49,9 +50,3 @@ def _search(given: Location, is_ours: Callable[[Location], bool]) -> list[Locati
             "as cleaned.txt, is read only when it is named."
         )
     return sorted(filter(is_text.get, is_text), key=str)
-
-
-def _inside(root: Location) -> Iterator[Location]:
-    for file in (Location(root.fs, path) for path in root.fs.find(root.path)):
-        is_link_to_folder = file.is_local and file.fs.isdir(file.path)
-        yield from _inside(file) if is_link_to_folder else [file]

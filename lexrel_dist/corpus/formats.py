@@ -13,8 +13,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import chunks_of
 from lexrel_dist.files.text import decode_lines
-from lexrel_dist.files.xml import chunks_of, records
+from lexrel_dist.files.xml import records
 
 FormatName = Literal["mediawiki", "wikiextractor", "jsonl", "parquet", "text"]
 

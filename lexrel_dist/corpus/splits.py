@@ -19,6 +19,7 @@ from lexrel_dist.corpus.formats import FORMATS, FormatName, Source, detect_forma
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import DAMAGED_ARCHIVE
+from lexrel_dist.files.unpacking import within_limit
 
 SPLIT_BYTES = 32 * 2**20
 _BZ2_RATIO = 4
@@ -70,6 +71,7 @@ class Split:
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
+        self.file.require_file()
         try:
             with self._decompressed() as stream:
                 yield io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[arg-type]
@@ -85,14 +87,17 @@ class Split:
             raise EOFError("it is empty")
         is_parquet = self.reading.corpus_format == "parquet" or ".parquet." in self.file.name
         if compression not in (None, *_DECOMPRESSORS) or is_parquet:
-            with self.file.open() as stream:
+            with self.file.open(generous=True) as stream:
                 yield stream
             return
         with self.file.fs.open(self.file.path, "rb") as whole:
             if self.start:
                 whole.seek(self.start)
             raw = whole if self.stop is None else io.BytesIO(whole.read(self.stop - self.start))
-            yield _Streams(raw, _DECOMPRESSORS[compression]) if compression else raw  # type: ignore[misc]
+            if compression:
+                streams = _Streams(raw, _DECOMPRESSORS[compression])
+                raw = within_limit(streams, raw, str(self.file), generous=True)
+            yield raw
 
 
 class _Streams(io.RawIOBase):

@@ -71,7 +71,7 @@ def _count(
                     seen[context >> 6] |= one << np.uint64(context & 63)
         for block in range(len(seen)):
             while seen[block]:
-                bit = trailing_zeros(seen[block])  # type: ignore[call-arg]
+                bit: int = trailing_zeros(seen[block])  # type: ignore[call-arg]
                 context = 64 * block + np.int64(bit)
                 contexts[cell], counts[cell], totals[context] = context, totals[context], 0
                 seen[block] &= seen[block] - one

@@ -1,9 +1,17 @@
 """Keeping an engine's own messages off the terminal."""
 
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+
+def new_log(engine: str) -> Path:
+    """In the temporary folder, and readable by this user alone."""
+    handle, name = tempfile.mkstemp(".log", f"lexrel-{engine}-")
+    os.close(handle)
+    return Path(name)
 
 
 @contextmanager

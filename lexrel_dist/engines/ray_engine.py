@@ -10,12 +10,14 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
 from lexrel_dist.engines.cluster import Cluster, Pool, Resources, capacity, plan_pool
+from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.engines.ray_session import ray_session
 from lexrel_dist.errors import LexrelError
 
@@ -27,7 +29,7 @@ Result = TypeVar("Result")
 # One call has the model while the other prepares its input.
 _CALLS_PER_ACTOR = 2
 _ACTOR_START_SECONDS = 120
-# Ray Data's default is to retry for ever, even an actor that always runs out of memory.
+# Pools in a row that may die with nothing done, as when an actor always runs out of memory.
 _RETRIES = 3
 
 
@@ -50,18 +52,40 @@ class RayEngine(ExitStack):
         self, make_worker: Callable[[], Callable[[Task], Result]], tasks: Sequence[Task]
     ) -> Iterator[tuple[int, Result]]:
         """Each task's index and result, as they finish. Two threads may call a worker at once."""
-        if not tasks:
-            return
-        pool = self._obtain_pool(len(tasks))
-        log.info("Running %d shard(s) on %s.", len(tasks), pool)
+        remaining, failures, is_first = dict(enumerate(tasks)), 0, True
+        done: Counter[str] = Counter()
+        while remaining:
+            pool = self._obtain_pool(len(remaining), may_shrink=not is_first)
+            log.info("Running %d shard(s) on %s.", len(remaining), pool)
+            is_first = False
+            try:
+                for actor, index, result in self._run(make_worker, dict(remaining), pool):
+                    del remaining[index]
+                    done[actor], failures = done[actor] + 1, 0
+                    yield index, result
+            except self._ray.exceptions.RayError as error:
+                cause = str(error).strip().splitlines()[-1]
+                is_ours = isinstance(error, self._ray.exceptions.RayTaskError)
+                if is_ours or (failures := failures + 1) > _RETRIES:
+                    raise LexrelError(
+                        f"An actor failed: {cause} Finished shards are stored, so the same "
+                        "command resumes. If memory ran out, lower cluster.actors."
+                    ) from error
+                log.warning("An actor or its node was lost. The rest will run on a new pool.")
+        for actor, count in sorted(done.items()):
+            log.info("Actor %s ran %d shard(s).", actor, count)
+
+    def _run(
+        self, make_worker: Callable[[], Any], tasks: dict[int, Any], pool: Pool
+    ) -> Iterator[tuple[str, int, Any]]:
         import ray
 
         self._configure_ray_data()
         # A block per task: Ray would merge small ones, and one actor would get them all.
-        rows = [{"index": index, "task": pickle.dumps(task)} for index, task in enumerate(tasks)]
+        rows = [{"index": index, "task": pickle.dumps(task)} for index, task in tasks.items()]
         results = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
             _Actor,
-            fn_constructor_args=(make_worker, pool.threads),
+            fn_constructor_args=(make_worker, pool.threads, Credentials()),
             compute=ray.data.ActorPoolStrategy(
                 size=pool.actors,
                 max_tasks_in_flight_per_actor=_CALLS_PER_ACTOR,
@@ -70,31 +94,23 @@ class RayEngine(ExitStack):
             ),
             num_cpus=pool.cpus,
             num_gpus=pool.gpus,
-            max_restarts=_RETRIES,
-            max_task_retries=_RETRIES,
+            # Ray would hold a lost actor's shards for ever if its node never came back.
+            max_restarts=0,
+            max_task_retries=0,
         )
-        done: Counter[str] = Counter()
         try:
             blocks = results.iter_batches(batch_size=None, prefetch_batches=0)
             outcomes = (pickle.loads(packed) for block in blocks for packed in block["outcome"])
             with tqdm(outcomes, total=len(tasks), unit="shard", smoothing=0) as progress:
                 for actor, index, result in progress:
-                    if isinstance(result, LexrelError):
+                    if isinstance(result, LexrelError | OSError):
                         raise result
-                    done[actor] += 1
-                    yield index, result
+                    yield actor, index, result
         except ray.exceptions.GetTimeoutError as error:
             raise LexrelError(
                 f"The cluster is large enough for {pool}, but they did not start: other jobs may "
                 "hold it. Try later, or raise cluster.wait_seconds, or lower cluster.actors."
             ) from error
-        except ray.exceptions.RayError as error:
-            raise LexrelError(
-                f"An actor failed: {str(error).strip().splitlines()[-1]} Finished shards are "
-                "stored, so the same command resumes. If memory ran out, lower cluster.actors."
-            ) from error
-        for actor, count in sorted(done.items()):
-            log.info("Actor %s ran %d shard(s).", actor, count)
 
     @cached_property
     def _ray(self) -> Any:
@@ -106,9 +122,11 @@ class RayEngine(ExitStack):
     def _nodes(self) -> list[Resources]:
         return [node["Resources"] for node in self._ray.nodes() if node["Alive"]]
 
-    def _obtain_pool(self, tasks: int) -> Pool:
+    def _obtain_pool(self, tasks: int, may_shrink: bool) -> Pool:
         """Ray waits for ever for resources that do not exist, so they are checked first."""
         pool = plan_pool(self._cluster, self.gpus_per_actor, self._nodes(), tasks)
+        if may_shrink:
+            pool = replace(pool, actors=max(1, min(pool.actors, capacity(pool, self._nodes()))))
         if capacity(pool, self._nodes()) < pool.actors and self._cluster.address:
             self._wait_for_autoscaler(pool)
         if capacity(pool, nodes := self._nodes()) < pool.actors:
@@ -148,14 +166,19 @@ class RayEngine(ExitStack):
 
 
 class _Actor:
-    def __init__(self, make_worker: Callable[[], Callable[[Any], Any]], threads: int) -> None:
+    def __init__(
+        self,
+        make_worker: Callable[[], Callable[[Any], Any]],
+        threads: int,
+        credentials: Credentials,
+    ) -> None:
         import ray
         import torch
 
         gpus = "".join(f" on GPU {gpu}" for gpu in ray.get_gpu_ids())
         self._name = f"{socket.gethostname()}/{os.getpid()}{gpus}"
         torch.set_num_threads(threads)
-        os.environ["RAYON_NUM_THREADS"] = str(threads)
+        os.environ.update(credentials.variables, RAYON_NUM_THREADS=str(threads))
         self._make_worker = make_worker
         self._worker: Callable[[Any], Any] | None = None
         self._building = threading.Lock()
@@ -165,7 +188,7 @@ class _Actor:
             with self._building:
                 self._worker = self._worker or self._make_worker()
             result = self._worker(pickle.loads(row["task"]))
-        except LexrelError as error:  # Sent as a value, or Ray would bury it in a traceback.
+        except (LexrelError, OSError) as error:  # Or Ray would bury it in a traceback.
             result = error
         return {"outcome": pickle.dumps((self._name, int(row["index"]), result))}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from lexrel_dist.engines.chatter import native_stderr_to
+from lexrel_dist.engines.chatter import native_stderr_to, new_log
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
@@ -41,9 +41,11 @@ def ray_session(address: str | None) -> Iterator[None]:
         if ray.is_initialized():
             yield
             return
-        log.info(f"Joining Ray at {address}." if address else "Starting Ray on this machine.")
+        chatter = new_log("ray")
+        action = f"Joining Ray at {address}" if address else "Starting Ray on this machine"
+        log.info("%s. Its log is %s.", action, chatter)
         try:
-            with native_stderr_to(Path(os.devnull)):
+            with native_stderr_to(chatter):
                 if address is None:
                     _start(Path(home))
                 else:

@@ -62,6 +62,8 @@ class SparkEngine(ExitStack):
                     for _, outcome in sorted(arrived.items()):
                         if isinstance(outcome, Exception):
                             raise outcome
+                    if not is_done:
+                        self._await_workers(context)
             finally:
                 context.cancelJobsWithTag(_JOB_TAG)
         if failure := job.exception():
@@ -74,17 +76,21 @@ class SparkEngine(ExitStack):
     @cached_property
     def context(self) -> Any:
         context = self.enter_context(spark_context(self._cluster))
-        # Spark waits for ever for workers that do not exist. The driver is one of this list.
+        self._await_workers(context)
+        return context
+
+    def _await_workers(self, context: Any) -> None:
+        """Spark would wait for ever for workers that do not exist, or that have all died."""
         deadline = time.monotonic() + self._cluster.wait_seconds
         tracker = context._jsc.statusTracker()
+        # The driver is one of this list.
         while not context.master.startswith("local") and len(tracker.getExecutorInfos()) < 2:
             if time.monotonic() > deadline:
                 raise LexrelError(
                     f"The Spark master at {context.master} has no free worker. Start one, or "
-                    "raise cluster.wait_seconds."
+                    "raise cluster.wait_seconds. Finished tasks are stored."
                 )
             time.sleep(_POLL_SECONDS)
-        return context
 
 
 class _Union:

@@ -5,21 +5,22 @@ import logging
 import os
 import socket
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from lexrel_dist import extras
-from lexrel_dist.engines.chatter import native_stderr_to
+from lexrel_dist.engines.chatter import native_stderr_to, new_log
 from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
 
+# As a master, this leaves the choice to spark-submit.
+SUBMITTED = "submitted"
 _CONNECT_SECONDS = 10
 _STANDALONE_PORT = 7077
 _SETTINGS = {
@@ -41,8 +42,12 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
         yield SparkContext.getOrCreate()
         return
     master = cluster.spark_master or f"local[{cluster.spark_cores or '*'}]"
-    settings = _SETTINGS | {"spark.master": master}
+    settings = _SETTINGS | ({} if master == SUBMITTED else {"spark.master": master})
     environment = {"PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable)}
+    if master == SUBMITTED and "PYSPARK_GATEWAY_PORT" not in os.environ:
+        raise LexrelError(
+            "This +cluster is for a job that spark-submit or Spark's operator starts."
+        )
     if java := extras.own_java_home():
         environment["JAVA_HOME"] = str(java)
     if is_private := master.startswith("local"):
@@ -51,19 +56,21 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
         settings["spark.cores.max"] = str(cluster.spark_cores)
     if is_private or _is_on_loopback(master):
         environment |= {"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "127.0.0.1"}
-    log.info("Starting Spark on this machine." if is_private else f"Joining Spark at {master}.")
-    with tempfile.NamedTemporaryFile("r", errors="replace", prefix="spark-") as chatter:
-        try:
-            with patch.dict(os.environ, environment), native_stderr_to(Path(chatter.name)):
-                context = SparkContext(conf=SparkConf().setAll(list(settings.items())))
-        except Exception as error:  # PySpark, Py4J and Java each have their own.
-            cause = (chatter.read().strip() or str(error)).splitlines()[-1].strip()
-            raise LexrelError(
-                f"Cannot start Spark: {cause} It needs Java 17 or later, which '{extras.INSTALL}' "
-                "installs, and cluster.spark_master, if given, like spark://HOST:PORT."
-            ) from error
-        with context:
-            yield context
+    chatter = new_log("spark")
+    action = "Starting Spark on this machine" if is_private else f"Joining Spark at {master}"
+    log.info("%s. Its log is %s.", action, chatter)
+    try:
+        with patch.dict(os.environ, environment), native_stderr_to(chatter):
+            context = SparkContext(conf=SparkConf().setAll(list(settings.items())))
+    except Exception as error:  # PySpark, Py4J and Java each have their own.
+        cause = (chatter.read_text(errors="replace").strip() or str(error)).splitlines()[-1].strip()
+        raise LexrelError(
+            f"Cannot start Spark: {cause} It needs Java 17 or later, which '{extras.INSTALL}' "
+            "installs, and cluster.spark_master, if given, like spark://HOST:PORT."
+        ) from error
+    with context:
+        context.environment.update(Credentials().variables)
+        yield context
 
 
 def _is_on_loopback(master: str) -> bool:

@@ -29,7 +29,7 @@ def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
             others = [i for i, each in enumerate(headings) if each in _TRANSLATION_HEADINGS]
             rows, columns = rows[index + 1 :], (named[0], [*others, -1][0])
             break
-    gold = defaultdict(set)
+    gold: dict[str, set[str]] = defaultdict(set)
     for cells in rows:
         expression, translations = ("".join(cells[at:][:1]) for at in columns)
         given = translations.split(";") if len(cells) > 1 else []

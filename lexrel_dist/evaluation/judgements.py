@@ -51,7 +51,9 @@ def read_sheet(file: Location, encoding: str) -> Judge:
             "judging.xlsx, and keep its first row."
         )
     for line, cells in rows:
-        row = dict.fromkeys(_HEADINGS, "") | {n: "".join(cells[i : i + 1]) for n, i in columns.items()}
+        row = dict.fromkeys(_HEADINGS, "") | {
+            n: "".join(cells[i : i + 1]) for n, i in columns.items()
+        }
         where, pair = f"{file}, line {line}", (row[EXPRESSION], row[TRANSLATION])
         if row[IS_EXPRESSION]:
             answer = _answer(where, IS_EXPRESSION, row[IS_EXPRESSION])

@@ -31,7 +31,7 @@ class MarkedText:
         sentences, marked = [], []
         for number, rows in enumerate(conllu_rows(name, lines)):
             sentences.append(conllu_tokens(rows))
-            words, kinds = defaultdict(list), {}
+            words, kinds = defaultdict(list), dict[str, str]()
             for at, row in enumerate(row for row in rows if row[0].isdecimal()):
                 for code in "".join(row[_MWE_COLUMN : _MWE_COLUMN + 1]).split(";"):
                     key, _, kind = code.partition(":")
@@ -81,7 +81,8 @@ def marked_text_measures(
     if any(labels := [is_marked[each] for each in judged]):
         sections["expressions"] = judged_list_measures(labels)
         sections["average_precision_by_ranking"] = {
-            name: 100 * float(average_precision_score(labels, [candidates[e][name] for e in judged]))
+            name: 100
+            * float(average_precision_score(labels, [candidates[e][name] for e in judged]))
             for name in candidates[judged[0]]
         } | {"chance": sections["expressions"]["precision"]}
     return sections

@@ -56,7 +56,9 @@ def link_measures(
     judged = right = silent = 0
     for row in covered:
         pair, answer = pairs[int(row["sentence"]) - 1], _positions(row["target_positions"])
-        linked = [{b for a, b in pair.links if a == at} for at in _positions(row["source_positions"])]
+        linked = [
+            {b for a, b in pair.links if a == at} for at in _positions(row["source_positions"])
+        ]
         if any(linked):
             words = zip(answer, row["target_words"].split(), strict=False)
             core = {at for at, word in words if word.lower() not in particles}
@@ -73,7 +75,9 @@ def _fits(occurrences: Iterable[Mapping[str, str]], gold: Sequence[LinkedPair]) 
     return all(
         word in "".join(gold[int(row["sentence"]) - 1].sides[0][at - 1 : at])
         for row in occurrences
-        for at, word in zip(_positions(row["source_positions"]), row["source_words"].split(), strict=False)
+        for at, word in zip(
+            _positions(row["source_positions"]), row["source_words"].split(), strict=False
+        )
     )
 
 

@@ -1,21 +1,36 @@
 """Paths and URLs, behind one small type."""
 
 import hashlib
+import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
 import fsspec
+from botocore.exceptions import BotoCoreError
+from fsspec.compression import compr
 from fsspec.implementations.local import LocalFileSystem
+from fsspec.utils import infer_compression
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.unpacking import within_limit
 
 # A file's bytes, whole or in pieces.
 Content = bytes | Iterable[bytes]
+STORAGE_ERRORS = (OSError, BotoCoreError)
+
+_BYTES_AT_ONCE = 2**18
+_S3 = ("s3://", "s3a://")
+
+
+class Facts(NamedTuple):
+    size: int
+    modified: float
 
 
 @dataclass(frozen=True)
@@ -27,8 +42,10 @@ class Location:
 
     @classmethod
     def parse(cls, url: str) -> "Location":
+        # Workers and other runs write too, so a remembered listing would soon be wrong.
+        options = {"use_listings_cache": False} if url.startswith(_S3) else {}
         try:
-            return cls(*fsspec.url_to_fs(url))
+            return cls(*fsspec.url_to_fs(url, **options))
         except (ImportError, ValueError) as error:
             raise LexrelError(
                 f"Cannot open {url}: {error}. Give a path or an fsspec URL."
@@ -52,8 +69,39 @@ class Location:
     def is_local(self) -> bool:
         return isinstance(self.fs, LocalFileSystem)
 
+    @property
+    def is_s3(self) -> bool:
+        return str(self).startswith(_S3)
+
     def is_file(self) -> bool:
-        return bool(self.fs.isfile(self.path))
+        return self._kind_on_s3() == "file" if self.is_s3 else bool(self.fs.isfile(self.path))
+
+    def is_folder(self) -> bool:
+        return self._kind_on_s3() == "directory" if self.is_s3 else bool(self.fs.isdir(self.path))
+
+    def listing(self) -> dict["Location", Facts]:
+        """Every file below this folder, which need not exist."""
+        found = self.fs.find(self.path, detail=True).items()
+        return {
+            Location(self.fs, path): Facts(info["size"], _modified(info))
+            for path, info in found
+            if info["type"] == "file"
+        }
+
+    def files_inside(self) -> Iterator["Location"]:
+        """Also through links, as a user's own folders may have."""
+        for file in (Location(self.fs, path) for path in self.fs.find(self.path)):
+            yield from file.files_inside() if file.is_local and file.is_folder() else [file]
+
+    def remove(self) -> None:
+        with suppress(FileNotFoundError):
+            self.fs.rm_file(self.path)
+
+    def copy_to(self, target: "Location") -> None:
+        """Within one file system. An object store copies without a download."""
+        if target.is_local:
+            Path(target.path).parent.mkdir(parents=True, exist_ok=True)
+        self.fs.cp_file(self.path, target.path)
 
     def read_bytes(self) -> bytes:
         return bytes(self.fs.cat_file(self.path))
@@ -76,29 +124,54 @@ class Location:
 
     def or_inside(self, name: str) -> "Location":
         """This file or, if it is a job's ``out`` folder, the file ``name`` in it."""
-        file = self / name if self.fs.isdir(self.path) else self
+        file = self / name if self.is_folder() else self
         file.require_file()
         return file
 
     def require_file(self) -> None:
         if not self.is_file():
-            problem = "is a folder, not a file" if self.fs.isdir(self.path) else "does not exist"
+            problem = "is a folder, not a file" if self.is_folder() else "does not exist"
             raise LexrelError(f"{self} {problem}. Check the path.")
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        """The file's bytes, decompressed if its name says that they are compressed."""
+    def open(self, generous: bool = False) -> Iterator[IO[bytes]]:
+        """The file's bytes, decompressed if its name says that they are compressed.
+
+        ``generous`` is for a reader that streams, and so can bear more before it refuses a bomb.
+        """
         self.require_file()
-        if not self.name.lower().endswith(".zip"):
-            with self.fs.open(self.path, "rb", compression="infer") as stream:
-                yield stream
-            return
-        with self.fs.open(self.path, "rb") as file, ZipFile(file) as archive:
-            names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
-            if len(names) != 1:
-                raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
-            with archive.open(names[0]) as stream:
-                yield stream
+        compression = infer_compression(self.name)
+        with self.fs.open(self.path, "rb") as file:
+            if compression is None:
+                yield file
+            elif compression != "zip":
+                with compr[compression](file, mode="rb") as stream:
+                    yield within_limit(stream, file, str(self), generous)
+            else:
+                archive = ZipFile(file)
+                names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
+                if len(names) != 1:
+                    raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
+                with archive.open(names[0]) as stream:
+                    yield within_limit(stream, file, str(self), generous)
+
+    def _kind_on_s3(self) -> str | None:
+        """fsspec's own tests take a refusal, or a server that is down, for a missing file."""
+        try:
+            return str(self.fs.info(self.path)["type"])
+        except FileNotFoundError:
+            return None
+        except PermissionError as error:
+            raise PermissionError(f"{self} is refused ({error})") from error
+
+
+def _modified(info: Mapping[str, Any]) -> float:
+    when = info.get("mtime") or info.get("LastModified") or time.time()
+    return when.timestamp() if isinstance(when, datetime) else float(when)
+
+
+def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(_BYTES_AT_ONCE), b"")
 
 
 def pieces_of(content: Content) -> Iterable[bytes]:
@@ -120,8 +193,8 @@ def write_whole(contents: Mapping[Location, Content]) -> None:
             if target.is_local:
                 Path(draft).replace(target.path)
             else:
-                target.fs.cp_file(draft, target.path)
+                Location(target.fs, draft).copy_to(target)
     finally:
-        for target, draft in drafts.items():
-            if target.fs.exists(draft):
-                target.fs.rm_file(draft)
+        with suppress(*STORAGE_ERRORS):  # Or it would hide the fault that brought us here.
+            for target, draft in drafts.items():
+                Location(target.fs, draft).remove()

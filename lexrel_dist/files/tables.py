@@ -15,7 +15,9 @@ import pyarrow.parquet as pq
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import read_lines, tidy
+from lexrel_dist.files.unpacking import check_unpacked
 
+MAX_ROWS = 50_000_000
 _SAMPLE_LINES = 200
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _OPENS_A_QUOTE = re.compile(r'"(?:[^"]|"")*')
@@ -39,6 +41,8 @@ def read_rows(source: Location, encoding: str = "utf-8", only_tabs: bool = False
     else:
         rows = _text_rows(source, encoding, only_tabs)
     for line, cells in rows:
+        if line > MAX_ROWS:
+            raise _too_many_rows(source)
         if any(tidied := [tidy(cell) for cell in cells]):
             yield Row(line, tidied)
 
@@ -124,6 +128,11 @@ def _parquet_rows(source: Location) -> Iterator[Row]:
     try:
         with source.open() as stream:
             file = pq.ParquetFile(stream)
+            if file.metadata.num_rows > MAX_ROWS:
+                raise _too_many_rows(source)
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            unpacked = sum(group.total_byte_size for group in groups)
+            check_unpacked(str(source), source.fs.size(source.path), unpacked)
             yield Row(0, file.schema_arrow.names)
             batches = (zip(*map(_values, b.columns), strict=True) for b in file.iter_batches())
             for number, values in enumerate(chain.from_iterable(batches), 1):
@@ -142,6 +151,8 @@ def _sheet_rows(source: Location) -> Iterator[Row]:
 
     try:
         with source.open() as stream:
+            unpacked = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
+            check_unpacked(str(source), source.fs.size(source.path), unpacked)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             for sheet in book.worksheets:
                 sheet.reset_dimensions()  # Some programs state them wrongly.
@@ -159,3 +170,7 @@ def _sheet_rows(source: Location) -> Iterator[Row]:
 
 def _as_text(value: Any) -> str:
     return "" if value is None else str(value)
+
+
+def _too_many_rows(source: Location) -> LexrelError:
+    return LexrelError(f"{source} is past the limit of {MAX_ROWS:,} rows. Split it.")

@@ -1,18 +1,13 @@
 """XML from users, read as a stream and within limits."""
 
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import Any
 from xml.etree import ElementTree
 
 from lexrel_dist.errors import LexrelError
 
 MAX_DEPTH = 100
 MAX_RECORD_BYTES = 2**27
-_BYTES_AT_ONCE = 2**16
-
-
-def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(lambda: stream.read(_BYTES_AT_ONCE), b"")
 
 
 def local_name(name: str) -> str:
@@ -41,7 +36,7 @@ def records(name: str, chunks: Iterable[bytes], tag: str) -> Iterator[ElementTre
             if len(open_elements) > MAX_DEPTH or held > MAX_RECORD_BYTES:
                 raise LexrelError(
                     f"{name} is past the limits for XML: {MAX_DEPTH} levels, and "
-                    f"{MAX_RECORD_BYTES >> 20} MiB for each <{tag}>. Check that it is the right file."
+                    f"{MAX_RECORD_BYTES >> 20} MiB for each <{tag}>. Is it the right file?"
                 )
         parser.close()
     except (ElementTree.ParseError, LookupError, ValueError) as error:

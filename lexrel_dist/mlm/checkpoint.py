@@ -1,7 +1,7 @@
 """Finding a model's files, and identifying them by content."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils.tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
+from lexrel_dist.files.locations import Location, chunks_of, write_whole
 
 _SETTINGS = ("*.json", "*.txt", "*.model", "*.codes")
 _WEIGHT_FORMATS = ("model*.safetensors", "pytorch_model*.bin")
@@ -32,10 +32,17 @@ class Checkpoint:
     @classmethod
     def find(cls, name: str) -> "Checkpoint":
         location = Location.parse(name)
-        if location.fs.isdir(location.path):
+        if location.is_folder():
             checksums = "".join(file.name + file.sha256() for file in _model_files(location))
             return cls(str(location), hashlib.sha256(checksums.encode()).hexdigest(), on_hub=False)
         return cls(name, _download(name, revision=None).name, on_hub=True)
+
+    def shared_through(self, models: Location) -> "Checkpoint":
+        """The same model, copied under ``models`` if it is in a folder of this machine."""
+        if self.on_hub or not (local := Location.parse(self.name)).is_local:
+            return self
+        _copy(_model_files(local), models / self.revision)
+        return replace(self, name=str(models / self.revision))
 
     def folder(self) -> Path:
         """The files on this machine. A worker on another node fetches its own copy."""
@@ -46,10 +53,15 @@ class Checkpoint:
         if location.is_local:
             return Path(location.path)
         copy = huggingface_hub.cached_assets_path("lexrel-dist", subfolder=self.revision)
-        for file in files:
-            if not (target := Location.parse(str(copy / file.name))).is_file():
-                target.write_bytes(file.read_bytes())
+        _copy(files, Location.parse(str(copy)))
         return copy
+
+
+def _copy(files: list[Location], folder: Location) -> None:
+    for file in files:
+        if not (folder / file.name).is_file():
+            with file.open() as stream:
+                write_whole({folder / file.name: chunks_of(stream)})
 
 
 def _model_files(folder: Location) -> list[Location]:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from lexrel_dist.errors import LexrelError, did_you_mean
-from lexrel_dist.files.locations import Location
+from lexrel_dist.files.locations import Location, chunks_of
 from lexrel_dist.files.tables import fold, read_rows
-from lexrel_dist.files.text import read_lines
-from lexrel_dist.files.xml import chunks_of, records
+from lexrel_dist.files.xml import records
 from lexrel_dist.mwe.automaton import Automaton
 from lexrel_dist.mwe.pattern_text import parse_pattern
 from lexrel_dist.mwe.pattern_xml import pattern_from
 from lexrel_dist.mwe.patterns import Group, PatternError
 
-_NGRAMS = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
+_NGRAMS: dict[str, tuple[str, ...]] = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
 _NGRAMS["ngrams"] = tuple(text for (text,) in _NGRAMS.values())
 _STARTS_A_PATTERN = tuple("[(^")
 _HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
@@ -44,7 +43,8 @@ def pattern_set(
 
 
 def _in_file(file: Location, encoding: str) -> list[Group]:
-    is_xml = file.name.lower().endswith(".xml")
+    with file.open() as stream:
+        is_xml = stream.read(1000).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     if not (patterns := list(_in_xml(file) if is_xml else _in_lines(file, encoding))):
         raise LexrelError(f"{file} has no patterns. docs/expressions.md shows both syntaxes.")
     return patterns
@@ -58,10 +58,6 @@ def _in_xml(file: Location) -> Iterator[Group]:
 
 
 def _in_lines(file: Location, encoding: str) -> Iterator[Group]:
-    if not file.name.lower().endswith((".xlsx", ".parquet")):
-        if next(filter(str.strip, read_lines(file, encoding)), "").lstrip().startswith("<"):
-            yield from _in_xml(file)
-            return
     for line, cells in read_rows(file, encoding, only_tabs=True):
         text = re.sub(r"(^|\s)#(\s.*|$)|^#.*|[,;]+$", "", " ".join(cells)).strip()
         if text and fold(text) not in _HEADINGS:

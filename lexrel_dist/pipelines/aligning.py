@@ -38,6 +38,7 @@ def similarities_of(
             (Stage("alignment", 1, keys, {"model": checkpoint.revision, "text": digest(t)}), t)
             for t in map(questions, shards)
         ]
-        tables = model.engine.map(partial(load_worker, checkpoint, layer, runtime), work, size=len)
+        make_worker = partial(load_worker, model.for_workers, layer, runtime)
+        tables = model.engine.map(make_worker, work, size=len)
     cosines = [each for some in map(answers, tables, shards) for each in some]
     return cosines, model.settings() | {"precision": runtime.precision}

@@ -75,9 +75,7 @@ def cleaned(settings: CorpusSettings, stages: SparkStages) -> Corpus:
         {"min_count": settings.min_count},
         {"counts": joint_fingerprint(counts), "stopwords": digest(pa.table({"w": stopwords}))},
     )
-    vocabulary = stages.store.find(stage) or stages.store.build(
-        stage, partial(_choose, counts, stopwords, settings.min_count)
-    )
+    vocabulary = stages.store.build(stage, partial(_choose, counts, stopwords, settings.min_count))
     work = [
         (
             Stage("encoded", 1, {}, each | {"vocabulary": vocabulary.fingerprint}),

@@ -95,7 +95,7 @@ def _run(
         (Stage("discovery", 1, parameters, inputs | {"terms": digest(pa.table({"t": s}))}), s)
         for s in shards.values()
     ]
-    make_worker = partial(load_worker, discovery, candidates, prober.checkpoint, prober.runtime)
+    make_worker = partial(load_worker, discovery, candidates, prober.for_workers, prober.runtime)
     rows = pa.concat_tables(prober.engine.map(make_worker, work, size=len))
     return rows.take(pc.sort_indices(pc.index_in(rows["term"], pa.array(terms))))
 

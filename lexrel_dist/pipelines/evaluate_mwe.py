@@ -82,7 +82,12 @@ def evaluate_mwe(settings: EvaluationSettings) -> tuple[Sections, Location]:
         sections = _against_gold(result, Location.parse(settings.gold), settings)
     else:
         sections = _against_judges(result, _judges(settings))
-    report = render("measures.html", title=f"Evaluation of {result.folder.name}", sections=sections, settings=record)
+    report = render(
+        "measures.html",
+        title=f"Evaluation of {result.folder.name}",
+        sections=sections,
+        settings=record,
+    )
     files = {_METRICS: json_bytes(sections | {"settings": record}), REPORT: report}
     write_results(out, "evaluate_mwe", files, record)
     return sections, out / REPORT
@@ -114,7 +119,7 @@ def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings)
 def _judges(settings: EvaluationSettings) -> list[Judge]:
     files = []
     for given in map(Location.parse, settings.sheets or ()):
-        is_folder = given.fs.isdir(given.path)
+        is_folder = given.is_folder()
         found = [] if given.is_file() else given.fs.glob(given.path + "/*" * is_folder)
         # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
         sheets = [Location(given.fs, p) for p in sorted(found) if "/~$" not in p and "/.~" not in p]

@@ -45,6 +45,11 @@ class PatternSettings(TextSettings):
     report_size: PositiveInt
     judging_size: PositiveInt
 
+    @property
+    def name(self) -> str:
+        """Of the first file or, if it is one of many, of its folder."""
+        return self.files[0].name if len(self.files) <= 2 else self.files[0].parent.name
+
     @cached_property
     def source_patterns(self) -> list[Group]:
         return pattern_set(self.patterns, self.language.presets(), self.encoding)
@@ -83,7 +88,7 @@ def extract_mwe(settings: ExtractionSettings) -> Tally:
     shown = ranked[: settings.report_size]
     rows = first_of_each(found.occurrences, shown["expression"], EXAMPLES)
     entries = entries_of(shown, Instance.all_of(rows, text.sentences(rows["sentence"])))
-    title = f"Expressions in {Location.parse(settings.corpus).name}"
+    title = f"Expressions in {settings.name}"
     results = {
         CANDIDATES: tsv_bytes(ranked),
         OCCURRENCES: tsv_bytes(found.occurrences.drop_columns("words")),

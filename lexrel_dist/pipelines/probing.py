@@ -39,6 +39,13 @@ class StoredProber:
     def checkpoint(self) -> Checkpoint:
         return Checkpoint.find(self.wanted.model)
 
+    @property
+    def for_workers(self) -> Checkpoint:
+        """Another cluster's nodes may lack a local folder, but they can reach an object store."""
+        store = self.engine.store.root
+        is_apart = self.wanted.cluster.address and not store.is_local
+        return self.checkpoint.shared_through(store / "models") if is_apart else self.checkpoint
+
     @cached_property
     def runtime(self) -> Runtime:
         has_gpu = self.wanted.device == "auto" and self.engine.engine.gpus_per_actor
@@ -64,7 +71,7 @@ class StoredProber:
 
         sharding = Sharding(requests)
         answers = self.engine.map(
-            partial(load_worker, self.checkpoint, self.runtime),
+            partial(load_worker, self.for_workers, self.runtime),
             [(self._stage(shard), shard) for shard in sharding.shards],
             size=lambda shard: len(shard.pairs),
         )

@@ -10,10 +10,11 @@ from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import Combine, Normalise
 from lexrel_dist.hypernymy.calibration import Share
-from lexrel_dist.language import Language
 from lexrel_dist.hypernymy.scorers import ScorerName
+from lexrel_dist.language import Language
 from lexrel_dist.mlm.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile
+from lexrel_dist.store.runs import open_store
 from lexrel_dist.store.stages import Store
 
 _Item = TypeVar("_Item")
@@ -46,7 +47,7 @@ class JobSettings:
         return Downloads(Location.parse(self.store), data_dir)
 
     def open_store(self) -> Store:
-        return Store(Location.parse(self.store))
+        return open_store(Location.parse(self.store))
 
     def stop_words(self, given: str | None) -> set[str]:
         """The value of ``stopwords=``: the language's, a file's, or none."""

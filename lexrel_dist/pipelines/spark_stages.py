@@ -39,6 +39,8 @@ class SparkStages:
         done = {stored.fingerprint: stored for stored in found if stored}
         if done:
             log.info("%s: reusing %d of %d task(s).", title, len(done), len(distinct))
-        tasks = [partial(self.store.build, *each) for k, each in distinct.items() if k not in done]
+        # A store of its own keeps the driver's list of stages out of every task.
+        build = Store(self.store.root).build
+        tasks = [partial(build, *each) for k, each in distinct.items() if k not in done]
         done |= {stored.fingerprint: stored for stored in self.engine.run(title, tasks)}
         return [done[stage.fingerprint] for stage, _ in work]

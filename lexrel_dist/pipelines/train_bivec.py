@@ -45,7 +45,7 @@ def trained_space(source: TaggedText, target: TaggedText, keys: BivecSettings) -
     parts = pa.table([[part.sha256 for part in each.parts] for each in (source, target)], SIDES)
     parameters = asdict(keys.bivec) | {"seed": keys.seed, "repeatable": keys.threads <= 2}
     stage, store = Stage("bivec", 1, parameters, {"text": digest(parts)}), keys.open_store()
-    stored = store.find(stage) or store.build(stage, train)
+    stored = store.build(stage, train)
     return BilingualSpace(*(WordVectors.from_table(stored.read(side)) for side in SIDES))
 
 

@@ -24,7 +24,6 @@ from lexrel_dist.vectors.word_vectors import FILE, WordVectors
 log = logging.getLogger(__name__)
 
 
-
 @dataclass(frozen=True)
 class DiveSettings(CountingSettings):
     dimensions: Annotated[int, Field(ge=1, le=2000)]

@@ -115,7 +115,9 @@ def _pairing(work: _Work) -> _Translated:
     (space, files), theirs = _vectors(work), work.their_candidates
     lines = {each.number: each.target for each in work.instances}
     beside = theirs.occurrences.filter(pc.field("sentence").isin(pa.array(lines, pa.int64())))
-    t_scores = dict(zip(*theirs.candidates.select(["expression", "t"]).to_pydict().values(), strict=True))
+    t_scores = dict(
+        zip(*theirs.candidates.select(["expression", "t"]).to_pydict().values(), strict=True)
+    )
     targets = Instance.all_of(beside, lines)
     return _Translated(*pair_candidates(work.instances, targets, t_scores, space), files)
 
@@ -166,7 +168,7 @@ def _write(
     ranked = with_bilingual_ranking(found.candidates, instances)
     lexicon = lexicon_table(result.best_first, ranked["expression"].to_pylist())
     entries = entries_of(ranked[: settings.report_size], instances, lexicon)
-    title = f"Expressions in {Location.parse(settings.source[0]).name}, {' → '.join(codes)}"
+    title = f"Expressions in {settings.name}, {' → '.join(codes)}"
     files = result.files | {
         LEXICON: tsv_bytes(lexicon),
         TBX: tbx_bytes(lexicon, codes),

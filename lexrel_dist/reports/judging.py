@@ -7,7 +7,13 @@ from typing import Any
 
 import xlsxwriter
 
-from lexrel_dist.evaluation.judgements import ANSWERS, EXPRESSION, IS_EXPRESSION, IS_RIGHT, TRANSLATION
+from lexrel_dist.evaluation.judgements import (
+    ANSWERS,
+    EXPRESSION,
+    IS_EXPRESSION,
+    IS_RIGHT,
+    TRANSLATION,
+)
 from lexrel_dist.reports.lexicon import Entry, Marked
 
 SHEET = "judging.xlsx"

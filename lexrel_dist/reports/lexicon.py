@@ -100,7 +100,9 @@ def lexicon_report(
 def _examples(instances: list[Instance], count: int) -> list[Example]:
     """The surest first."""
     return [
-        Example(each.number, marked(each.source, each.words), marked(each.target, each.translated_by))
+        Example(
+            each.number, marked(each.source, each.words), marked(each.target, each.translated_by)
+        )
         for each in sorted(instances, key=lambda each: -each.strength)[:count]
     ]
 
@@ -123,4 +125,4 @@ def marked(sentence: Sentence, words: Collection[int]) -> Marked:
 
 
 def _rounded(value: float | None) -> float | None:
-    return float(f"{value:.4g}") if isinstance(value, float) else value
+    return float(f"{value:.6g}") if isinstance(value, float) else value

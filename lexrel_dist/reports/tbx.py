@@ -23,6 +23,8 @@ def tbx_bytes(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
         for row in rows:
             term = SubElement(target, "tig")
             SubElement(term, "term").text = row["translation"]
-            SubElement(term, "note").text = "rank {rank}, count {count}, score {score}".format(**row)
+            SubElement(term, "note").text = "rank {rank}, count {count}, score {score}".format(
+                **row
+            )
     indent(root)
     return tostring(root, "utf-8", xml_declaration=True) + b"\n"

@@ -46,7 +46,7 @@ class Downloads:
         if self.data_dir is None:
             return []
         fs, folder = self.data_dir.fs, self.data_dir.path
-        if not fs.isdir(folder):
+        if not self.data_dir.is_folder():
             raise LexrelError(f"data_dir={self.data_dir} is not a folder. Check the path.")
         names = (file.name, file.url.rpartition("/")[2])
         found = (Location(fs, path) for path in fs.find(folder, maxdepth=_SEARCH_DEPTH))

@@ -23,7 +23,9 @@ def check_out(out: Location, files: Sequence[str], inputs: Iterable[str | None])
     written = {checksum for job in recorded_files(out).values() for checksum in job.values()}
     for sheet in (out / name for name in files if name.endswith(".xlsx")):
         if sheet.is_file() and sheet.sha256() not in written:
-            raise LexrelError(f"{sheet} may hold someone's answers. Rename it, or pass another out=.")
+            raise LexrelError(
+                f"{sheet} may hold someone's answers. Rename it, or pass another out=."
+            )
     if out.is_local:
         out.fs.makedirs(out.path, exist_ok=True)
 
@@ -53,7 +55,7 @@ def write_results(
     write_whole({out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()})
     for name in earlier.keys() - files.keys():
         if (stale := out / name).is_file() and stale.sha256() == earlier[name]:
-            stale.fs.rm_file(stale.path)
+            stale.remove()
 
 
 def json_bytes(value: Any) -> bytes:

@@ -15,12 +15,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexrel_dist.errors import LexrelError
+from lexrel_dist.errors import DamagedPartError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"
 _LIBRARIES = ("lexrel-dist", "gensim", "numpy", "pyarrow", "spacy", "torch", "transformers")
 
@@ -39,10 +39,6 @@ class Stage:
         return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()[:32]
 
 
-class DamagedPartError(LexrelError):
-    pass
-
-
 @dataclass(frozen=True)
 class Part:
     """One Parquet file of a stage. A stage may hold several tables, each in several parts."""
@@ -59,12 +55,8 @@ class Part:
             content = (self.folder / self.name).read_bytes()
             if hashlib.sha256(content).hexdigest() == self.sha256:
                 return content
-        with suppress(FileNotFoundError):  # With no manifest, the stage is built again.
-            self.folder.fs.rm_file((self.folder / MANIFEST).path)
-        raise DamagedPartError(
-            f"{self.folder / self.name} is missing or does not match its checksum. Run the command "
-            "again to rebuild it. On a cluster, store= must be a place that all nodes share."
-        )
+        (self.folder / MANIFEST).remove()  # So that the stage is built again.
+        raise DamagedPartError(str(self.folder / self.name))
 
     def read(self) -> pa.Table:
         return pq.ParquetFile(pa.BufferReader(self.content())).read(use_threads=False)
@@ -115,19 +107,26 @@ class Draft:
 
 
 class Store:
-    """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does."""
+    """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does.
 
-    def __init__(self, root: Location) -> None:
+    Each stage that is sought is added to ``sought``, as its path under the root.
+    """
+
+    def __init__(self, root: Location, sought: set[str] | None = None) -> None:
         self.root = root
+        self._sought = set() if sought is None else sought
 
     def find(self, stage: Stage) -> Stored | None:
         """``None`` if the stage was never finished, or has lost a file or part of one since."""
+        self._sought.add(f"{stage.name}/{stage.fingerprint}")
         folder = self._folder(stage)
-        if not (folder / MANIFEST).is_file():
+        try:
+            content = (folder / MANIFEST).read_bytes()
+        except FileNotFoundError:
             return None
         try:
-            manifest = json.loads((folder / MANIFEST).read_bytes())
-            self._refuse_newer(manifest["format_version"])
+            manifest = json.loads(content)
+            refuse_newer(manifest["format_version"], self.root)
             parts = tuple(Part(folder, **entry) for entry in manifest["files"])
             for part in parts:
                 if part.size not in (None, folder.fs.size((folder / part.name).path)):
@@ -146,7 +145,9 @@ class Store:
             return None
 
     def build(self, stage: Stage, fill: Callable[[Draft], None]) -> Stored:
-        """Publish what ``fill`` puts in the stage's draft."""
+        """The finished stage or, if there is none yet, what ``fill`` puts in its draft."""
+        if stored := self.find(stage):
+            return stored
         fill(draft := Draft(stage, self._folder(stage)))
         return draft.publish()
 
@@ -163,18 +164,10 @@ class Store:
         """Remove a stage that a later one has made needless, such as a checkpoint."""
         if stored := self.find(stage):
             for name in (MANIFEST, *(part.name for part in stored.parts)):
-                with suppress(FileNotFoundError):
-                    self.root.fs.rm_file((self._folder(stage) / name).path)
+                (self._folder(stage) / name).remove()
 
     def _folder(self, stage: Stage) -> Location:
         return self.root / stage.name / stage.fingerprint
-
-    def _refuse_newer(self, version: int) -> None:
-        if version > FORMAT_VERSION:
-            raise LexrelError(
-                f"The store {self.root} has format version {version}, and this release reads up "
-                f"to {FORMAT_VERSION}. Upgrade lexrel-dist, or pass another store=FOLDER."
-            )
 
 
 def joint_fingerprint(stages: Iterable[Stage | Stored]) -> str:

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from lexrel_dist.corpus.splits import Reading, Split
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
+from lexrel_dist.files.locations import Location, chunks_of
 from lexrel_dist.files.tables import fold, read_rows
-from lexrel_dist.files.xml import chunks_of, local_name, records
+from lexrel_dist.files.xml import local_name, records
 
 # The codes of the source language and the target language.
 Codes = tuple[str, str]

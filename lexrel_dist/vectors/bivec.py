@@ -56,7 +56,7 @@ class Bivec:
                                 _predict,
                                 *(*texts[context], sides[context].inputs),
                                 *(*texts[word], sides[word].outputs, sides[word].noise),
-                                *(share, self.window, self.negatives, rate, random.integers(2**62)),
+                                *(share, self.window, self.negatives, rate, int(random.integers(2**62))),
                             )
                             for context, word in directions
                             for share in shares

@@ -23,14 +23,16 @@ function element(tag, properties, ...children) {
 }
 
 const note = (text) => element("span", { className: "note" }, text);
-const figure = (value) => element("td", { className: "number" }, value ?? "");
+const decimal = (value) => (value && Math.abs(value) < 0.01 ? value.toExponential(1) : value.toFixed(2));
+const figure = (text) => element("td", { className: "number" }, text);
+const measure = (value, i) => figure(value === null ? "" : columns[i] === "count" ? value : decimal(value));
 const sentence = (pieces, lang) =>
   element("div", { lang }, ...pieces.map((text, i) => (i % 2 ? element("mark", {}, text) : text)));
 
 function details(entry) {
   const parts = entry.senses.flatMap(([translation, count, score, examples]) => [
     ...(isBilingual
-      ? [element("h3", {}, translation || "No translation", note(` ×${count}${score === null ? "" : `, score ${score}`}`))]
+      ? [element("h3", {}, translation || "No translation", note(` ×${count}${score === null ? "" : `, score ${decimal(score)}`}`))]
       : []),
     ...examples.map(([number, ...sides]) =>
       element("div", { className: "example" }, note(number), ...codes.map((code, i) => sentence(sides[i], code)))),
@@ -47,7 +49,7 @@ function summary(entry) {
 function row(entry) {
   const opener = element("button", { ariaExpanded: "false" }, entry.expression);
   const cells = [figure(entry.keys[0]), element("td", {}, opener), ...(isBilingual ? [summary(entry)] : [])];
-  const made = element("tr", { className: "entry" }, ...cells, ...entry.figures.map(figure));
+  const made = element("tr", { className: "entry" }, ...cells, ...entry.figures.map(measure));
   made.onclick = () => {
     const wasOpen = opener.ariaExpanded === "true";
     opener.ariaExpanded = String(!wasOpen);

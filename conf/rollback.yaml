@@ -1,0 +1,3 @@
+config: null
+out: releases
+to: null

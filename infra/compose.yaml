@@ -1,0 +1,50 @@
+# MinIO, Spark and Ray on one machine. Choose the two keys, then from the checkout:
+#   docker compose -f infra/compose.yaml up --build --detach
+#   docker compose -f infra/compose.yaml exec ray-head lexrel score_pairs pairs=leds \
+#     store=s3://lexrel/store out=s3://lexrel/leds +cluster=compose
+name: lexrel
+
+x-node: &node
+  image: lexrel-dist:0.2.0
+  build: {context: .., dockerfile: infra/Dockerfile}
+  shm_size: 2gb
+
+services:
+  minio:
+    image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
+    entrypoint: [sh, -c, mkdir -p /data/lexrel && exec minio server /data]
+    environment:
+      MINIO_ROOT_USER: ${AWS_ACCESS_KEY_ID:?choose an access key}
+      MINIO_ROOT_PASSWORD: ${AWS_SECRET_ACCESS_KEY:?choose a secret of 8 characters or more}
+      MINIO_UPDATE: "off"
+    ports: ["127.0.0.1:9000:9000"]
+    volumes: [objects:/data]
+
+  spark-master:
+    <<: *node
+    command: [spark-class, org.apache.spark.deploy.master.Master, --host, spark-master]
+
+  spark-worker:
+    <<: *node
+    command: [spark-class, org.apache.spark.deploy.worker.Worker, --work-dir, /tmp/spark, --cores, "2",
+      "spark://spark-master:7077"]
+    deploy: {replicas: 2}
+    depends_on: [spark-master]
+
+  # Jobs start here. It alone has the keys: they reach the workers with the work.
+  ray-head:
+    <<: *node
+    command: [ray, start, --head, --port=6379, --num-cpus=0, --include-dashboard=false, --block]
+    environment:
+      AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID}
+      AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY}
+      AWS_ENDPOINT_URL: http://minio:9000
+    depends_on: [minio]
+
+  ray-worker:
+    <<: *node
+    command: [ray, start, "--address=ray-head:6379", --block]
+    depends_on: [ray-head]
+
+volumes:
+  objects:

@@ -1,0 +1,147 @@
+"""Rolling back to an earlier release, and deleting what is no longer needed."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import NonNegativeFloat, PositiveInt
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.conditional import require_conditional_writes
+from lexrel_dist.files.locations import Facts, Location
+from lexrel_dist.releases.records import Pointer
+from lexrel_dist.releases.series import RELEASE, REPORT, Series, now
+from lexrel_dist.store import leases, pruning
+from lexrel_dist.store.runs import check_version, running
+from lexrel_dist.store.stages import MANIFEST
+
+_DAY = 86_400
+_DELETERS = 16
+
+
+@dataclass(frozen=True)
+class RollbackSettings:
+    out: str
+    to: str | None
+
+
+@dataclass(frozen=True)
+class PruneSettings:
+    out: str
+    store: str
+    keep: PositiveInt
+    keep_days: NonNegativeFloat
+    dry_run: bool
+
+
+def rollback(settings: RollbackSettings) -> str:
+    series = Series(Location.parse(settings.out))
+    require_conditional_writes(series.folder)
+    _current_name(series)
+    with running() as run:
+        run.hold(series.folder)
+        current, leaving = series.current(), series.release(_current_name(series))
+        wanted = series.release(settings.to or (leaving.previous if leaving else None))
+        if wanted is None:
+            names = [name for name in series.folders() if series.release(name)]
+            problem = (
+                f"There is no release {settings.to}"
+                if settings.to
+                else "No earlier release is left"
+            )
+            raise LexrelError(f"{problem}. Pass one of these as to=: {', '.join(names)}.")
+        for target, file in series.damaged(wanted).items():
+            raise LexrelError(f"{wanted.name} has lost part of {target}/{file}. Pass another to=.")
+        newest = (current.pointer.withdrawn or current.pointer.release) if current.pointer else ""
+        pointer = Pointer(wanted.name, now(), withdrawn=newest if newest > wanted.name else None)
+        if not series.move(current, pointer):
+            raise LexrelError(
+                "latest.json has just changed. Look at it, and run the command again."
+            )
+    return f"Current release: {series.folder / wanted.name}"
+
+
+def prune(settings: PruneSettings) -> str:
+    series, store = Series(Location.parse(settings.out)), Location.parse(settings.store)
+    # With the wrong out=, every stage would seem unreferenced.
+    _current_name(series)
+    check_version(store)
+    with ExitStack() as held:
+        for root in () if settings.dry_run else (store, series.folder):
+            held.enter_context(leases.lease(root, "prune"))
+            if jobs := leases.holders(root, "job"):
+                raise LexrelError(
+                    f"{root} is in use by {jobs[0]}. Nothing was deleted: prune later."
+                )
+        before = time.time() - settings.keep_days * _DAY
+        kept, old = _old_releases(series, settings.keep, before)
+        references = pruning.references_of(store, series.folder)
+        stale = [file for file in references.listing() if file.name not in kept]
+        needed = pruning.referenced_stages(store, ignoring=stale)
+        needed.update(_stages_of(series, kept))
+        stages = pruning.needless_files(store, needed, before)
+        files = {file: facts for each in old.values() for file, facts in each.items()} | stages
+        if not settings.dry_run:
+            _delete([*files, *stale])
+    return "\n".join(
+        [
+            *(f"  {name}" for name in old),
+            f"{'Would delete' if settings.dry_run else 'Deleted'} {len(old)} release(s) and "
+            f"{len(stages):,} file(s) of the store: {sum(f.size for f in files.values()):,} bytes. "
+            f"Kept {len(kept)} release(s), their stages, and work newer than "
+            f"keep_days={settings.keep_days:g}.",
+        ]
+    )
+
+
+def _current_name(series: Series) -> str:
+    if not (pointer := series.current().pointer):
+        raise LexrelError(
+            f"{series.folder} has no latest.json. Pass the config= or out= of jobs.nightly."
+        )
+    return pointer.release
+
+
+def _old_releases(
+    series: Series, keep: int, before: float
+) -> tuple[set[str], dict[str, dict[Location, Facts]]]:
+    """The releases that stay, and our files in the others and in nights that failed."""
+    folders, pointer = series.folders(), series.current().pointer
+    finished = {name: release for name in folders if (release := series.release(name))}
+    kept = {*list(finished)[-keep:], *([pointer.release, pointer.withdrawn] if pointer else [])}
+    old = {}
+    for name, files in folders.items():
+        if name in finished and name not in kept:
+            targets = finished[name].targets.items()
+            ours = [
+                RELEASE,
+                REPORT,
+                *(f"{t}/{file}" for t, record in targets for file in record.files),
+            ]
+            old[name] = {
+                f: files[f] for each in ours if (f := series.folder / name / each) in files
+            }
+        elif name not in kept and max(facts.modified for facts in files.values()) < before:
+            old[name] = files
+    return {name for name in folders if name in kept}, old
+
+
+def _stages_of(series: Series, names: set[str]) -> set[str]:
+    releases = filter(None, map(series.release, names))
+    return {
+        stage for each in releases for target in each.targets.values() for stage in target.stages
+    }
+
+
+def _delete(files: list[Location]) -> None:
+    """Manifests go first, so that an interruption leaves no release or stage in part."""
+    with ThreadPoolExecutor(_DELETERS) as threads:
+        for is_first in (True, False):
+            wave = [file for file in files if (file.name in (RELEASE, MANIFEST)) == is_first]
+            list(threads.map(Location.remove, wave))
+    folders = {p for file in files if file.is_local for p in Path(file.path).parents[:3]}
+    for folder in sorted(folders, reverse=True):
+        with suppress(OSError):  # It is not empty.
+            folder.rmdir()

@@ -1,0 +1,92 @@
+"""Counting what a job has written, for the gates and the report."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from lexrel_dist.files.locations import Location, chunks_of
+from lexrel_dist.releases.records import FileRecord, Recipe, TargetRecord
+from lexrel_dist.store.results import RUN_RECORD
+
+# Fewer rows here are good news, or follow from another table.
+_NOT_COUNTED = {"skipped.tsv", "scores.parquet"}
+_CONTROLS = {"chance", "hypernym_only"}
+_KEY_COLUMNS = {"word", "term", "hyponym", "hypernym", "expression", "translation"}
+_MOST_ROWS_COMPARED = 5_000_000
+_ENTRIES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Changes:
+    """The entries that a table gained or lost: how many, and the first few."""
+
+    file: str
+    added: tuple[int, list[str]]
+    removed: tuple[int, list[str]]
+
+
+def survey(
+    folder: Location, recipe: Recipe, stages: Iterable[str], causes: list[str]
+) -> TargetRecord:
+    run = json.loads((folder / RUN_RECORD).read_bytes())
+    checksums = run["files"] | {RUN_RECORD: (folder / RUN_RECORD).sha256()}
+    sizes = {file: facts.size for file, facts in folder.listing().items()}
+    rows: Counter[str] = Counter()
+    for name in run["files"]:
+        if name.endswith((".tsv", ".txt", ".parquet")) and name not in _NOT_COUNTED:
+            rows[name.partition("/")[0]] += _rows(folder / name)
+    metrics = (
+        json.loads((folder / "metrics.json").read_bytes()) if "metrics.json" in checksums else {}
+    )
+    settings = run["settings"]
+    return TargetRecord(
+        recipe,
+        {name: FileRecord(sizes[folder / name], sha256) for name, sha256 in checksums.items()},
+        dict(rows),
+        dict(_average_precisions(metrics)),
+        (settings["model"], settings["revision"]) if "revision" in settings else None,
+        sorted(stages),
+        causes,
+    )
+
+
+def changed_entries(old: Location, new: Location, record: TargetRecord) -> Changes | None:
+    """In the target's first table that people can read, unless it is too large to compare."""
+    name = next((name for name in record.rows if name.endswith(".tsv")), None)
+    if not name or record.rows[name] > _MOST_ROWS_COMPARED or not (old / name).is_file():
+        return None
+    before, after = _entries(old / name), _entries(new / name)
+    added, removed = ([e for e in a if e not in b] for a, b in ((after, before), (before, after)))
+    return Changes(name, *((len(some), some[:_ENTRIES_SHOWN]) for some in (added, removed)))
+
+
+def _rows(file: Location) -> int:
+    with file.open() as stream:
+        if file.name.endswith(".parquet"):
+            return int(pq.read_metadata(stream).num_rows)
+        has_header = file.name.endswith((".tsv", "vectors.txt"))
+        return sum(chunk.count(b"\n") for chunk in chunks_of(stream)) - has_header
+
+
+def _average_precisions(metrics: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    if metrics.get("average_precision") is not None:
+        yield "AP", metrics["average_precision"]
+    for scorer, figures in metrics.get("summary", {}).items():
+        if scorer not in _CONTROLS:
+            yield f"mean AP of {scorer}", figures["mean"]
+    for section, figures in metrics.items():
+        if isinstance(figures, dict) and "average_precision" in figures:
+            yield f"AP of {section}", figures["average_precision"]
+
+
+def _entries(file: Location) -> dict[str, None]:
+    with file.open() as stream:
+        lines = (line.decode(errors="replace").rstrip("\n").split("\t") for line in stream)
+        columns = [at for at, name in enumerate(next(lines, [])) if name in _KEY_COLUMNS]
+        rows = islice(lines, 2 * _MOST_ROWS_COMPARED)
+        return dict.fromkeys(" → ".join(row[at] for at in columns if at < len(row)) for row in rows)

@@ -1,0 +1,38 @@
+"""What a target must pass before its release becomes the current one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import ConfigDict, Field, NonNegativeFloat, NonNegativeInt, with_config
+
+from lexrel_dist.releases.records import TargetRecord
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Gates:
+    min_rows: NonNegativeInt
+    max_row_loss: Annotated[float, Field(ge=0, le=1)]
+    max_ap_drop: NonNegativeFloat
+
+    def failures(self, new: TargetRecord, old: TargetRecord | None) -> Iterator[str]:
+        for name, rows in list(new.rows.items())[:1]:
+            if rows < self.min_rows:
+                yield f"{name} has {rows:,} rows, and gates.min_rows is {self.min_rows:,}"
+        if old is None or old.recipe.job != new.recipe.job:
+            return
+        for name in old.rows.keys() & new.rows.keys():
+            if new.rows[name] < (1 - self.max_row_loss) * old.rows[name]:
+                yield (
+                    f"{name} fell from {old.rows[name]:,} to {new.rows[name]:,} rows, past "
+                    f"gates.max_row_loss={self.max_row_loss:g}"
+                )
+        for name, before in old.average_precision.items():
+            if (after := new.average_precision.get(name)) is None:
+                yield f"{name} was {before:.2f}, and is no longer measured"
+            elif after < before - self.max_ap_drop:
+                yield (
+                    f"{name} fell from {before:.2f} to {after:.2f}, past "
+                    f"gates.max_ap_drop={self.max_ap_drop:g}"
+                )

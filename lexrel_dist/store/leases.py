@@ -1,0 +1,90 @@
+"""Files by which running jobs and a pruning keep out of each other's way.
+
+Each writes its own lease first and looks for the other kind second, so that at least one of any
+two sees the other.
+"""
+
+import logging
+import os
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal
+
+import psutil
+
+from lexrel_dist.files.locations import STORAGE_ERRORS, Location
+
+log = logging.getLogger(__name__)
+
+Kind = Literal["job", "prune"]
+
+FOLDER = "_leases"
+EXPIRY_SECONDS = 600
+_RENEWAL_SECONDS = 30
+_POLL_SECONDS = 1
+
+
+@contextmanager
+def lease(root: Location, kind: Kind) -> Iterator[None]:
+    file, ended = root / FOLDER / f"{kind}-{uuid.uuid4().hex}", threading.Event()
+    holder = f"{_machine()}\n{os.getpid()}".encode()
+
+    def renew() -> None:
+        while not ended.wait(_RENEWAL_SECONDS):
+            with suppress(*STORAGE_ERRORS):
+                file.write_bytes(holder)
+
+    file.write_bytes(holder)
+    (renewing := threading.Thread(target=renew, daemon=True)).start()
+    try:
+        yield
+    finally:
+        ended.set()
+        renewing.join()
+        with suppress(*STORAGE_ERRORS):  # It expires by itself.
+            file.remove()
+
+
+@contextmanager
+def job_lease(root: Location) -> Iterator[None]:
+    with lease(root, "job"):
+        if holders(root, "prune"):
+            log.info("Waiting for jobs.prune to finish with %s.", root)
+            while holders(root, "prune"):
+                time.sleep(_POLL_SECONDS)
+        yield
+
+
+def holders(root: Location, kind: Kind) -> list[str]:
+    """Who holds a lease of this kind. Those of dead processes are removed."""
+    alive = []
+    for file, facts in (root / FOLDER).listing().items():
+        if not file.name.startswith(kind):
+            continue
+        with suppress(FileNotFoundError):
+            machine, _, process = file.read_bytes().decode().partition("\n")
+            has_died = machine == _machine() and not _is_running(int(process))
+            if has_died or time.time() - facts.modified > EXPIRY_SECONDS:
+                file.remove()
+            else:
+                alive.append(f"process {process} on {machine.partition(' ')[0]}")
+    return alive
+
+
+def _machine() -> str:
+    """Containers may share a host name and still number their processes apart."""
+    namespace = 0
+    with suppress(OSError):
+        namespace = os.stat("/proc/self/ns/pid").st_ino  # noqa: PTH116
+    return f"{socket.gethostname()} {namespace}"
+
+
+def _is_running(process: int) -> bool:
+    try:
+        return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
