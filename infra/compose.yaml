@@ -1,4 +1,4 @@
-# MinIO, Spark and Ray on one machine. Choose the two keys, then from the checkout:
+# MinIO, Spark and Ray on one machine. Choose the two keys and Ray's token, then from the checkout:
 #   docker compose -f infra/compose.yaml up --build --detach
 #   docker compose -f infra/compose.yaml exec ray-head lexrel score_pairs pairs=leds \
 #     store=s3://lexrel/store out=s3://lexrel/leds +cluster=compose
@@ -36,6 +36,7 @@ services:
     <<: *node
     command: [ray, start, --head, --port=6379, --num-cpus=0, --include-dashboard=false, --block]
     environment:
+      RAY_AUTH_TOKEN: ${RAY_AUTH_TOKEN:?choose a token for Ray, as by openssl rand -hex 32}
       AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID}
       AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY}
       AWS_ENDPOINT_URL: http://minio:9000
@@ -44,6 +45,8 @@ services:
   ray-worker:
     <<: *node
     command: [ray, start, "--address=ray-head:6379", --block]
+    environment:
+      RAY_AUTH_TOKEN: ${RAY_AUTH_TOKEN}
     depends_on: [ray-head]
 
 volumes:

@@ -108,6 +108,7 @@ def test_a_killed_dive_driver(tmp_path):
 def test_a_killed_actor_and_then_a_killed_node(pairs, s3, tmp_path, monkeypatch):
     arguments, expected = pairs
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "1")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "shared-by-the-nodes")
     with (
         tempfile.TemporaryDirectory() as logs,  # Ray's sockets need a short path.
         two_ray_nodes(tmp_path, logs) as (address, second),

@@ -68,7 +68,10 @@ def test_passing_s3_errors_are_retried(s3_bucket, tmp_path):
     numbers, server = count(), os.environ["AWS_ENDPOINT_URL"].removeprefix("http://")
 
     class Flaky(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"  # Uploads wait for "100 Continue".
+
         def forward(self):
+            self.close_connection = True
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             if (turn := next(numbers) % 7) == 3:
                 return  # The connection drops.

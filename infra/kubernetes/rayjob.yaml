@@ -11,6 +11,8 @@ spec:
   ttlSecondsAfterFinished: 600
   backoffLimit: 2  # A second try resumes from the store.
   rayClusterSpec:
+    rayVersion: "2.61.0"
+    authOptions: {mode: token}  # The operator makes the token, and hands it to each pod.
     headGroupSpec:
       rayStartParams:
         num-cpus: "1"

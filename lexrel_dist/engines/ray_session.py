@@ -7,12 +7,15 @@ import site
 import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+import psutil
+
 from lexrel_dist.engines.chatter import native_stderr_to, new_log
+from lexrel_dist.engines.reaper import descendants, reaper
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
@@ -35,7 +38,7 @@ def ray_session(address: str | None) -> Iterator[None]:
     if address is None:
         # Despite its name, the first keeps Ray on loopback on Linux too. It is read at import.
         settings |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_TOKEN": _TOKEN}
-    with patch.dict(os.environ, settings), tempfile.TemporaryDirectory(prefix="ray-") as home:
+    with patch.dict(os.environ, settings), ExitStack() as stack:
         import ray
 
         if ray.is_initialized():
@@ -47,7 +50,9 @@ def ray_session(address: str | None) -> Iterator[None]:
         try:
             with native_stderr_to(chatter):
                 if address is None:
-                    _start(Path(home))
+                    home = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray-"))
+                    # Ray's agents would outlive a killed driver by a minute.
+                    stack.enter_context(reaper(_start(Path(home))))
                 else:
                     _join(address)
             yield
@@ -55,12 +60,13 @@ def ray_session(address: str | None) -> Iterator[None]:
             ray.shutdown()
 
 
-def _start(private_home: Path) -> None:
+def _start(private_home: Path) -> set[psutil.Process]:
+    """The processes of the new Ray."""
     import ray
 
     # Without this file in its home, Ray's head asks cloud metadata services where it runs.
     (private_home / "ray_bootstrap_config.yaml").write_text("{}")
-    real_home = str(Path.home())
+    real_home, others = str(Path.home()), descendants()
     os.environ.update(HOME=str(private_home), PYTHONUSERBASE=site.getuserbase())
     try:
         ray.init(
@@ -74,6 +80,7 @@ def _start(private_home: Path) -> None:
         )
     finally:
         os.environ["HOME"] = real_home
+    return descendants() - others
 
 
 def _join(address: str) -> None:
@@ -91,5 +98,10 @@ def _join(address: str) -> None:
             head = urlsplit(f"//{address}")
             socket.create_connection((head.hostname, head.port or 0), _CONNECT_SECONDS).close()
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except ray.exceptions.AuthenticationError as error:
+        raise LexrelError(
+            f"The Ray cluster at {address} did not accept this job. Set RAY_AUTH_TOKEN to the "
+            "cluster's token, or RAY_AUTH_MODE=disabled if it runs without one."
+        ) from error
     except (OSError, RuntimeError, ValueError) as error:
         raise LexrelError(f"Cannot join the Ray cluster at {address}: {error}. {remedy}") from error

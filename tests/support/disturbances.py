@@ -55,7 +55,7 @@ def kill_driver(job, *arguments, cwd, once):
         everyone = family(driver)
         driver.kill()
         try:
-            wait_until(lambda: not survivors(everyone), seconds=60)
+            wait_until(lambda: not survivors(everyone), seconds=30)
         finally:
             kill(everyone)
     assert not results(cwd / "out")
