@@ -52,7 +52,7 @@ def units(file):
 
 def matches(file):
     patterns = pattern_set(str(file), {}, "utf-8")
-    return find_matches(Sentences.of([sentence("a/V b/N")]), patterns, "shortest")
+    return find_matches(Sentences.of([sentence("a/V b/N c/N")]), patterns, "shortest")
 
 
 def lines(file):
@@ -78,7 +78,7 @@ SAMPLES = {
     "patterns.txt": (matches, '^ ([lemma="a"] | [pos!~/N.*/]){repeat={0,2} ignore=true} []+ $\n'),
     "patterns.xml": (
         matches,
-        '<patterns><pat repeat="{1,2}"><w pos="V" neg="pos"/></pat></patterns>',
+        '<patterns><pat repeat="{2,3}"><w pos="V" neg="pos"/></pat></patterns>',
     ),
     "sheet.csv": (
         lambda f: read_sheet(f, "utf-8"),

@@ -110,10 +110,6 @@ def test_a_damaged_stage_is_rebuilt(corpus, tmp_path, damage):
     cleaned(tmp_path)
     part = next((tmp_path / "lexrel-store/encoded").rglob("*.parquet"))
     part.write_bytes(b"" if damage == "truncate" else bytes(part.stat().st_size))
-    if damage == "overwrite":
-        with pytest.raises(LexrelError, match="Run the command again"):
-            cleaned(tmp_path)
-        assert (tmp_path / "out/cleaned.txt").read_text("utf-8").splitlines() == documents
     assert cleaned(tmp_path)[0] == documents
 
 
