@@ -19,14 +19,14 @@ keys:
 from collections import Counter
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.build_dataset:DatasetSettings"
 
-def main(config: dict[str, Any]) -> str:
-    from lexrel_dist.pipelines.build_dataset import DatasetSettings, build_dataset
 
-    settings = settings_from(config, DatasetSettings)
+def main(settings: Any) -> str:
+    from lexrel_dist.pipelines.build_dataset import build_dataset
+
     built = build_dataset(settings)
     lines = [f"Left out {count:,}: {reason}." for reason, count in built.dropped.items()]
     for column in ("relation", "split"):

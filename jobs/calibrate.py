@@ -11,15 +11,15 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.calibrate:CalibrationSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.hypernymy.calibration import FILE
-    from lexrel_dist.pipelines.calibrate import CalibrationSettings, calibrate
+    from lexrel_dist.pipelines.calibrate import calibrate
 
-    settings = settings_from(config, CalibrationSettings)
     curve = calibrate(settings)
     points = zip(curve.scores, curve.probabilities, strict=True)
     lines = ["    score  probability, where half the pairs are true"]

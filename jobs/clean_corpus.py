@@ -13,15 +13,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.clean_corpus:CorpusSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.clean_corpus import CorpusSettings, clean_corpus
+    from lexrel_dist.pipelines.clean_corpus import clean_corpus
 
-    return tally_summary(clean_corpus(settings_from(config, CorpusSettings)))
+    return tally_summary(clean_corpus(settings))
 
 
 if __name__ == "__main__":

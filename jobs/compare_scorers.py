@@ -16,16 +16,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.compare_scorers:ComparisonSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.summaries import comparison_summary
     from lexrel_dist.files.locations import Location
-    from lexrel_dist.pipelines.compare_scorers import ComparisonSettings, compare_scorers
+    from lexrel_dist.pipelines.compare_scorers import compare_scorers
 
-    settings = settings_from(config, ComparisonSettings)
     return comparison_summary(compare_scorers(settings), Location.parse(settings.out))
 
 

@@ -13,15 +13,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.count_cooccurrences:CountingSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.count_cooccurrences import CountingSettings, count_cooccurrences
+    from lexrel_dist.pipelines.count_cooccurrences import count_cooccurrences
 
-    return tally_summary(count_cooccurrences(settings_from(config, CountingSettings)))
+    return tally_summary(count_cooccurrences(settings))
 
 
 if __name__ == "__main__":

@@ -12,15 +12,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.count_hearst:HearstSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.count_hearst import HearstSettings, count_hearst
+    from lexrel_dist.pipelines.count_hearst import count_hearst
 
-    return tally_summary(count_hearst(settings_from(config, HearstSettings)))
+    return tally_summary(count_hearst(settings))
 
 
 if __name__ == "__main__":

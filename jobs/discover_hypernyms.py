@@ -15,15 +15,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.discover_hypernyms:DiscoverySettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.summaries import discovery_summary
-    from lexrel_dist.pipelines.discover_hypernyms import DiscoverySettings, discover_hypernyms
+    from lexrel_dist.pipelines.discover_hypernyms import discover_hypernyms
 
-    return discovery_summary(discover_hypernyms(settings_from(config, DiscoverySettings)))
+    return discovery_summary(discover_hypernyms(settings))
 
 
 if __name__ == "__main__":

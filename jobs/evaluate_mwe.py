@@ -12,15 +12,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.evaluate_mwe:EvaluationSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import measures_summary
-    from lexrel_dist.pipelines.evaluate_mwe import EvaluationSettings, evaluate_mwe
+    from lexrel_dist.pipelines.evaluate_mwe import evaluate_mwe
 
-    return measures_summary(*evaluate_mwe(settings_from(config, EvaluationSettings)))
+    return measures_summary(*evaluate_mwe(settings))
 
 
 if __name__ == "__main__":

@@ -15,15 +15,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.extract_mwe:ExtractionSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.extract_mwe import ExtractionSettings, extract_mwe
+    from lexrel_dist.pipelines.extract_mwe import extract_mwe
 
-    return tally_summary(extract_mwe(settings_from(config, ExtractionSettings)))
+    return tally_summary(extract_mwe(settings))
 
 
 if __name__ == "__main__":

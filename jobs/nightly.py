@@ -14,9 +14,11 @@ keys, which may also stand at the top of the file:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request, settings_from
-from lexrel_dist.cli.jobs import execute
+from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.jobs import checked, execute
 from lexrel_dist.cli.main import run_job
+
+SETTINGS = "lexrel_dist.pipelines.nightly:NightlySettings"
 
 
 def configure(request: Request) -> dict[str, Any]:
@@ -25,10 +27,10 @@ def configure(request: Request) -> dict[str, Any]:
     return with_targets(request)
 
 
-def main(config: dict[str, Any]) -> str:
-    from lexrel_dist.pipelines.nightly import NightlySettings, nightly
+def main(settings: Any) -> str:
+    from lexrel_dist.pipelines.nightly import nightly
 
-    return nightly(settings_from(config, NightlySettings), execute)
+    return nightly(settings, checked, execute)
 
 
 if __name__ == "__main__":

@@ -12,20 +12,22 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request, settings_from
+from lexrel_dist.cli.config import Request
 from lexrel_dist.cli.main import run_job
+
+SETTINGS = "lexrel_dist.pipelines.upkeep:PruneSettings"
 
 
 def configure(request: Request) -> dict[str, Any]:
     from lexrel_dist.cli.plan import with_file
 
-    return with_file(request, only=("out", "store"))[0].compose()
+    return with_file(request, only=("out", "store", "dry_run"))[0].compose()
 
 
-def main(config: dict[str, Any]) -> str:
-    from lexrel_dist.pipelines.upkeep import PruneSettings, prune
+def main(settings: Any) -> str:
+    from lexrel_dist.pipelines.upkeep import prune
 
-    return prune(settings_from(config, PruneSettings))
+    return prune(settings)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,10 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request, settings_from
+from lexrel_dist.cli.config import Request
 from lexrel_dist.cli.main import run_job
+
+SETTINGS = "lexrel_dist.pipelines.upkeep:RollbackSettings"
 
 
 def configure(request: Request) -> dict[str, Any]:
@@ -20,10 +22,10 @@ def configure(request: Request) -> dict[str, Any]:
     return with_file(request, only=("out",))[0].compose()
 
 
-def main(config: dict[str, Any]) -> str:
-    from lexrel_dist.pipelines.upkeep import RollbackSettings, rollback
+def main(settings: Any) -> str:
+    from lexrel_dist.pipelines.upkeep import rollback
 
-    return rollback(settings_from(config, RollbackSettings))
+    return rollback(settings)
 
 
 if __name__ == "__main__":

@@ -12,16 +12,16 @@ keys, besides those of score_pairs:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.settings:OntoptSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.summaries import scoring_summary
     from lexrel_dist.pipelines.score_ontopt import score_ontopt
-    from lexrel_dist.pipelines.settings import OntoptSettings
 
-    return scoring_summary(score_ontopt(settings_from(config, OntoptSettings)))
+    return scoring_summary(score_ontopt(settings))
 
 
 if __name__ == "__main__":

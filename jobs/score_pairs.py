@@ -18,17 +18,17 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.settings:ScoringSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     # Imported here so that --help and a misspelt key do not wait for PyTorch.
     from lexrel_dist.cli.summaries import scoring_summary
     from lexrel_dist.pipelines.score_pairs import score_pairs
-    from lexrel_dist.pipelines.settings import ScoringSettings
 
-    return scoring_summary(score_pairs(settings_from(config, ScoringSettings)))
+    return scoring_summary(score_pairs(settings))
 
 
 if __name__ == "__main__":

@@ -12,15 +12,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.train_bivec:BivecSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_bivec import BivecSettings, train_bivec
+    from lexrel_dist.pipelines.train_bivec import train_bivec
 
-    return tally_summary(train_bivec(settings_from(config, BivecSettings)))
+    return tally_summary(train_bivec(settings))
 
 
 if __name__ == "__main__":

@@ -15,15 +15,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.train_dive:DiveSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_dive import DiveSettings, train_dive
+    from lexrel_dist.pipelines.train_dive import train_dive
 
-    return tally_summary(train_dive(settings_from(config, DiveSettings)))
+    return tally_summary(train_dive(settings))
 
 
 if __name__ == "__main__":

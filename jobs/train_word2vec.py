@@ -13,15 +13,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.train_word2vec:Word2vecSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_word2vec import Word2vecSettings, train_word2vec
+    from lexrel_dist.pipelines.train_word2vec import train_word2vec
 
-    return tally_summary(train_word2vec(settings_from(config, Word2vecSettings)))
+    return tally_summary(train_word2vec(settings))
 
 
 if __name__ == "__main__":

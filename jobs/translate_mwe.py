@@ -16,15 +16,16 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import settings_from
 from lexrel_dist.cli.main import run_job
 
+SETTINGS = "lexrel_dist.pipelines.translate_mwe:TranslationSettings"
 
-def main(config: dict[str, Any]) -> str:
+
+def main(settings: Any) -> str:
     from lexrel_dist.cli.tallies import lexicon_summary
-    from lexrel_dist.pipelines.translate_mwe import TranslationSettings, translate_mwe
+    from lexrel_dist.pipelines.translate_mwe import translate_mwe
 
-    return lexicon_summary(*translate_mwe(settings_from(config, TranslationSettings)))
+    return lexicon_summary(*translate_mwe(settings))
 
 
 if __name__ == "__main__":

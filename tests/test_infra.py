@@ -43,7 +43,7 @@ def test_the_cronjob(tmp_path):
 
 def test_the_rayjob():
     (job,) = manifests("rayjob")
-    head, (workers,) = job["spec"]["rayClusterSpec"].values()
+    head, (workers,) = map(job["spec"]["rayClusterSpec"].get, ("headGroupSpec", "workerGroupSpecs"))
     for group in (head, workers):
         pod = {"apiVersion": "v1", "kind": "PodTemplate", "template": group["template"]}
         kubernetes_validate.validate(pod, KUBERNETES, strict=True)

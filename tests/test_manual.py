@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from lexrel_dist.cli.config import Request
-from lexrel_dist.cli.jobs import JOBS, configure, module_of
+from lexrel_dist.cli.jobs import JOBS, configure, execute, module_of
 from tests.support.jobs import ROOT, call_job, read_tsv, write_tsv
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -60,7 +60,8 @@ def test_every_command_in_the_manual_and_the_help_has_known_keys(monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
-        assert (target := page.parent / file if file else page).exists()  # noqa: RUF018
+        target = page.parent / file if file else page
+        assert target.exists()
         headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
@@ -109,5 +110,5 @@ def test_a_language_in_a_folder_of_ones_own(tasks_run, tmp_path):
     request = Request.parse(
         "clean_corpus", ["language=fr", "corpus=a.txt", "min_count=1"], tmp_path
     )
-    module_of("clean_corpus").main(configure(request))
+    execute("clean_corpus", configure(request))
     assert (tmp_path / "out/clean_corpus/cleaned.txt").read_text() == "chat\n"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import threading
 import time
 import uuid
@@ -10,6 +11,7 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines import documents
 from lexrel_dist.releases.series import Series
 from lexrel_dist.store import leases
 from tests.support.disturbances import finished, results, write_corpus
@@ -157,9 +159,98 @@ def test_a_slow_run_does_not_move_latest_backwards(nights, monkeypatch):
 
     monkeypatch.setattr(Series, "seal", let_another_run_pass)
     nights.write("corpus/02.txt", "newer words")
-    assert "became current after this run started" in nights()
+    assert "by a run that started after this one" in nights()
     assert nights.latest.name > overtaken[0]
     assert b"newest" in (nights.latest / "words/vocabulary.tsv").read_bytes()
+
+
+def test_a_slow_run_does_not_publish_an_input_that_a_later_run_saw_go(nights, monkeypatch):
+    seal, first = Series.seal, nights.latest
+
+    def let_another_run_look(self, release):
+        seal(self, release)
+        (nights.root / "corpus/02.txt").remove()
+        assert "Nothing has changed" in nights()
+
+    monkeypatch.setattr(Series, "seal", let_another_run_look)
+    nights.write("corpus/02.txt", "uploaded by mistake")
+    nights()
+    assert nights.latest == first
+
+
+@anywhere
+def test_an_input_that_is_replaced_in_mid_run_leaves_no_trace(nights, monkeypatch):
+    splits_of = documents.splits_of
+
+    def replace_then_split(file, reading):
+        if file.name == "02.txt":
+            file.write_bytes(b"a garbled upload")
+        return splits_of(file, reading)
+
+    nights.write("corpus/02.txt", "good words")
+    with monkeypatch.context() as patch, pytest.raises(LexrelError, match="changed while"):
+        patch.setattr(documents, "splits_of", replace_then_split)
+        nights()
+    nights.write("corpus/02.txt", "good words")
+    nights()
+    assert (nights.latest / "words/cleaned.txt").read_bytes().endswith(b"good words\n")
+
+
+def test_damage_of_the_same_size_is_not_copied_or_rolled_back_to(nights):
+    first, whole = nights.latest, results(nights.latest / "words")
+    (first / "words/cleaned.txt").write_bytes(bytes(len(whole["cleaned.txt"])))
+    nights.write("text/b.txt", "They sell tools such as hammers.")
+    nights()
+    assert results(nights.latest / "words") == whole
+    with pytest.raises(LexrelError, match=r"lost part of words/cleaned\.txt"):
+        nights(job="rollback")
+
+
+def test_the_gates_outlive_a_damaged_record_and_miss_a_dropped_target(nights):
+    first = nights.latest
+    nights.write("corpus/02.txt", "more words")
+    nights()
+    (nights.latest / "release.json").write_bytes(b"{")
+    nights.write("corpus/00.txt", "few words")
+    with pytest.raises(LexrelError, match="fell from 600"):
+        nights()
+    nights(job="rollback")
+    assert nights.latest == first
+    nights.plan.write_text(nights.plan.read_text().partition("  scores:")[0])
+    with pytest.raises(LexrelError, match="scores: it is no longer listed"):
+        nights("gates.max_row_loss=1")
+
+
+def test_a_withdrawn_release_is_not_rebuilt_when_deleted_nor_kept_in_place_of_a_good_one(nights):
+    good = nights.latest
+    for text in ("bad words", "worse words"):
+        nights.write("corpus/02.txt", text)
+        nights()
+        bad = nights.latest
+        nights(job="rollback")
+    shutil.rmtree(bad.path)
+    assert "was rolled back" in nights()
+    cleaned = (good / "words/cleaned.txt").read_bytes()
+    (good / "words/cleaned.txt").remove()
+    with pytest.raises(LexrelError, match=f"{good.name}, is damaged"):
+        nights()
+    (good / "words/cleaned.txt").write_bytes(cleaned)
+    nights.write("corpus/02.txt", "mended words")
+    nights()
+    nights("keep=2", job="prune")
+    nights(job="rollback")
+    assert nights.latest == good
+
+
+def test_a_failed_night_is_pruned_once_it_is_old(nights):
+    before = set(nights.series.folders())
+    nights.write("corpus/00.txt", "few words")
+    with pytest.raises(LexrelError, match="gates failed"):
+        nights()
+    nights(job="prune")
+    assert set(nights.series.folders()) > before
+    nights("keep_days=0", job="prune")
+    assert set(nights.series.folders()) == before
 
 
 @anywhere
@@ -220,7 +311,7 @@ def test_pruning_and_jobs_keep_out_of_each_others_way(nights):
     job.join()
     (left := store / "_leases/job-left").write_bytes(b"another machine\n1")
     assert leases.holders(store, "job")
-    os.utime(left.path, (0, 0))
+    os.utime(left.path, (1, 1))
     assert "Deleted" in nights(job="prune")
     with pytest.raises(LexrelError, match="has no latest"):
         nights("out=elsewhere", job="prune")
@@ -240,11 +331,17 @@ def test_a_newer_pointer_is_refused(nights):
         ("targets: {a: {job: clean_corpu}}", "target a: .*Did you mean 'clean_corpus'"),
         ("targets: {a: {job: clean_corpus, corpos: x}}", "target a: Unknown key 'corpos'"),
         ("targets: {a: {job: score_pairs, counts: 'target:b'}}", "'b', which must be listed above"),
+        ("targets: {a: {job: clean_corpus, corpus: }}", "target a: 'corpus' has an empty value"),
+        ("targets:\n a: {job: clean_corpus}\n a: {job: train_dive}", "line 3 repeats 'a'"),
+        ("targets: {a: {job: clean_corpus, corpus: nowhere}}", "a: corpus=nowhere has no files"),
+        ("targets: {a: {job: clean_corpus, corpus: .}}", "takes in the releases"),
+        ("targets: {a: {job: score_pairs, top_k: many}}", "a: top_k=many is not valid"),
         ("targets: {../a: {job: clean_corpus}}", "becomes a folder's"),
         ("targets: {a: {job: clean_corpus, gates: {rows: 1}}}", "target a: rows=1 is not valid"),
     ],
 )
-def test_mistakes_in_the_file_are_named(plan, message, tmp_path):
+def test_mistakes_in_the_file_are_named_by_a_dry_run(plan, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "plan.yaml").write_text(plan)
     with pytest.raises(LexrelError, match=message):
-        call_job("nightly", config=tmp_path / "plan.yaml")
+        call_job("nightly", config="plan.yaml", dry_run="true")

@@ -134,7 +134,24 @@ def test_two_writers_of_one_stage_both_read_what_they_wrote(tmp_path):
     assert [each.read() for each in stored] == [store.load(stage)] * 2
 
 
-def test_credentials_in_a_url_are_refused_and_not_repeated():
+def test_the_marker_of_a_folder_on_s3_is_no_file(s3_bucket):
+    files = fsspec.filesystem("s3")
+    for key in ("marked/", "marked/inner/", "marked/a.txt"):
+        files.call_s3("put_object", Bucket="lexrel", Key=key, Body=b"")
+    folder = Location.parse(f"{s3_bucket}/marked")
+    assert list(folder.listing()) == list(folder.files_inside()) == [folder / "a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("job", "argument"),
+    [
+        ("clean_corpus", "corpus=s3://key:hunter2@bucket/x"),
+        ("clean_corpus", "corpus=https://hunter2@127.0.0.1:1/x"),
+        ("clean_corpus", "corpus=https://127.0.0.1:1/x?access_token=hunter2"),
+        ("nightly", "config=http://me:hunter2@127.0.0.1:1/plan.yaml"),
+    ],
+)
+def test_credentials_in_a_url_are_refused_and_not_repeated(job, argument):
     with pytest.raises(LexrelError, match="password or a signature") as error:
-        call_job("clean_corpus", corpus="s3://key:hunter2@bucket/x")
+        call_job(job, argument)
     assert "hunter2" not in str(error.value)

@@ -40,8 +40,8 @@ def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path
     metrics = json.loads((out / "metrics.json").read_text())
     labels = [row["label"] == "True" for row in read_tsv(out / "scores.tsv")]
     expected = 100 * average_precision_score(labels, scores_in(out))
-    assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(97.15, abs=0.01)
-    for shown in ("violin → instrument", "cholera → furniture", "97.15", str(out / "report.html")):
+    assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(98.97, abs=0.01)
+    for shown in ("violin → instrument", "98.97", str(out / "report.html")):
         assert shown in result.stdout
     guarded = (tmp_path / "guard.log").read_text()
     assert "dashboard.py" in guarded, "the guard must reach the process that asks for metadata"

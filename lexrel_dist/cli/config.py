@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib import resources
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,7 +29,10 @@ _GROUPS = {
 }
 # As in "[x] is a [y]" and "[lemma=dar] [pos=NOUN]", which are no lists.
 _A_PATTERN = re.compile(r"\[\s*([xy]?\]|\w+\s*!?[=~])", re.IGNORECASE)
-_A_SECRET = re.compile(r"://[^/\s]*:[^\s@]*@|://.*[?&](X-Amz-|Signature=|sig=)", re.IGNORECASE)
+_A_SECRET = re.compile(
+    r"://[^/\s]*:[^\s@]*@|https?://[^/\s]*@|://.*[?&](X-Amz-|(sig|\w*(signature|token|key))=)",
+    re.IGNORECASE,
+)
 _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 
 
@@ -40,6 +44,16 @@ class Request:
     given: Mapping[str, str | list[str]]
     config_dir: str | None = None
 
+    def __post_init__(self) -> None:
+        for key, value in self.given.items():
+            if not value or (isinstance(value, list) and not all(value)):
+                raise LexrelError(f"'{key}' has an empty value. Give it one, or leave it out.")
+            if _A_SECRET.search(str(value)):
+                raise LexrelError(
+                    f"{key}= has a password or a signature in its URL, which logs and results "
+                    "would repeat. Put credentials in the environment, as in AWS_SECRET_ACCESS_KEY."
+                )
+
     @classmethod
     def parse(cls, job: str, arguments: Sequence[str], config_dir: str | None = None) -> "Request":
         return cls(job, dict(map(_key_and_value, arguments)), config_dir)
@@ -47,7 +61,7 @@ class Request:
     def compose(self) -> dict[str, Any]:
         """The job's configuration. Values get their types later."""
         given, job, folder = dict(self.given), self.job, Path(self.config_dir or ".").resolve()
-        search = [f"hydra.searchpath=[{_quoted(str(folder))}]"] if self.config_dir else []
+        search = [_search_path(folder)] if self.config_dir else []
         try:
             with hydra.initialize_config_module("lexrel_dist.conf", version_base=None):
                 chosen = {key: str(given.pop(key)) for key in _GROUPS if key in given}
@@ -59,6 +73,8 @@ class Request:
                 config: Any = OmegaConf.to_container(composed, resolve=True)
         except (HydraException, OmegaConfBaseException, YAMLError) as error:
             raise LexrelError(f"Cannot compose the configuration: {error}") from error
+        except UnicodeError as error:
+            raise LexrelError(f"A YAML file in {folder} is not UTF-8. Save it as UTF-8.") from error
         stop_words = folder / "stop_words" / f"{config.get('language', {}).get('code')}.txt"
         if self.config_dir and stop_words.is_file():
             config["language"].setdefault("stop_words", str(stop_words))
@@ -91,6 +107,20 @@ def _key_and_value(argument: str) -> tuple[str, str]:
     return key.lstrip("+"), value
 
 
+def _search_path(folder: Path) -> str:
+    """Hydra looks in our own folder first, so it would pass over a file with one of our names."""
+    if not folder.is_dir():
+        raise LexrelError(f"--config-dir {folder} is not a folder. Check the path.")
+    for file in folder.glob("*/*.yaml"):
+        ours = resources.files("lexrel_dist.conf") / file.parent.name / file.name
+        if ours.is_file() and ours.read_bytes() != file.read_bytes():
+            raise LexrelError(
+                f"{file} has the name of a built-in file. Rename it my_{file.name}, and pass "
+                f"{file.parent.name}=my_{file.stem}."
+            )
+    return f"hydra.searchpath=[{_quoted(str(folder))}]"
+
+
 def _choose(key: str, choice: str, job: str, search: list[str]) -> str:
     group, override = _GROUPS[key]
     choices = (
@@ -111,11 +141,6 @@ def _override(key: str, value: str | list[str], defaults: Mapping[str, Any]) -> 
     if key not in defaults:
         hint = did_you_mean(key, [*defaults, *_GROUPS])
         raise LexrelError(f"Unknown key '{key}'.{hint} --help lists the keys.")
-    if _A_SECRET.search(str(value)):
-        raise LexrelError(
-            f"{key}= has a password or a signature in its URL, which logs and results would "
-            "repeat. Put credentials in the environment, as in AWS_SECRET_ACCESS_KEY."
-        )
     if isinstance(value, list):
         return f"{key}=[{','.join(_quoted(str(item)) for item in value)}]"
     if value == "null" and (defaults[key] is None or key.startswith("cluster.")):

@@ -6,18 +6,17 @@ import pkgutil
 from types import ModuleType
 from typing import Any
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Request, settings_from
 from lexrel_dist.errors import DamagedPartError
 
 log = logging.getLogger(__name__)
 
 JOBS = [each.name for each in pkgutil.iter_modules(importlib.import_module("jobs").__path__)]
 BUILDING_JOBS = [name for name in JOBS if name not in ("nightly", "prune", "rollback")]
-_MOST_REPAIRS = 5
 
 
 def module_of(job: str) -> ModuleType:
-    """Its docstring is its ``--help``, and its ``main`` returns its summary."""
+    """Its docstring is its ``--help``. Its ``main`` turns its ``SETTINGS`` into a summary."""
     return importlib.import_module(f"jobs.{job}")
 
 
@@ -26,11 +25,19 @@ def configure(request: Request) -> dict[str, Any]:
     return getattr(module_of(request.job), "configure", Request.compose)(request)
 
 
+def checked(job: str, config: dict[str, Any]) -> Any:
+    """The job's settings. Their class is only named, so that ``--help`` need not import it."""
+    return settings_from(config, pkgutil.resolve_name(module_of(job).SETTINGS))
+
+
 def execute(job: str, config: dict[str, Any]) -> str:
     """A stored file that proves damaged has lost its manifest, so the next try rebuilds it."""
-    for _ in range(_MOST_REPAIRS):
+    rebuilt: set[str] = set()
+    while True:
         try:
-            return str(module_of(job).main(config))
+            return str(module_of(job).main(checked(job, config)))
         except DamagedPartError as error:
+            if (stage := error.file.rpartition("/")[0]) in rebuilt:
+                raise
+            rebuilt.add(stage)
             log.warning("Rebuilding %s, which is damaged.", error.file)
-    return str(module_of(job).main(config))

@@ -74,7 +74,7 @@ def _parser(name: str) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("settings", nargs="*", metavar="key=value", help=argparse.SUPPRESS)
-    parser.add_argument("--cfg", nargs="?", const="job", choices=["job"], help="show all settings")
+    parser.add_argument("--cfg", action="store_true", help="show all settings")
     parser.add_argument("--config-dir", metavar="DIR", help="your own language/ and cluster/ files")
     return parser
 

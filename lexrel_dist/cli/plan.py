@@ -22,6 +22,17 @@ _SHARED = ("language", "store", "data_dir", "encoding", "seed", "cluster")
 _DEFAULTS = {"train_word2vec": {"threads": "1"}}
 
 
+class _Loader(yaml.BaseLoader):
+    """Every value is text, so that "no" and "null" stay words, and no key may hide another."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        names = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in names[:index]:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} repeats '{key.value}'")
+        return super().construct_mapping(node, deep)
+
+
 def with_file(request: Request, only: tuple[str, ...] = ()) -> tuple[Request, dict[str, Any]]:
     """The request over the keys at the top of its ``config=`` file, and that file's targets."""
     if not (path := request.given.get("config")):
@@ -30,8 +41,7 @@ def with_file(request: Request, only: tuple[str, ...] = ()) -> tuple[Request, di
         raise LexrelError("Pass config=FILE, which lists the targets. --help has an example.")
     file = Location.parse(str(path))
     try:
-        # Every value is read as text, so that the word "no" or "null" stays a word.
-        content = yaml.load("".join(read_lines(file)), yaml.BaseLoader)
+        content = yaml.load("".join(read_lines(file)), _Loader)
     except (yaml.YAMLError, RecursionError) as error:
         raise LexrelError(f"{file} is not YAML: {' '.join(str(error).split())}") from error
     targets = content.pop("targets", None) if isinstance(content, dict) else None

@@ -44,6 +44,8 @@ class Location:
     def parse(cls, url: str) -> "Location":
         # Workers and other runs write too, so a remembered listing would soon be wrong.
         options = {"use_listings_cache": False} if url.startswith(_S3) else {}
+        if "::" in url and "://" not in url:  # fsspec would take it for a chain of file systems.
+            return cls(LocalFileSystem(), str(Path(url).absolute()))
         try:
             return cls(*fsspec.url_to_fs(url, **options))
         except (ImportError, ValueError) as error:
@@ -85,13 +87,19 @@ class Location:
         return {
             Location(self.fs, path): Facts(info["size"], _modified(info))
             for path, info in found
-            if info["type"] == "file"
+            if info["type"] == "file" and not path.endswith("/")
         }
 
-    def files_inside(self) -> Iterator["Location"]:
-        """Also through links, as a user's own folders may have."""
-        for file in (Location(self.fs, path) for path in self.fs.find(self.path)):
-            yield from file.files_inside() if file.is_local and file.is_folder() else [file]
+    def files_inside(self, above: frozenset[Path] = frozenset()) -> Iterator["Location"]:
+        """Also through links, as a user's own folders may have, unless they lead back up."""
+        for path in self.fs.find(self.path):
+            file = Location(self.fs, path)
+            if file.is_local and file.is_folder():
+                here = Path(path).parent.resolve()
+                if Path(path).resolve() not in (inside := above | {here, *here.parents}):
+                    yield from file.files_inside(inside)
+            elif not path.endswith("/"):  # As S3's console marks a folder.
+                yield file
 
     def remove(self) -> None:
         with suppress(FileNotFoundError):
@@ -122,6 +130,11 @@ class Location:
         info = self.fs.info(self.path)
         return str(info.get("ETag") or info.get("etag") or self.sha256())
 
+    def stamp(self) -> str:
+        """What changes when the file is written. It costs no reading."""
+        info = self.fs.info(self.path)
+        return str(info.get("ETag") or (info.get("size"), info.get("mtime")))
+
     def or_inside(self, name: str) -> "Location":
         """This file or, if it is a job's ``out`` folder, the file ``name`` in it."""
         file = self / name if self.is_folder() else self
@@ -148,12 +161,19 @@ class Location:
                 with compr[compression](file, mode="rb") as stream:
                     yield within_limit(stream, file, str(self), generous)
             else:
-                archive = ZipFile(file)
-                names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
-                if len(names) != 1:
-                    raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
-                with archive.open(names[0]) as stream:
+                with self._only_member(ZipFile(file)) as stream:
                     yield within_limit(stream, file, str(self), generous)
+
+    def _only_member(self, archive: ZipFile) -> IO[bytes]:
+        names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
+        if len(names) != 1:
+            raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
+        try:
+            return archive.open(names[0])
+        except RuntimeError as error:
+            raise LexrelError(
+                f"{self} has a password, or is packed in a way that is not read. Unzip it first."
+            ) from error
 
     def _kind_on_s3(self) -> str | None:
         """fsspec's own tests take a refusal, or a server that is down, for a missing file."""

@@ -1,6 +1,7 @@
 """Finding a model's files, and identifying them by content."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path
@@ -36,6 +37,13 @@ class Checkpoint:
             checksums = "".join(file.name + file.sha256() for file in _model_files(location))
             return cls(str(location), hashlib.sha256(checksums.encode()).hexdigest(), on_hub=False)
         return cls(name, _download(name, revision=None).name, on_hub=True)
+
+    @classmethod
+    def revision_of(cls, name: str) -> str:
+        """Without fetching a Hub model's weights."""
+        if Location.parse(name).is_folder():
+            return cls.find(name).revision
+        return _download(name, revision=None, formats=["config.json"]).name
 
     def shared_through(self, models: Location) -> "Checkpoint":
         """The same model, copied under ``models`` if it is in a folder of this machine."""
@@ -83,8 +91,8 @@ class _BarForSlowDownloads(tqdm):
         super().__init__(*arguments, **keywords, delay=2)  # type: ignore[no-untyped-call]
 
 
-def _download(name: str, revision: str | None) -> Path:
-    for weights in _WEIGHT_FORMATS:
+def _download(name: str, revision: str | None, formats: Sequence[str] = _WEIGHT_FORMATS) -> Path:
+    for weights in formats:
         try:
             folder = huggingface_hub.snapshot_download(
                 name,

@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import groupby, islice
 from operator import itemgetter
-from pathlib import PurePosixPath
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +20,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import checked_encoding
 from lexrel_dist.pipelines.corpus_job import DocumentSettings
 from lexrel_dist.pipelines.spark_stages import SparkStages, Work
+from lexrel_dist.store.sources import SourceFile
 from lexrel_dist.store.stages import Part, Stage, Stored, joint_fingerprint
 from lexrel_dist.tasks.reading import cut_into_parts, tokenise
 from lexrel_dist.tasks.selecting import Block, Shard, find_duplicates
@@ -89,12 +89,11 @@ def _raw_parts(
 
 
 def _cutting(reading: Reading, file: Location) -> list[Work]:
-    inputs = {"file": file.content_id()}
-    # The name can decide the compression and the format.
-    keys = asdict(reading) | {"suffixes": PurePosixPath(file.name).suffixes}
+    source = SourceFile.of(file)
     return [
-        (
-            Stage("documents", 1, keys | {"start": split.start, "stop": split.stop}, inputs),
+        source.work(
+            "documents",
+            asdict(reading) | {"start": split.start, "stop": split.stop},
             partial(cut_into_parts, split),
         )
         for split in splits_of(file, reading)

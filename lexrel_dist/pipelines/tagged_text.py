@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
-from pathlib import PurePosixPath
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +11,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import checked_encoding
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.spark_stages import SparkStages
+from lexrel_dist.store.sources import SourceFile
 from lexrel_dist.store.stages import Part, Stage, Stored
 from lexrel_dist.tagged.sentences import Sentence, Sentences
 from lexrel_dist.tasks.tagging import RAW, TextReading, cut_into_sentences, tag_part
@@ -34,7 +34,7 @@ class TaggedText:
         return np.searchsorted(self.firsts, np.asarray(numbers), "right") - 1
 
     def sentences(self, numbers: ArrayLike) -> dict[int, Sentence]:
-        wanted, found = np.unique(numbers), {}
+        wanted, found = np.unique(numbers), dict[int, Sentence]()
         parts = self.part_of(wanted)
         for index in np.unique(parts):
             ours = wanted[parts == index]
@@ -47,10 +47,8 @@ def read_files(files: Sequence[tuple[Location, TextReading]], stages: SparkStage
     work = []
     for file, reading in files:
         checked_encoding(reading.encoding)
-        # The name can decide the compression and the format.
-        keys = asdict(reading) | {"suffixes": PurePosixPath(file.name).suffixes}
-        stage = Stage("sentences", 1, keys, {"file": file.content_id()})
-        work.append((stage, partial(cut_into_sentences, file, reading)))
+        fill = partial(cut_into_sentences, file, reading)
+        work.append(SourceFile.of(file).work("sentences", asdict(reading), fill))
     return stages.build("Reading", work)
 
 

@@ -14,6 +14,7 @@ from lexrel_dist.files.locations import Facts, Location
 from lexrel_dist.releases.records import Pointer
 from lexrel_dist.releases.series import RELEASE, REPORT, Series, now
 from lexrel_dist.store import leases, pruning
+from lexrel_dist.store.results import RUN_RECORD, recorded_files
 from lexrel_dist.store.runs import check_version, running
 from lexrel_dist.store.stages import MANIFEST
 
@@ -43,7 +44,8 @@ def rollback(settings: RollbackSettings) -> str:
     with running() as run:
         run.hold(series.folder)
         current, leaving = series.current(), series.release(_current_name(series))
-        wanted = series.release(settings.to or (leaving.previous if leaving else None))
+        before = series.release(leaving.previous) if leaving else series.last_readable(current.name)
+        wanted = series.release(settings.to) if settings.to else before
         if wanted is None:
             names = [name for name in series.folders() if series.release(name)]
             problem = (
@@ -52,10 +54,12 @@ def rollback(settings: RollbackSettings) -> str:
                 else "No earlier release is left"
             )
             raise LexrelError(f"{problem}. Pass one of these as to=: {', '.join(names)}.")
-        for target, file in series.damaged(wanted).items():
+        for target, file in series.damaged(wanted, thorough=True).items():
             raise LexrelError(f"{wanted.name} has lost part of {target}/{file}. Pass another to=.")
         newest = (current.pointer.withdrawn or current.pointer.release) if current.pointer else ""
         pointer = Pointer(wanted.name, now(), withdrawn=newest if newest > wanted.name else None)
+        if withdrawn := series.release(pointer.withdrawn):
+            series.withdraw(withdrawn)
         if not series.move(current, pointer):
             raise LexrelError(
                 "latest.json has just changed. Look at it, and run the command again."
@@ -109,23 +113,32 @@ def _old_releases(
 ) -> tuple[set[str], dict[str, dict[Location, Facts]]]:
     """The releases that stay, and our files in the others and in nights that failed."""
     folders, pointer = series.folders(), series.current().pointer
-    finished = {name: release for name in folders if (release := series.release(name))}
-    kept = {*list(finished)[-keep:], *([pointer.release, pointer.withdrawn] if pointer else [])}
-    old = {}
-    for name, files in folders.items():
-        if name in finished and name not in kept:
-            targets = finished[name].targets.items()
-            ours = [
-                RELEASE,
-                REPORT,
-                *(f"{t}/{file}" for t, record in targets for file in record.files),
-            ]
-            old[name] = {
-                f: files[f] for each in ours if (f := series.folder / name / each) in files
-            }
-        elif name not in kept and max(facts.modified for facts in files.values()) < before:
-            old[name] = files
-    return {name for name in folders if name in kept}, old
+    finished = [name for name in folders if series.folder / name / RELEASE in folders[name]]
+    kept = {*finished[-keep:], pointer and pointer.withdrawn}
+    # So many steps can be rolled back, however many bad releases were made in between.
+    step = pointer.release if pointer else None
+    for _ in range(min(keep, len(folders))):
+        kept.add(step)
+        step = release.previous if (release := series.release(step)) else None
+    old = {
+        name: _our_files(series, name, files)
+        for name, files in folders.items()
+        if name not in kept
+        and (name in finished or max(facts.modified for facts in files.values()) < before)
+    }
+    return {name for name in folders if name in kept}, {name: f for name, f in old.items() if f}
+
+
+def _our_files(series: Series, name: str, files: dict[Location, Facts]) -> dict[Location, Facts]:
+    """What people have put beside them stays."""
+    folder, release = series.folder / name, series.release(name)
+    ours = {folder / RELEASE, folder / REPORT}
+    for target, record in release.targets.items() if release else ():
+        ours.update(folder / target / file for file in record.files)
+    for run in (file for file in files if file.name == RUN_RECORD):
+        written = recorded_files(run.parent).values()
+        ours.update([run, *(run.parent / file for names in written for file in names)])
+    return {f: facts for f, facts in files.items() if f in ours or f.name.endswith(".partial")}
 
 
 def _stages_of(series: Series, names: set[str]) -> set[str]:
@@ -136,11 +149,14 @@ def _stages_of(series: Series, names: set[str]) -> set[str]:
 
 
 def _delete(files: list[Location]) -> None:
-    """Manifests go first, so that an interruption leaves no release or stage in part."""
+    """Manifests go first, so that an interruption leaves no release or stage in part.
+
+    Run records go last, so that the next pruning knows what is left.
+    """
+    turns = {RELEASE: 0, MANIFEST: 0, RUN_RECORD: 2}
     with ThreadPoolExecutor(_DELETERS) as threads:
-        for is_first in (True, False):
-            wave = [file for file in files if (file.name in (RELEASE, MANIFEST)) == is_first]
-            list(threads.map(Location.remove, wave))
+        for turn in range(3):
+            list(threads.map(Location.remove, [f for f in files if turns.get(f.name, 1) == turn]))
     folders = {p for file in files if file.is_local for p in Path(file.path).parents[:3]}
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):  # It is not empty.

@@ -1,6 +1,6 @@
 """What ``release.json`` says: for each target, what it was built from and what it holds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lexrel_dist.store.versions import FORMAT_VERSION
@@ -14,6 +14,11 @@ class Recipe:
     version: str
     settings: dict[str, Any]
     inputs: dict[str, str]
+
+    def unsure_beside(self, later: "Recipe") -> "Recipe":
+        """With the inputs that differ in ``later`` marked, so that they equal nothing."""
+        changed = dict(self.inputs.items() ^ later.inputs.items())
+        return replace(self, inputs=self.inputs | dict.fromkeys(changed, "changed in the run"))
 
     def differences(self, earlier: "Recipe") -> list[str]:
         if self.job != earlier.job:

@@ -1,7 +1,9 @@
 """A folder of releases, and the pointer to the current one."""
 
 import json
+import logging
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import TypeVar
@@ -11,13 +13,16 @@ from pydantic import TypeAdapter
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.conditional import Version, read_version, replace_version
 from lexrel_dist.files.locations import Facts, Location
-from lexrel_dist.releases.records import Pointer, Release
+from lexrel_dist.releases.records import FileRecord, Pointer, Release
 from lexrel_dist.store.results import json_bytes
 from lexrel_dist.store.versions import refuse_newer
+
+log = logging.getLogger(__name__)
 
 Record = TypeVar("Record", Pointer, Release)
 
 LATEST, RELEASE, REPORT = "latest.json", "release.json", "report.html"
+_WITHDRAWN = "_withdrawn.json"
 _NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{6}\.\d{6}Z")
 
 
@@ -46,7 +51,10 @@ class Series:
 
     def current(self) -> Current:
         version = read_version(file := self.folder / LATEST)
-        pointer = None if version.content is None else _parsed(Pointer, file, version.content)
+        if version.content is None:
+            return Current(None, version)
+        if not (pointer := _parsed(Pointer, file, version.content)):
+            raise LexrelError(f"{file} is damaged. Restore it, or delete it to start anew.")
         return Current(pointer, version)
 
     def move(self, current: Current, pointer: Pointer) -> bool:
@@ -54,12 +62,24 @@ class Series:
         return replace_version(self.folder / LATEST, current.version, json_bytes(asdict(pointer)))
 
     def release(self, name: str | None) -> Release | None:
-        if name is None or not _NAME.fullmatch(name):
-            return None
-        try:
-            return _parsed(Release, file := self.folder / name / RELEASE, file.read_bytes())
-        except FileNotFoundError:
-            return None
+        """``None`` if its record is missing or damaged."""
+        is_a_name = name and _NAME.fullmatch(name)
+        return _read(self.folder / str(name) / RELEASE) if is_a_name else None
+
+    def last_readable(self, name: str | None) -> Release | None:
+        """This release or, if it has lost its record, the newest before it."""
+        if (release := self.release(name)) or name is None:
+            return release
+        earlier = (self.release(each) for each in reversed(self.folders()) if each < name)
+        return next(filter(None, earlier), None)
+
+    def withdraw(self, release: Release) -> None:
+        """Keep a copy of its record, since people delete a bad release's folder."""
+        (self.folder / _WITHDRAWN).write_bytes(json_bytes(asdict(release)))
+
+    def withdrawn(self, pointer: Pointer) -> Release | None:
+        copy = _read(self.folder / _WITHDRAWN) if pointer.withdrawn else None
+        return copy if copy and copy.name == pointer.withdrawn else self.release(pointer.withdrawn)
 
     def seal(self, release: Release) -> None:
         (self.folder / release.name / RELEASE).write_bytes(json_bytes(asdict(release)))
@@ -73,24 +93,37 @@ class Series:
                 found.setdefault(name, {})[file] = facts
         return dict(sorted(found.items()))
 
-    def damaged(self, release: Release) -> dict[str, str]:
-        """For each target that has lost a file or part of one, that file."""
+    def damaged(self, release: Release, thorough: bool = False) -> dict[str, str]:
+        """For each target that has lost a file or part of one, that file.
+
+        ``thorough`` also reads every file for its checksum.
+        """
         folder = self.folder / release.name
         sizes = {file: facts.size for file, facts in folder.listing().items()}
+
+        def is_whole(file: Location, record: FileRecord) -> bool:
+            is_there = sizes.get(file) == record.size
+            return is_there and not (thorough and file.sha256() != record.sha256)
+
         return {
             name: file
             for name, target in release.targets.items()
             for file, record in target.files.items()
-            if sizes.get(folder / name / file) != record.size
+            if not is_whole(folder / name / file, record)
         }
 
 
-def _parsed(kind: type[Record], file: Location, content: bytes) -> Record:
-    try:
+def _read(file: Location) -> Release | None:
+    with suppress(FileNotFoundError):
+        if release := _parsed(Release, file, file.read_bytes()):
+            return release
+        log.warning("%s is damaged.", file)
+    return None
+
+
+def _parsed(kind: type[Record], file: Location, content: bytes) -> Record | None:
+    with suppress(KeyError, TypeError, ValueError):
         record = json.loads(content)
         refuse_newer(record["format_version"], file)
         return TypeAdapter(kind).validate_python(record)
-    except (KeyError, TypeError, ValueError) as error:
-        raise LexrelError(
-            f"{file} is damaged. Restore it, or delete it and let jobs.nightly build a release."
-        ) from error
+    return None

@@ -1,11 +1,12 @@
 """A target of the nightly build: one job with its settings, and the files that these name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
 
+from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.nested import leaves
 from lexrel_dist.releases.gates import Gates
@@ -15,11 +16,13 @@ from lexrel_dist.releases.records import Recipe, TargetRecord
 REFERENCE = "target:"
 # These say where and how fast a job runs, not what it writes.
 _NO_EFFECT = {"out", "store", "data_dir", "cluster", "batch_tokens", "checkpoint_seconds"}
+_NAME_FILES = {
+    *("corpus", "counts", "gold", "result", "source", "source_vectors", "target"),
+    *("target_vectors", "terms", "vectors", "vocabulary", "word2vec_vectors"),
+}
 _MAY_NAME_FILES = {
-    *("calibration", "corpus", "counts", "datasets", "development", "exclude", "gold", "input"),
-    *("ontopt", "pairs", "patterns", "princeton", "result", "sheets", "source", "source_vectors"),
-    *("stopwords", "target", "target_patterns", "target_vectors", "terms", "vectors"),
-    *("vocabulary", "word2vec_vectors", "language.stop_words"),
+    *("calibration", "datasets", "development", "exclude", "input", "language.stop_words"),
+    *("ontopt", "pairs", "patterns", "princeton", "sheets", "stopwords", "target_patterns"),
 }
 _FILE_READERS = 8
 
@@ -38,13 +41,16 @@ class Target:
         found = (v.removeprefix(REFERENCE) for v in values if v.startswith(REFERENCE))
         return list(dict.fromkeys(path.partition("/")[0] for path in found))
 
-    def recipe(self, earlier: Mapping[str, TargetRecord], ours: Sequence[Location]) -> Recipe:
-        """Files under ``ours``, the store and the releases, are nobody's input."""
+    def recipe(
+        self, earlier: Mapping[str, TargetRecord], store: Location, releases: Location
+    ) -> Recipe:
         settings = dict(leaves({k: v for k, v in self.config.items() if k not in _NO_EFFECT}))
-        named = [
-            each for key in _MAY_NAME_FILES & settings.keys() for each in _items(settings[key])
-        ]
-        files = [file for path in named for file in _files_at(path, ours)]
+        files: list[Location] = []
+        for key in sorted((_NAME_FILES | _MAY_NAME_FILES) & settings.keys()):
+            for path in (each for each in _items(settings[key]) if not each.startswith(REFERENCE)):
+                files += (found := _files_at(path, store, releases))
+                if key in _NAME_FILES and not found:
+                    raise LexrelError(f"{key}={path} has no files. Check the path.")
         with ThreadPoolExecutor(_FILE_READERS) as threads:
             inputs = dict(
                 zip(map(str, files), threads.map(Location.content_id, files), strict=True)
@@ -72,20 +78,28 @@ def _items(value: Any) -> list[str]:
     ]
 
 
-def _files_at(value: str, ours: Sequence[Location]) -> list[Location]:
-    """Nothing for a value that is a name or a pattern."""
-    if value.startswith((REFERENCE, "[", "(", "^")) or len(value) > 1000:
+def _files_at(value: str, store: Location, releases: Location) -> list[Location]:
+    """Nothing for a value that is a name or a pattern. The store's files are nobody's input."""
+    if len(value) > 1000:
         return []
     if (given := Location.parse(value)).is_file():
         return [given]
-    apart = tuple(f"{place}/" for place in ours if not str(given).startswith(f"{place}/"))
-    roots = [given.path] if given.is_folder() else given.fs.glob(given.path)
-    found = [(file, root) for root in roots for file in Location(given.fs, root).files_inside()]
-    files = [
-        f for f, root in found if "/." not in f.path[len(root) :] and not str(f).startswith(apart)
-    ]
+    if value.startswith(("[", "(", "^")) and not given.is_folder():
+        return []
+
+    def is_in(folder: Location, place: Location) -> bool:
+        return f"{place}/".startswith(f"{folder}/")
+
+    paths = [given.path] if given.is_folder() else given.fs.glob(given.path)
+    files = []
+    for root in (Location(given.fs, path) for path in paths):
+        if is_in(root, releases) or (is_in(releases, root) and not is_in(releases, given)):
+            raise LexrelError(f"{value} takes in the releases at {releases}. Pass another out=.")
+        for file in root.files_inside():
+            is_stored = is_in(store, file) and not is_in(store, given)
+            files += [] if is_stored or "/." in file.path[len(root.path) :] else [file]
     # As in "a.tsv,b.tsv" and "a.tsv@reversed".
     pieces = value.split(",") if "," in value else value.rpartition("@")[:1]
     return files or [
-        file for piece in filter(None, pieces) for file in _files_at(piece.strip(), ours)
+        file for piece in filter(None, pieces) for file in _files_at(piece.strip(), store, releases)
     ]
