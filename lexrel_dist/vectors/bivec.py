@@ -5,8 +5,11 @@ and from the other side's context at the same relative place. The first two touc
 matrices, and so do the last two. So two threads share the work with no race, and repeat exactly.
 """
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 from typing import Any
 
 import numba
@@ -52,20 +55,30 @@ class Bivec:
                     shares = np.array_split(order[start : start + _SENTENCES_PER_TURN], lanes)
                     for directions in (((0, 0), (1, 1)), ((0, 1), (1, 0))):
                         updates = [
-                            pool.submit(
-                                _predict,
-                                *(*texts[context], sides[context].inputs),
-                                *(*texts[word], sides[word].outputs, sides[word].noise),
-                                *(share, self.window, self.negatives, rate, int(random.integers(2**62))),
-                            )
-                            for context, word in directions
+                            self._update(sides, texts, direction, share, rate, random)
+                            for direction in directions
                             for share in shares
                         ]
-                        for update in updates:
-                            update.result()
+                        list(pool.map(call, updates))
                     progress.update()
         ours, theirs = (WordVectors(side.words, side.inputs) for side in sides)
         return ours, theirs
+
+    def _update(
+        self,
+        sides: Sequence["_Side"],
+        texts: Sequence[tuple[NDArray[Any], NDArray[Any]]],
+        direction: tuple[int, int],
+        sentences: NDArray[np.int64],
+        rate: float,
+        random: np.random.Generator,
+    ) -> Callable[[], None]:
+        """One side's contexts predict a side's words."""
+        context, word = direction
+        reading = *texts[context], sides[context].inputs
+        predicted = *texts[word], sides[word].outputs, sides[word].noise
+        steps = self.window, self.negatives, rate, int(random.integers(2**62))
+        return partial(_predict, *reading, *predicted, sentences, *steps)
 
 
 class _Side:

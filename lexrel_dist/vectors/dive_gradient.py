@@ -131,7 +131,8 @@ def attract_on_any_device(rows: Tensor, others: Tensor, positives: Positives, ou
     out.copy_(torch.nn.functional.embedding_bag(*bags, mode="sum", per_sample_weights=pull))
 
 
-@numba.njit(cache=True, parallel=True, fastmath=True)
+# Not cached: the copy that numba loads rounds otherwise than the one that it has just compiled.
+@numba.njit(parallel=True, fastmath=True)
 def _attract(
     rows: Array, others: Array, starts: Array, drawn: Array, weights: Array, out: Array
 ) -> None:
