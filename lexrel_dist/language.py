@@ -37,7 +37,7 @@ class Language(Wordings):
     def stopwords(self) -> list[str]:
         """Those of the file ``stop_words``, or else the ones that we ship."""
         if self.stop_words:
-            return [word.lower() for word in read_terms(Location.parse(self.stop_words))]
+            return [word.lower() for word in read_terms(Location.parse(self.stop_words), None)]
         file = resources.files("lexrel_dist.conf") / "stop_words" / f"{self.code}.txt"
         if not file.is_file():
             raise LexrelError(

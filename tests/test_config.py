@@ -62,6 +62,8 @@ def test_own_patterns(tmp_path):
         assert (
             scorer_from("cloze", settings(f"patterns={given}")).settings()["patterns"] == expected
         )
+    (sheet := tmp_path / "patterns.csv").write_text('Pattern,weight\n"x , um y",1\ny como x,0.8\n')
+    assert scorer_from("cloze", settings(f"patterns={sheet}")).settings()["patterns"] == both
     file.write_text("x is a y\nx is a\n")
     with pytest.raises(LexrelError, match="line 2: The pattern 'x is a'"):
         scorer_from("cloze", settings(f"patterns={file}"))
@@ -125,3 +127,15 @@ def test_a_mistake_exits_with_a_message_and_no_traceback(tmp_path):
         result.stderr == "Error: Unknown key 'pair'. Did you mean 'pairs'? --help lists the keys.\n"
     )
     assert not list(tmp_path.iterdir())
+
+
+def test_mistakes_in_a_config_dir_are_named(tmp_path):
+    with pytest.raises(LexrelError, match="is not a folder"):
+        compose("score_pairs", [], str(tmp_path / "nowhere"))
+    (tmp_path / "language").mkdir()
+    (tmp_path / "language/fr.yaml").write_text("code: é", "cp1252")
+    with pytest.raises(LexrelError, match="not UTF-8"):
+        compose("score_pairs", ["language=fr"], str(tmp_path))
+    (tmp_path / "language/en.yaml").write_text("code: en")
+    with pytest.raises(LexrelError, match="pass language=my_en"):
+        compose("score_pairs", [], str(tmp_path))

@@ -180,3 +180,23 @@ def test_mistakes_are_named(corpus, tmp_path, job, keys, message):
     (tmp_path / "cleaned.txt").write_text("some words")
     with pytest.raises(LexrelError, match=message):
         call_job(job, **EVERYTHING | keys)
+
+
+def test_a_folder_as_people_keep_it(tasks_run, tmp_path):
+    page = '<!doctype html>\n<style>\nbody {color: red}\n</style><a\nhref="x">Tigers</a> roar'
+    files = {"a.html": page, "readme.txt": "about", "LEIAME": "sobre", "licensed.txt": "books"}
+    (folder := tmp_path / "kept").mkdir()
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    (folder / "up").symlink_to(tmp_path)
+    call_job("clean_corpus", corpus=folder, min_count=1, out="out")
+    assert (tmp_path / "out/cleaned.txt").read_text() == "tigers roar\nbooks\n"
+
+
+def test_our_own_lists_stay_utf8_under_another_encoding(tasks_run, tmp_path):
+    (tmp_path / "a.txt").write_text("leão", "cp1252")
+    (tmp_path / "b.txt").write_text("leão maçã", "cp1252")
+    keys = {"encoding": "cp1252", "min_count": 1}
+    call_job("clean_corpus", corpus="a.txt", out="a", **keys)
+    call_job("clean_corpus", corpus="b.txt", out="b", stopwords="a/vocabulary.tsv", **keys)
+    assert (tmp_path / "b/cleaned.txt").read_text() == "maçã\n"

@@ -10,6 +10,8 @@ from nltk.metrics.agreement import AnnotationTask
 
 from lexrel_dist import LexrelError
 from lexrel_dist.evaluation.agreement import fleiss_kappa
+from lexrel_dist.evaluation.gold_lexicon import read_gold_lexicon
+from lexrel_dist.files.locations import Location
 from tests.support.jobs import call_job, read_tsv
 from tests.support.tagged import conllu
 
@@ -124,3 +126,10 @@ def test_against_word_links(result, tmp_path):
     (tmp_path / "links.tsv").write_text("\n".join(rows[::-1]))
     with pytest.raises(LexrelError, match="not for the result's sentences"):
         evaluate(tmp_path, gold="links.tsv")
+
+
+@pytest.mark.parametrize("mark", [",decide; ", ";decide;", ',"decide;'])
+def test_a_lexicon_saved_as_csv(mark, tmp_path):
+    (file := tmp_path / "gold.csv").write_text(f"tomar decisão{mark}rule" + '"' * ('"' in mark))
+    gold = read_gold_lexicon(Location.parse(str(file)), "utf-8")
+    assert gold == {"tomar decisão": {"decide", "rule"}}

@@ -154,7 +154,26 @@ def test_gaps_take_linear_time():
     ],
 )
 def test_presets(code, preset, text, expected):
+    assert expected in with_preset(code, preset, text)
+
+
+def with_preset(code, preset, text):
     language = packaged_language(code)
     patterns = pattern_set(preset, language.presets(), "utf-8")
     matches = find_matches(Sentences.of(language.tagger.tag([text])), patterns, "shortest")
-    assert expected in matches["expression"].to_pylist()
+    return matches["expression"].to_pylist()
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "expected"),
+    [
+        ("pt", "A decisão do grupo foi tomada.", "tomar decisão"),
+        ("pt", "Os pesquisadores têm feito testes.", "fazer teste"),
+        ("pt", "A empresa ganha dinheiro.", "ganhar dinheiro"),
+        ("pt", "Saiu o grupo que realizou os testes.", "realizar teste"),
+        ("en", "The government made a decision.", "make decision"),
+        ("en", "They took blood samples.", "take sample"),
+    ],
+)
+def test_a_subject_or_a_modifier_is_not_the_light_verbs_noun(code, text, expected):
+    assert with_preset(code, "light_verbs", text) == [expected]

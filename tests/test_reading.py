@@ -7,6 +7,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -66,6 +67,9 @@ FORMS = {
     ),
     "joined files": PLAIN.replace("null", PLAIN.partition("\n")[0] + "\nnull"),
     "title and no header": "My pairs,,\n,,\n" + delimited(ROWS, ","),
+    "pandas header": "0\t1\t2\n" + PLAIN.partition("\n")[2],
+    "joined in capitals": PLAIN.replace("null", PLAIN.partition("\n")[0].upper() + "\nnull"),
+    "word for hyponym": PLAIN.replace("hyponym", "Palavra"),
     "comment": "# pairs, v2\n" + delimited(ROWS, ","),
     "other column order": delimited([row[::-1] for row in [HEADER, *ROWS]], ","),
 }
@@ -131,6 +135,7 @@ def test_a_mention_of_a_role_is_not_the_role(content):
         ["Boeing 747", "Apollo 11"],
         ["Paris, Texas", "Bath, Somerset", "oak"],
         ["1,3-butadiene", "benzene", "toluene"],
+        ["1,2-dichloroethane", "2,4-dinitrophenol", "benzene"],
         ["noun", "verb", "word frequency", "", "word", "lemma"],
     ],
 )
@@ -142,6 +147,31 @@ def test_terms_are_read_as_written(terms):
 def test_a_sheet_keeps_a_row_with_an_empty_term():
     table = read_pairs(workbook([HEADER[:2], ["oak"], ["cat", "pet"]]))
     assert table["hypernym"].to_pylist() == ["", "pet"]
+
+
+def test_a_sheet_is_read_as_it_is_seen():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["=1+1"])
+    book.create_sheet().append(["a helper"])
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(content)
+    assert read_terms(in_memory(content.getvalue(), "typed.xlsx")) == ["=1+1"]
+    with xlsxwriter.Workbook(content := io.BytesIO()) as computed:
+        computed.add_worksheet().write_formula("A1", '=LOWER("OAK")', value="oak")
+    assert read_terms(in_memory(content.getvalue(), "computed.xlsx")) == ["oak"]
+
+
+def test_parquet_has_the_limit_of_a_line():
+    table = pa.table({"hyponym": ["a" * 200_000], "hypernym": ["b"]})
+    with pytest.raises(LexrelError, match="row 1: longer than the limit"):
+        read_pairs(in_memory(parquet_bytes(table), "pairs.parquet.gzip"))
+
+
+def test_a_zip_with_a_password_is_named():
+    content = bytearray(zipped({"a.tsv": PLAIN}))
+    content[content.index(b"PK\1\2") + 8] |= 1
+    with pytest.raises(LexrelError, match="has a password"):
+        read_pairs(in_memory(bytes(content), "p.zip"))
 
 
 def test_parquet_with_bytes_and_repeated_names():
@@ -235,6 +265,11 @@ def test_any_bytes_give_pairs_or_a_clear_error(content):
         "word\tcount\nno\t9\nmaçã\t8\nnull\t7",
         "My list\n\nTermo\nno\nmaçã\nnull",
         "id,class,word\n1,a,no\n2,b,maçã\n3,c,null",
+        "Lista;\nárea;termo\na;no\nb;maçã\nc;null",
+        "# mine\nterm\nno\nmaçã\nnull",
+        "Vocabulário;Frequência\nno;9\nmaçã;8\nnull;7",
+        "no,9\nmaçã,NA\nnull,7",
+        "no,\nmaçã,\nnull,",
         "0;no\n1;maçã\n2;null",
         "word freq\nno 0.9\nmaçã 1,200\nnull 1e-3",
         "   12 no\n    7 maçã\n    1 null",

@@ -1,6 +1,7 @@
 """Reading raw, tagged and parallel text, and tagging it."""
 
 import gzip
+import re
 import unicodedata
 
 import openpyxl
@@ -95,25 +96,9 @@ def test_treetagger_unknown_lemmas_and_lines_with_no_tag(ending, count, tmp_path
 
 
 def test_universal_tags_stay_as_they_are():
-    tags = [
-        "ADJ",
-        "ADP",
-        "ADV",
-        "AUX",
-        "CCONJ",
-        "DET",
-        "INTJ",
-        "NOUN",
-        "NUM",
-        "PART",
-        "PRON",
-        "PROPN",
-        "PUNCT",
-        "SCONJ",
-        "SYM",
-        "VERB",
-        "X",
-    ]
+    tags = re.findall(
+        r"\w+", "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+    )
     assert list(map(universal, tags)) == tags
     assert [universal(tag) for tag in ("VBZ", "NNP", "NCMS", "PRP+DET")] == [
         "VERB",
@@ -144,6 +129,39 @@ def test_every_form_of_a_parallel_text_gives_the_same_pairs(tasks_run, tmp_path)
     for name in ("memória (1).tmx", "a.tsv", "a.csv", "a.xlsx"):
         assert sides(f"source={name}") == PAIRS
     assert tasks_run["Tagging pt"] == 1
+
+
+@pytest.mark.parametrize(
+    "header", ["English (US)\tPortuguese (Brazil)", "English\tTradução", "Translation\tOriginal"]
+)
+def test_a_table_keeps_its_sides_apart(header, tmp_path):
+    rows = 'Yes.\tSim.\nHe\rdecided.\t"Ele\rdecidiu.\nFine."\tBem."\n'
+    (tmp_path / "a.tsv").write_bytes(f"{header}\n{rows}".encode())
+    reading = TextReading("auto", "utf-8", codes=("pt", "en"))
+    file = Location.parse(str(tmp_path / "a.tsv"))
+    assert list(reading.sentences(file)) == ["Sim.", '"Ele decidiu.', 'Bem."']
+    file.write_bytes(b"English,pt-BR,pt-PT\na,b,c")
+    with pytest.raises(LexrelError, match="cannot tell the sentence"):
+        list(reading.sentences(file))
+
+
+def test_tagged_text_is_not_taken_for_prose_and_does_not_shift(tmp_path):
+    for text in ('<doc id="1">\nFez\tV\tfazer\n</doc>\n', "Fez\tV\ntestes\tNOM\n"):
+        assert read(tmp_path / "a.txt", text, is_aligned=False)[0][0].upos == "VERB"
+    with pytest.raises(LexrelError, match="use translate_mwe"):
+        read(tmp_path / "a.tmx", TMX, is_aligned=False)
+    with pytest.raises(LexrelError, match="line 6: 2 empty line"):
+        read(tmp_path / "a.tt", "Um\tZ\tum\n\nDois\tZ\tdois\n\n\nQuatro\tZ\tquatro\n")
+
+
+def test_files_of_other_names_are_not_paired(tasks_run, tmp_path):
+    for name in ("book.por", "book.extra.por", "book.eng", "book.extra.eng"):
+        (tmp_path / name).write_text(name[:-4])
+    assert sides("source=*.por", "target=*.eng") == [("book",) * 2, ("book.extra",) * 2]
+    for name in ("01.pt", "02.pt", "04.pt", "01.en", "03.en", "04.en"):
+        (tmp_path / name).write_text("x")
+    with pytest.raises(LexrelError, match=r"02.pt would be paired with .*03.en"):
+        sides("source=*.pt", "target=*.en")
 
 
 def test_files_pair_up_by_name_and_a_new_one_is_tagged_alone(tasks_run, tmp_path):
@@ -185,10 +203,11 @@ def test_mistakes_are_named_before_any_tagging(arguments, message, tasks_run, tm
 
 
 def test_portuguese_lemmas_are_mended():
-    text = "Fiquei na casa do avô. Realizou-se um teste, far-se-á outro, e vamos fazê-lo."
+    text = "Fiquei na casa do avô. São Paulo cresceu. "
+    text += "Realizou-se um teste, far-se-á outro, e vamos fazê-lo."
     (tokens,) = packaged_language("pt").tagger.tag([text])
     lemmas = {token.form: token.lemma for token in tokens}
-    expected = {"Fiquei": "ficar", "na": "em", "do": "de", "Realizou-se": "realizar"}
+    expected = {"Fiquei": "ficar", "São": "São", "na": "em", "do": "de", "Realizou-se": "realizar"}
     assert lemmas.items() >= (expected | {"far-se-á": "fazer", "fazê-lo": "fazer"}).items()
     assert "".join(token.text for token in tokens) == text
     assert all(token.form in text.split()[token.place - 1] for token in tokens)

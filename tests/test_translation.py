@@ -49,11 +49,12 @@ def test_pairing_gives_the_published_score_and_stays_finite():
     targets = [instance("carry/VERB test/NOUN", [0, 1], number=n) for n in (0, 1, 1)]
     targets.append(instance("carry/VERB test/NOUN eat/VERB pie/NOUN", [2, 3], number=1))
     t_scores = {"carry test": 3, "eat pie": -1, "other": 7}
-    translated, (good, bad) = pair_candidates(sources, targets, t_scores, SPACE)
+    translated, (good, bad), examples = pair_candidates(sources, targets, t_scores, SPACE)
     similarity = (math.cos(math.radians(5)) + math.cos(math.radians(85))) / 2
     assert good[1:] == ("carry test", 2, pytest.approx(-math.log10(2 / 4 * 0.5 * similarity)))
     assert bad[1:] == ("eat pie", 1, pytest.approx(-math.log10(1 / 4 * 0.001 * 0.001)))
     assert [each.translation for each in translated] == ["carry test", "carry test", "", ""]
+    assert [each.translation for each in examples] == ["carry test", "eat pie"]
 
 
 @pytest.mark.parametrize(

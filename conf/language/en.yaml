@@ -108,27 +108,29 @@ word_classes:
   light: "lemma~/(?i:bear|bring|cause|commit|conduct|do|draw|feel|get|give|have|hold|keep|lay|make|\
     offer|pay|perform|place|play|provide|put|raise|reach|receive|run|suffer|take|undergo|undertake)/"
   participle: "surface~/(?i:.*(ed|en|[aow]n|one)|brought|held|kept|[lp]aid|made|put|run)/"
-  modifier: "upos~/DET|ADJ|ADV|NUM|PRON/ lemma!~/that|which/"
+  modifier: "upos~/DET|ADJ|ADV|NUM|PRON|PRP/ lemma!~/that|which/"
   quantity: "lemma~/amount|couple|kind|lot|number|series|set|sort|type|variety/"
 
+  no_object: "upos!~/DET|ADJ|NOUN|PROPN|NUM|PRON|PRP|SYM/"
 expressions:
   # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
   paper:
     - "[lemma~/get|become|be/] []{repeat=* ignore=true} [upos=ADJ]"
     - "[upos=VERB] []{repeat=* ignore=true} [upos=NOUN]"
   light_verbs:
-    # make a good decision
-    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) [<modifier>]{repeat={0,4} ignore=true}
-      [upos=NOUN]"
+    # make a good (policy) decision
+    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) ([<modifier>]{0,4} [upos=NOUN]{0,2}){ignore=true}
+      [upos=NOUN] ([upos!=NOUN] | $){ignore=true}"
     # make a number of changes
     - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) ([<modifier>]{0,3} [<quantity>] [lemma=of]
-      [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
+      [<modifier>]{0,2} [upos=NOUN]{0,2}){ignore=true} [upos=NOUN] ([upos!=NOUN] | $){ignore=true}"
     # the decision was made
     - "[upos=NOUN] ([upos~/AUX|ADV/]{0,2} [lemma=be] [upos=ADV]?){repeat=? ignore=true}
-      ([<light> <participle> upos=VERB] | [surface=carried] [lemma=out]){first=true}"
+      ([<light> <participle> upos=VERB] | [surface=carried] [lemma=out]){first=true}
+      ([<no_object>] | $){ignore=true}"
     # the decision that we made
-    - "[upos=NOUN] ([lemma~/that|which/] [upos~/PRON|DET|NOUN|PROPN|ADV|AUX/]{1,3}){ignore=true}
-      [<light> upos=VERB]{first=true}"
+    - "[upos=NOUN] ([lemma~/that|which/] [upos~/PRON|PRP|DET|NOUN|PROPN|ADV|AUX/]{1,3}){ignore=true}
+      [<light> upos=VERB]{first=true} ([<no_object>] | $){ignore=true}"
     # take into account
     - "[lemma~/bear|bring|come|keep|put|take/] [lemma~/in|into/] [upos=NOUN]"
     # get ready
@@ -138,6 +140,6 @@ expressions:
     - "[upos=NOUN] [upos=NOUN] [upos=NOUN]"
     - "[upos=NOUN] [lemma=of] [upos=NOUN]"
   particles:
-    - "[upos=VERB] ([upos=PRON] | [upos~/DET|PRON/]? [upos=ADJ]? [upos~/NOUN|PROPN/])
+    - "[upos=VERB] ([upos~/PRON|PRP/] | [upos~/DET|PRON/]? [upos=ADJ]? [upos~/NOUN|PROPN/])
       {repeat=? ignore=true}
       [lemma~/(?i:out|up|down|off|away|back|forth|apart|aside|over|through)/ upos~/ADP|ADV|PART/]"

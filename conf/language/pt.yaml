@@ -92,8 +92,9 @@ word_classes:
   modifier: "upos~/DET|ADJ|ADV|NUM|PRON/ lemma!~/que/"
   adjectives: "upos~/ADJ|ADV|CCONJ/"
   quantity: "lemma~/conjunto|espécie|maioria|monte|número|quantidade|série|tipo|variedade/"
-  passive: "upos~/AUX|ADV|VERB/ lemma~/ser|estar|ir|dever|poder|precisar|ter|não|já|ainda|também|.*mente/"
-
+  auxiliary: "upos~/AUX|ADV|VERB/ lemma~/ser|estar|ir|dever|poder|precisar|não|já|ainda|também|.*mente/"
+  preposition: "upos~/ADP|PRP/"
+  no_object: "upos!~/DET|NOUN|NUM/"
 expressions:
   # Tables 5.3 and 5.14 of Vargas 2018.
   paper:
@@ -103,29 +104,37 @@ expressions:
     # tomar uma boa decisão
     - "[<light> upos~/VERB|AUX/] [<modifier>]{repeat={0,4} ignore=true} [upos=NOUN]"
     # realizar um grande número de pesquisas
-    - "[<light> upos=VERB] ([<modifier>]{0,3} [<quantity>] [upos=ADJ]? [lemma~/de( o)?/]
+    - "[<light> upos=VERB] ([<modifier>]{0,3} [<quantity>] [upos=ADJ]? [lemma~/de([ +]o)?/]
       [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
     # fazer testes e análises
     - "[<light> upos=VERB] ([<modifier>]{0,3} [upos=NOUN] [upos=ADJ]? [lemma~/e|ou/]
       [<modifier>]{0,2}){ignore=true} [upos=NOUN]"
-    # a decisão do grupo foi tomada
-    - "[upos=NOUN] ([<adjectives>]{0,3} ([upos=ADP] [<modifier>]{0,3} [upos~/NOUN|PROPN/]{1,2}
-      [upos=ADJ]?){0,2} [lemma=,]? [lemma=que]? [<passive>]{0,3}){ignore=true}
-      [<light> <participle> lemma!=ter upos=VERB]{first=true}"
+    # A verb that has an object of its own does not govern the noun before it.
+    # a decisão (que foi) tomada
+    - "[upos=NOUN] ([<adjectives>]{0,3} ([<preposition>] [<modifier>]{0,3} [upos~/NOUN|PROPN/]{1,2}
+      [upos=ADJ]?){0,2} [lemma=,]? ([lemma=que] [<auxiliary>]{0,3})?){ignore=true}
+      [<light> <participle> lemma!=ter upos=VERB]{first=true} ([<no_object>] | $){ignore=true}"
+    # a decisão do grupo foi tomada: the subject follows no preposition
+    - "((^ | [upos!~/ADP|PRP|DET|ADJ|NUM/] | [<quantity>] [<preposition>])
+      [upos~/DET|ADJ|NUM/]{0,3}){ignore=true}
+      [upos=NOUN] ([<adjectives>]{0,3} ([<preposition>] [<modifier>]{0,3} [upos~/NOUN|PROPN/]{1,2}
+      [upos=ADJ]?){0,2} [lemma=,]? ([<auxiliary>] | [lemma=ter] [surface=sido]){1,3}){ignore=true}
+      [<light> <participle> lemma!=ter upos=VERB]{first=true} ([<no_object>] | $){ignore=true}"
     # a decisão que o grupo tomou
     - "[upos=NOUN] ([<adjectives>]{0,3} [lemma=,]? [lemma=que]
-      [upos~/PRON|PART|DET|NOUN|PROPN|ADV|AUX/]{0,3}){ignore=true} [<light> upos=VERB]{first=true}"
+      [upos~/PRON|PART|DET|NOUN|PROPN|ADV|AUX/]{0,3}){ignore=true} [<light> upos=VERB]{first=true}
+      ([<no_object>] | $){ignore=true}"
     # entrar em vigor
     - "[lemma~/colocar|entrar|estar|levar|pôr|ter/] [upos=ADV]{repeat=? ignore=true}
-      [lemma~/em( o)?/] [upos=ADJ]{repeat=? ignore=true} [upos=NOUN]"
-    - "([lemma=passar] [lemma~/por( o)?/] | [lemma=ter] [lemma=como] | [lemma=contar] [lemma=com] |
-      [lemma~/levar|proceder|submeter/] [lemma~/a( o)?/ upos=ADP])
+      [lemma~/em([ +]o)?/] [upos=ADJ]{repeat=? ignore=true} [upos=NOUN]"
+    - "([lemma=passar] [lemma~/por([ +]o)?/] | [lemma=ter] [lemma=como] | [lemma=contar] [lemma=com] |
+      [lemma~/levar|proceder|submeter/] [lemma~/a([ +]o)?/ <preposition>])
       [<modifier>]{repeat={0,2} ignore=true} [upos=NOUN]"
     # ficar pronto
     - "[lemma=ficar] [upos=ADV]{repeat={0,2} ignore=true} [upos=ADJ]"
   compounds:
     - "[upos=NOUN] [upos=ADJ]"
-    - "[upos=NOUN] [upos=ADP lemma~/(de|em|a|por)( o)?/] [lemma=o]{repeat=? ignore=true} [upos=NOUN]"
+    - "[upos=NOUN] [<preposition> lemma~/(de|em|a|por)([ +]o)?/] [lemma=o]{repeat=? ignore=true} [upos=NOUN]"
   particles:
     - "[upos=VERB] [upos~/PRON|DET|NOUN/]{repeat={0,2} ignore=true}
       [lemma~/abaixo|adiante|atrás|embora|fora/ upos~/ADV|ADP/]"

@@ -1,5 +1,6 @@
 """The formats of a corpus. Each turns a stream of bytes into documents, markup and all."""
 
+import io
 import json
 import re
 from collections import Counter
@@ -17,12 +18,13 @@ from lexrel_dist.files.locations import chunks_of
 from lexrel_dist.files.text import decode_lines
 from lexrel_dist.files.xml import records
 
-FormatName = Literal["mediawiki", "wikiextractor", "jsonl", "parquet", "text"]
+FormatName = Literal["mediawiki", "wikiextractor", "jsonl", "parquet", "html", "text"]
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 _BYTES_AT_ONCE = 2**16
 # JSON can hold half of an emoji, as in a tweet that was cut short.
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_IS_A_PAGE = re.compile(r"\.x?html?\b", re.IGNORECASE)
 _DOC_OPENS = re.compile(r'<doc id=.*?(?:title="(.*)")?>\s*$')
 
 
@@ -60,6 +62,11 @@ def detect_format(name: str, head: bytes, encoding: str) -> FormatName:
         return "mediawiki"
     if text.startswith("<doc id="):
         return "wikiextractor"
+    if re.match(r"(?i)(<\?xml.*?\?>\s*)?<(!doctype )?html\b", text) or _IS_A_PAGE.search(name):
+        return "html"
+    if other := re.search(r"\.(conllu|cupt|tmx)\b", name.lower()):
+        job = "translate_mwe" if other[1] == "tmx" else "extract_mwe"
+        raise LexrelError(f"{name} is no running text. Save its sentences as text, or use {job}.")
     if re.search(r"\.[ct]sv\b", name.lower()):
         raise LexrelError(
             f"{name} is a table, and not every column need be text. Save it as JSON Lines or "
@@ -71,6 +78,15 @@ def detect_format(name: str, head: bytes, encoding: str) -> FormatName:
 
 def _plain_text(source: Source) -> Iterator[str]:
     return (line for _, line in source.lines() if not line.isspace())
+
+
+def _web_page(source: Source) -> Iterator[str]:
+    """Whole, since a tag or a script may take several lines."""
+    page = io.StringIO()
+    for _, line in source.lines():
+        page.write(line)
+        _check_length(source, page.tell())
+    yield re.sub(r"(?i)<(\?xml|!doctype)[^<>]*>", "", page.getvalue())
 
 
 def _wikiextractor(source: Source) -> Iterator[str]:
@@ -130,7 +146,9 @@ def _parquet(source: Source) -> Iterator[str]:
         groups = range(file.num_row_groups)[source.start : source.stop]
         for batch in file.iter_batches(1024, groups, [source.text_field], use_threads=False):
             source.dropped["documents: no words"] += batch[0].null_count
-            yield from batch[0].drop_null().cast(pa.large_string()).to_pylist()
+            for text in batch[0].drop_null().cast(pa.large_string()).to_pylist():
+                _check_length(source, len(text))
+                yield text
     except pa.ArrowException as error:
         raise LexrelError(
             f"{source.name} is not a whole Parquet file with text in '{source.text_field}' "
@@ -166,6 +184,14 @@ def _without_title(text: str, title: object) -> str:
     return rest if line_break and first == title else text
 
 
+def _check_length(source: Source, length: int) -> None:
+    if length > MAX_DOCUMENT_LENGTH:
+        raise LexrelError(
+            f"{source.name} has a document past the limit of {MAX_DOCUMENT_LENGTH:,} characters. "
+            "Split it."
+        )
+
+
 def _no_text_field(where: str, wanted: str, fields: list[str]) -> LexrelError:
     return LexrelError(
         f"{where}: there is no text in '{wanted}'. Name the field with text_field= "
@@ -178,5 +204,6 @@ FORMATS: dict[FormatName, Format] = {
     "wikiextractor": Format(_wikiextractor, b"<doc id="),
     "jsonl": Format(_json_lines),
     "parquet": Format(_parquet),
+    "html": Format(_web_page, b"<!DOCTYPE"),
     "text": Format(_plain_text),
 }

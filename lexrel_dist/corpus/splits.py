@@ -65,7 +65,7 @@ class Split:
                     yield text, kind
         except LexrelError:
             # Read from the top, a fault has its line. Further in, the byte must do.
-            if 0 < self.start < _MOST_BYTES_REREAD and not _compression(self.file):
+            if 0 < self.start < _MOST_BYTES_REREAD and not infer_compression(self.file.name):
                 deque(Split(self.file, reading).documents(Counter()), maxlen=0)
             raise
 
@@ -82,7 +82,7 @@ class Split:
 
     @contextmanager
     def _decompressed(self) -> Iterator[IO[bytes]]:
-        compression = _compression(self.file)
+        compression = infer_compression(self.file.name)
         if compression and not self.file.fs.size(self.file.path):
             raise EOFError("it is empty")
         is_parquet = self.reading.corpus_format == "parquet" or ".parquet." in self.file.name
@@ -127,7 +127,7 @@ class _Streams(io.RawIOBase):
 
 def splits_of(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list[Split]:
     """About ``size`` bytes of text each. An archive of one stream cannot be split."""
-    compression = _compression(file)
+    compression = infer_compression(file.name)
     step = size // _BZ2_RATIO if compression else size
     is_ascii_based = "\n".encode(reading.encoding) == b"\n"
     if compression not in (None, "bz2") or (file.fs.size(file.path) or 0) <= step:
@@ -179,7 +179,3 @@ def _row_group_starts(raw: IO[bytes], size: int) -> list[int]:
                 filled = 0
             filled += metadata.row_group(group).total_byte_size
     return starts
-
-
-def _compression(file: Location) -> str | None:
-    return infer_compression(file.name)

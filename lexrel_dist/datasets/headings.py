@@ -13,7 +13,8 @@ _CONVENTIONS = (
     (("hypo",), ("hyper",)),
     (("x",), ("y",)),
     (("word1", "term1", "palavra1", "termo1"), ("word2", "term2", "palavra2", "termo2")),
-    (("term", "termo"), _HYPERNYM),
+    (("term", "termo", "word", "palavra"), _HYPERNYM),
+    (("narrower",), ("broader",)),
 )
 _OTHER_ROLES = {
     "label": ("label", "labels", "rotulo", "etiqueta", "gold"),

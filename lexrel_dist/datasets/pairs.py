@@ -1,5 +1,6 @@
 """Reading a user's list of pairs."""
 
+import logging
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 
@@ -7,8 +8,11 @@ import pyarrow as pa
 
 from lexrel_dist.datasets.headings import find_roles, names_a_role
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.delimited import Row
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import Row, read_rows
+from lexrel_dist.files.tables import read_rows, split_header
+
+log = logging.getLogger(__name__)
 
 _UNNAMED_COLUMNS = ("hyponym", "hypernym", "label", "relation")
 _OUTPUT_COLUMNS = ("score", "probability", "reason")
@@ -39,6 +43,12 @@ def read_pairs(source: Location, encoding: str = "utf-8") -> pa.Table:
                 f"{source}, line {line}: unknown label '{label}'. Use True or False (1 or 0, yes "
                 f"or no, sim or não), or leave it empty.{advice}"
             )
+    if not header:
+        first = table["hyponym"][0], table["hypernym"][0]
+        log.info("%s has no header that we know. Its first pair is %s → %s.", source.name, *first)
+    for name in () if "label" in table else table:
+        if {_LABELS.get(cell.lower()) for cell in set(table[name]) - {""}} == {True, False}:
+            log.info("If the column '%s' holds labels, name it 'label' to get a report.", name)
     return pa.table({name: table.pop(name) for name in ("hyponym", "hypernym")} | table)
 
 
@@ -50,24 +60,26 @@ def parse_labels(column: pa.ChunkedArray) -> pa.Array:
 
 
 def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, Iterator[Row]]:
-    top = list(islice(dropwhile(_is_comment, rows), _LINES_BEFORE_HEADER))
-    for index, row in enumerate(top):
-        if roles := find_roles(row.cells):
-            if data_above := [above for above in top[:index] if _could_be_data(above, roles)]:
-                raise LexrelError(
-                    f"{source}, line {row.line} looks like a header, but line "
-                    f"{data_above[0].line} above it looks like a pair. Put the header first."
-                )
-            # Files joined end to end repeat their header.
-            return row, (r for r in chain(top[index + 1 :], rows) if r.cells != row.cells)
-    is_parquet = source.name.lower().endswith(".parquet")
-    if top and (is_parquet or _is_unclear_header(top[0].cells)):
-        raise LexrelError(
-            f"{source}: cannot tell the hyponym from the hypernym in the header "
-            f"({', '.join(top[0].cells)}). Name the columns hyponym and hypernym."
-        )
-    has_title = len(top) > 1 and not any(top[0].cells[1:]) and top[1].line > top[0].line + 1
-    return None, chain(top[has_title:], rows)
+    header, rows = split_header(dropwhile(_is_comment, rows), find_roles, _LINES_BEFORE_HEADER)
+    if header:
+        if data_above := [row for row in header.above if _could_be_data(row, header.columns)]:
+            raise LexrelError(
+                f"{source}, line {header.row.line} looks like a header, but line "
+                f"{data_above[0].line} above it looks like a pair. Put the header first."
+            )
+        # Files joined end to end repeat their header.
+        headings = [cell.lower() for cell in header.row.cells]
+        return header.row, (row for row in rows if list(map(str.lower, row.cells)) != headings)
+    top = list(islice(rows, 1))
+    for line, cells in top:
+        if cells == [str(number) for number in range(len(cells))]:  # As pandas names columns.
+            return None, rows
+        if line == 0 or _is_unclear_header(cells):  # Parquet's names are on line 0.
+            raise LexrelError(
+                f"{source}: cannot tell the hyponym from the hypernym in the header "
+                f"({', '.join(cells)}). Name the columns hyponym and hypernym."
+            )
+    return None, chain(top, rows)
 
 
 def _is_unclear_header(cells: list[str]) -> bool:
@@ -81,7 +93,7 @@ def _is_comment(row: Row) -> bool:
 
 def _could_be_data(row: Row, roles: dict[str, int]) -> bool:
     """Whether a row above the header is a pair rather than a title or a note."""
-    cells = {name: "".join(row.cells[i : i + 1]) for name, i in roles.items()}
+    cells = {name: row.cell(i) for name, i in roles.items()}
     is_note = cells["hyponym"].endswith(":") or row.cells[0].startswith("#")
     has_terms = bool(cells["hyponym"] and cells["hypernym"])
     return has_terms and not is_note and cells.get("label", "").lower() in _LABELS

@@ -6,8 +6,9 @@ from itertools import zip_longest
 import wordfreq
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.delimited import Row
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import Row, fold, read_rows
+from lexrel_dist.files.tables import fold, read_rows
 
 _NUMBER = r"-?\d[\d.,]*(?:e-?\d+)?"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
@@ -26,7 +27,7 @@ def read_words(source: Location, encoding: str = "utf-8") -> list[str]:
     return list(dict.fromkeys(words))
 
 
-def read_terms(source: Location, encoding: str = "utf-8") -> list[str]:
+def read_terms(source: Location, encoding: str | None = "utf-8") -> list[str]:
     """The distinct entries, in order and as they are written."""
     return list(dict.fromkeys(_entries(source, encoding)[0]))
 
@@ -37,17 +38,19 @@ def commonest_words(language: str, count: int) -> list[str]:
     return wordfreq.top_n_list(language, count)
 
 
-def _entries(source: Location, encoding: str) -> tuple[list[str], bool]:
+def _entries(source: Location, encoding: str | None) -> tuple[list[str], bool]:
     """The column named word or term, or else the first of words; and whether it is the only one."""
-    rows = list(read_rows(source, encoding))
-    start, column = _below_header(rows)
-    has_headings = start and len(rows[start - 1].cells) > 1
-    if source.name.lower().endswith(".parquet"):
+
+    def read(delimiter: str | None) -> list[Row]:
+        rows = read_rows(source, encoding, delimiter)
+        return [row for row in rows if not row.cells[0].startswith("# ")]
+
+    start, column = _below_header(rows := read(None))
+    if rows and rows[0].line == 0:  # Parquet's names.
         start = 1
-    elif not has_headings and any(len(_texts(row.cells)) > 1 for row in rows):
-        # With no header and no counts to make it a table, "Paris, Texas" is one entry.
-        rows = list(read_rows(source, encoding, only_tabs=True))
-    table = [row.cells for row in rows[start:] if not row.cells[0].startswith("# ")]
+    elif not (start and len(rows[start - 1].cells) > 1) and not _is_a_table(rows[start:]):
+        rows = read("\t")
+    table = [row.cells for row in rows[start:]]
     columns = [list(filter(None, cells)) for cells in zip_longest(*table)]
     if column is None:
         column = next((i for i, cells in enumerate(columns) if _texts(cells)), 0)
@@ -67,11 +70,23 @@ def _below_header(rows: list[Row]) -> tuple[int, int | None]:
         names_counts = words & _WORD_HEADINGS and words & COUNT_HEADINGS
         # Further down a plain list, "word" is an entry.
         is_at_top = index == 0 or (index == 1 and row.line > rows[0].line + 1)
-        if (names_counts and len(row.cells) > 1) or (
-            is_at_top and (names_counts or column is not None)
+        is_first_row = row.filled > 1 and all(above.filled == 1 for above in rows[:index])
+        has_counts = not COUNT_HEADINGS.isdisjoint(map(fold, row.cells))
+        if (
+            (names_counts and (is_at_top or row.filled > 1))
+            or (column is not None and (is_at_top or is_first_row))
+            or (has_counts and is_first_row)
         ):
             return index + 1, column
     return 0, None
+
+
+def _is_a_table(rows: list[Row]) -> bool:
+    """With no header and no numbers to make it one, "Paris, Texas" is one entry."""
+    wide = [row.cells for row in rows if row.filled > 1]
+    counted = sum(any(map(_IS_NUMBER, cells[1:])) for cells in wide)
+    numbered = sum(bool(_IS_NUMBER(cells[0])) for cells in wide)
+    return not wide or counted > len(rows) / 2 or numbered >= 0.9 * len(rows)
 
 
 def _texts(cells: list[str]) -> list[str]:

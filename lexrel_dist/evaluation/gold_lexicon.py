@@ -9,32 +9,39 @@ from typing import Any
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.evaluation.retrieval import judged_list_measures, ranked_list_measures
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import fold, read_rows, split_header
 from lexrel_dist.files.text import spelled
 
 _DEPTH = 10
 _EXPRESSION_HEADINGS = {"expression", "expressao", "mwe"}
 _TRANSLATION_HEADINGS = {"translation", "translations", "traducao", "traducoes"}
-_LINES_BEFORE_HEADER = 5
 # Dictionaries write "tomar uma decisão" and "to make a decision", and our entries have no gaps.
 _ARTICLES = re.compile(r"^to |(?<= )(an?|the|[oa]s?|um|uma|one's) ")
 
 
 def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
     """Expressions in the first column, and any translations in the last, between semicolons."""
-    rows, columns = [row.cells for row in read_rows(file, encoding)], (0, -1)
-    for index, cells in enumerate(rows[:_LINES_BEFORE_HEADER]):
-        headings = list(map(fold, cells))
-        if named := [i for i, each in enumerate(headings) if each in _EXPRESSION_HEADINGS]:
-            others = [i for i, each in enumerate(headings) if each in _TRANSLATION_HEADINGS]
-            rows, columns = rows[index + 1 :], (named[0], [*others, -1][0])
-            break
+    table = list(read_rows(file, encoding))
+    # The semicolons between translations can outnumber the commas between columns.
+    if 2 * sum("," in row.cells[0] for row in table) > len(table):
+        table = list(read_rows(file, encoding, delimiter=","))
+    header, rows = split_header(table, _named_columns)
+    is_spread = ".csv" in file.name.lower() and not any(";" in "".join(row.cells) for row in table)
     gold: dict[str, set[str]] = defaultdict(set)
-    for cells in rows:
-        expression, translations = ("".join(cells[at:][:1]) for at in columns)
-        given = translations.split(";") if len(cells) > 1 else []
-        gold[comparable(expression)].update(filter(None, map(comparable, given)))
+    for row in rows:
+        first, last = header.columns if header else (0, 1 if is_spread else len(row.cells) - 1)
+        is_last = not header or last == len(header.row.cells) - 1
+        given = ";".join(row.cells[last : None if is_last else last + 1] if last != first else [])
+        gold[comparable(row.cell(first))].update(filter(None, map(comparable, given.split(";"))))
     return dict(gold)
+
+
+def _named_columns(cells: list[str]) -> tuple[int, int] | None:
+    expression, translation = (
+        [i for i, cell in enumerate(cells) if fold(cell) in names]
+        for names in (_EXPRESSION_HEADINGS, _TRANSLATION_HEADINGS)
+    )
+    return (expression[0], [*translation, len(cells) - 1][0]) if expression else None
 
 
 def comparable(entry: str) -> str:

@@ -1,11 +1,10 @@
 """Reading judging sheets that people have filled in."""
 
 from dataclasses import dataclass, field
-from itertools import islice
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import fold, read_rows, split_header
 
 EXPRESSION, TRANSLATION = "expression", "translation"
 IS_EXPRESSION, IS_RIGHT = "is an expression", "translation is"
@@ -40,21 +39,16 @@ class Judge:
 
 
 def read_sheet(file: Location, encoding: str) -> Judge:
-    rows, judge = read_rows(file, encoding), Judge(str(file))
-    for _, header in islice(rows, _LINES_BEFORE_HEADER):
-        columns = {name: i for i, cell in enumerate(header) if (name := _meaning(cell, _HEADINGS))}
-        if EXPRESSION in columns and columns.keys() & ANSWERS:
-            break
-    else:
+    header, rows = split_header(read_rows(file, encoding), _named_columns, _LINES_BEFORE_HEADER)
+    if not header:
         raise LexrelError(
             f"{file} has no header with '{EXPRESSION}' and '{IS_EXPRESSION}'. Fill in a copy of "
             "judging.xlsx, and keep its first row."
         )
-    for line, cells in rows:
-        row = dict.fromkeys(_HEADINGS, "") | {
-            n: "".join(cells[i : i + 1]) for n, i in columns.items()
-        }
-        where, pair = f"{file}, line {line}", (row[EXPRESSION], row[TRANSLATION])
+    judge = Judge(str(file))
+    for each in rows:
+        row = dict.fromkeys(_HEADINGS, "") | {n: each.cell(i) for n, i in header.columns.items()}
+        where, pair = f"{file}, line {each.line}", (row[EXPRESSION], row[TRANSLATION])
         if row[IS_EXPRESSION]:
             answer = _answer(where, IS_EXPRESSION, row[IS_EXPRESSION])
             _agree(where, pair[0], judge.expressions.setdefault(pair[0], answer), answer)
@@ -83,3 +77,8 @@ def _agree(where: str, item: str, earlier: str, answer: str) -> None:
         raise LexrelError(
             f"{where}: '{item}' is judged {answer} here and {earlier} above. Keep one answer."
         )
+
+
+def _named_columns(cells: list[str]) -> dict[str, int]:
+    columns = {name: i for i, cell in enumerate(cells) if (name := _meaning(cell, _HEADINGS))}
+    return columns if EXPRESSION in columns and columns.keys() & ANSWERS else {}

@@ -37,18 +37,22 @@ def spelled(term: str) -> str:
     return tidy(term.replace("_", " "))
 
 
-def read_lines(source: Location, encoding: str = "utf-8") -> Iterator[str]:
-    """Each line with its ending, which may be LF, CRLF or CR."""
+def read_lines(
+    source: Location, encoding: str | None = None, newline: str | None = None
+) -> Iterator[str]:
+    """Each line with its ending, which may be LF, CRLF or CR unless ``newline`` names one."""
     try:
         with source.open() as stream:
-            yield from decode_lines(stream, str(source), encoding, MAX_LINE_LENGTH)
+            yield from decode_lines(stream, str(source), encoding, MAX_LINE_LENGTH, newline)
     except DAMAGED_ARCHIVE as error:
         raise LexrelError(f"Cannot read {source}: {error}. Check the file.") from error
 
 
 def decode_lines(
-    stream: IO[bytes], name: str, encoding: str, longest: int, newline: str | None = None
+    stream: IO[bytes], name: str, encoding: str | None, longest: int, newline: str | None = None
 ) -> Iterator[str]:
+    """With no ``encoding``, the file is of a kind that is always UTF-8."""
+    encoding, remedy = (encoding, _REMEDY) if encoding else ("utf-8", "Save it as UTF-8.")
     try:
         # Escaping bad bytes, instead of failing on a whole buffer, lets us name their line.
         text = io.TextIOWrapper(stream, checked_encoding(encoding), "surrogateescape", newline)
@@ -59,10 +63,10 @@ def decode_lines(
                     "characters. Put one record on each line."
                 )
             if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
-                raise LexrelError(f"{name}, line {number}: not {encoding} text. {_REMEDY}")
+                raise LexrelError(f"{name}, line {number}: not {encoding} text. {remedy}")
             yield line.removeprefix("\ufeff")
     except UnicodeError as error:
-        raise LexrelError(f"{name} is not {encoding} text. {_REMEDY}") from error
+        raise LexrelError(f"{name} is not {encoding} text. {remedy}") from error
 
 
 def checked_encoding(encoding: str) -> str:

@@ -56,16 +56,17 @@ class Aligner:
         # A word that is more like something else in the source is probably that thing's.
         fit = cosines.own - np.maximum(cosines.rival - cosines.own, 0) + bonus
         needed = [row for row, tag in enumerate(tags) if tag not in FUNCTION_WORDS]
-        chosen, fits = [], []
+        chosen, fits, silent = [], [], []
         for row in needed or range(len(tags)):
             allowed = self._allowed(instance.target, tags[row], cosines.own[row])
             best = int(np.where(allowed, fit[row], -np.inf).argmax())
             if allowed[best] and cosines.own[row, best] >= self.min_similarity:
                 chosen.append(best)
                 fits.append(fit[row, best])
-            elif not self._may_stay_silent(row, tags, cosines, chosen):
-                return replace(instance, translated_by=())
-        if not chosen or np.mean(fits) < self.min_similarity:
+            else:
+                silent.append(row)
+        is_whole = all(self._may_stay_silent(row, tags, cosines, chosen) for row in silent)
+        if not (chosen and is_whole) or np.mean(fits) < self.min_similarity:
             return replace(instance, translated_by=())
         strength = float(cosines.own[:, chosen].max(axis=0).mean().clip(0, 1))
         words = self._completed(instance.target, set(chosen), tags, cosines)

@@ -1,11 +1,12 @@
 """Ranking candidates as true expressions, by their association and by how they are translated."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from lexrel_dist.mwe.instances import Instance
 from lexrel_dist.mwe.measures import Floats
@@ -37,8 +38,8 @@ def with_bilingual_ranking(candidates: pa.Table, instances: Sequence[Instance]) 
     return ranked.sort_by([("bilingual", "descending")])
 
 
-def _shrunk(means: Floats, counts: ArrayLike, overall: float) -> Floats:
-    return (means * counts + _PRIOR_WEIGHT * overall) / np.add(counts, _PRIOR_WEIGHT)
+def _shrunk(means: Floats, counts: NDArray[Any], overall: float) -> Floats:
+    return (means * counts + _PRIOR_WEIGHT * overall) / (counts + _PRIOR_WEIGHT)
 
 
 def _is_one_word(instance: Instance) -> bool:

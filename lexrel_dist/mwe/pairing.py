@@ -27,14 +27,14 @@ def pair_candidates(
     targets: Sequence[Instance],
     t_scores: Mapping[str, float],
     space: BilingualSpace,
-) -> tuple[list[Instance], list[Translation]]:
-    """Each source occurrence with the best candidate of its line, and all pairs, best first."""
+) -> tuple[list[Instance], list[Translation], list[Instance]]:
+    """Each occurrence with its line's best candidate; all pairs, best first; a line of each."""
     on_line: dict[int, dict[str, Instance]] = defaultdict(dict)
     for target in targets:
         on_line[target.number].setdefault(target.expression, target)
     totals = Counter(source.expression for source in sources)
     counts: Counter[tuple[str, str]] = Counter()
-    similarity = {}
+    similarity, examples = {}, []
     for source in sources:
         for target in on_line[source.number].values():
             counts[pair := (source.expression, target.expression)] += 1
@@ -42,6 +42,7 @@ def pair_candidates(
                 cosines = space.cosines(_lemmas(source), _lemmas(target))
                 known = cosines[~np.isnan(cosines)]
                 similarity[pair] = float(known.mean()) if known.size else 0
+                examples.append(replace(source, translated_by=target.words))
     low, high = (extreme(t_scores.values(), default=0) for extreme in (min, max))
     scaled = {name: (t - low) / (high - low) if high > low else 1 for name, t in t_scores.items()}
     scores = {
@@ -55,7 +56,8 @@ def pair_candidates(
         return source if best is None else replace(source, translated_by=line[best].words)
 
     pairs = [Translation(*pair, counts[pair], score) for pair, score in scores.items()]
-    return list(map(with_best, sources)), sorted(pairs, key=lambda p: (p.score, p.translation))
+    pairs.sort(key=lambda pair: (pair.score, pair.translation))
+    return list(map(with_best, sources)), pairs, examples
 
 
 def _lemmas(instance: Instance) -> list[str]:

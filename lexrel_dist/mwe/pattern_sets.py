@@ -17,7 +17,7 @@ from lexrel_dist.mwe.patterns import Group, PatternError
 _NGRAMS: dict[str, tuple[str, ...]] = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
 _NGRAMS["ngrams"] = tuple(text for (text,) in _NGRAMS.values())
 _STARTS_A_PATTERN = tuple("[(^")
-_HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
+PATTERN_HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
 
 
 def pattern_set(
@@ -58,9 +58,9 @@ def _in_xml(file: Location) -> Iterator[Group]:
 
 
 def _in_lines(file: Location, encoding: str) -> Iterator[Group]:
-    for line, cells in read_rows(file, encoding, only_tabs=True):
+    for line, cells in read_rows(file, encoding, delimiter="\t"):
         text = re.sub(r"(^|\s)#(\s.*|$)|^#.*|[,;]+$", "", " ".join(cells)).strip()
-        if text and fold(text) not in _HEADINGS:
+        if text and fold(text) not in PATTERN_HEADINGS:
             yield _typed(f"{file}, line {line}", text)
 
 

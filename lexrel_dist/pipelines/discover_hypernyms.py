@@ -55,10 +55,10 @@ class Discovered:
 def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
     out, language = Location.parse(settings.out), settings.language
     check_out(out, _FILES, inputs=[settings.terms, settings.vocabulary, settings.stopwords])
-    terms = read_terms(Location.parse(settings.terms), settings.encoding)
+    terms = read_terms(*settings.with_encoding(settings.terms))
     entries = None
     if settings.vocabulary:
-        entries = read_words(Location.parse(settings.vocabulary), settings.encoding)
+        entries = read_words(*settings.with_encoding(settings.vocabulary))
     stopwords = settings.stop_words(settings.stopwords)
     discovery = discovery_for(language, settings.top_k, patterns_from(settings.patterns, settings))
     with open_prober(settings) as prober:

@@ -13,6 +13,7 @@ from lexrel_dist.evaluation.judgements import Judge, read_sheet
 from lexrel_dist.evaluation.marked_text import MarkedText, marked_text_measures
 from lexrel_dist.evaluation.word_links import LINKS, link_measures, read_links
 from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import is_text
 from lexrel_dist.files.text import MAX_LINE_LENGTH, read_lines
 from lexrel_dist.mwe.measures import MEASURES
 from lexrel_dist.mwe.pattern_text import parse_pattern
@@ -20,7 +21,12 @@ from lexrel_dist.pipelines.extract_mwe import CANDIDATES, OCCURRENCES, REPORT
 from lexrel_dist.pipelines.settings import JobSettings, Several
 from lexrel_dist.pipelines.translate_mwe import LEXICON
 from lexrel_dist.reports.page import render
-from lexrel_dist.store.results import RUN_RECORD, check_out, json_bytes, write_results
+from lexrel_dist.store.results import (
+    RUN_RECORD,
+    check_out,
+    json_bytes,
+    write_results,
+)
 from lexrel_dist.tagged.reading import numbered_lines
 
 Sections = dict[str, dict[str, Any]]
@@ -66,6 +72,19 @@ class _Result:
     def expressions(self) -> list[str]:
         return [row["expression"] for row in self.rows(CANDIDATES)]
 
+    def figures(self) -> dict[str, dict[str, float]]:
+        names = ["count", *MEASURES, *["bilingual"] * self.is_bilingual]
+        try:
+            return {
+                row["expression"]: {name: float(row[name] or _BELOW_ANY_SCORE) for name in names}
+                for row in self.rows(CANDIDATES)
+            }
+        except (KeyError, ValueError) as error:
+            raise LexrelError(
+                f"{self.folder / CANDIDATES} is not as its job wrote it ({error}), as happens when "
+                "a spreadsheet saves it. Run that job again."
+            ) from error
+
     def pairs(self) -> list[tuple[str, str]]:
         rows = self.rows(LEXICON) if self.is_bilingual else []
         return [(row["expression"], row["translation"]) for row in rows]
@@ -96,17 +115,11 @@ def evaluate_mwe(settings: EvaluationSettings) -> tuple[Sections, Location]:
 def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
     gold.require_file()
     lines = numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
-    is_text = not gold.name.lower().endswith((".xlsx", ".parquet"))
-    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text else []
+    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
     if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
         text = MarkedText.read(str(gold), lines, settings.categories)
         patterns = list(map(parse_pattern, result.settings["patterns_run"]))
-        names = ["count", *MEASURES, *["bilingual"] * result.is_bilingual]
-        candidates = {
-            row["expression"]: {name: float(row[name] or _BELOW_ANY_SCORE) for name in names}
-            for row in result.rows(CANDIDATES)
-        }
-        return marked_text_measures(text, patterns, result.settings["match"], candidates)
+        return marked_text_measures(text, patterns, result.settings["match"], result.figures())
     if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
         lexicon = read_gold_lexicon(gold, settings.encoding)
         return gold_lexicon_measures(lexicon, result.expressions(), result.pairs())

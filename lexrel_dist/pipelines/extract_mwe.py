@@ -1,5 +1,6 @@
 """Extracting candidate expressions from a corpus, with their association measures."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ from lexrel_dist.store.stages import Stage, joint_fingerprint
 from lexrel_dist.tagged.reading import TextFormat
 from lexrel_dist.tasks.extracting import Matched, match_part, measure_owned
 from lexrel_dist.tasks.tagging import TextReading
+
+log = logging.getLogger(__name__)
 
 CANDIDATES, OCCURRENCES, REPORT = "candidates.tsv", "occurrences.tsv", "report.html"
 MATCHES_PER_OWNER = 3_000_000
@@ -112,6 +115,8 @@ def extracted(
         for part in text.parts
     ]
     matches = stages.build("Matching", work)
+    if not any(each.totals["matches"] for each in matches):
+        log.warning("The patterns match nothing. Check that language= is that of the text.")
     parts = list(map(Matched, text.parts, text.firsts.tolist(), matches))
     owners = math.ceil(sum(each.totals["matches"] for each in matches) / MATCHES_PER_OWNER) or 1
     sharing = {"owners": owners, "min_count": min_count}

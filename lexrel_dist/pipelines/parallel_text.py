@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
+from operator import itemgetter
 from typing import Literal
 
 from lexrel_dist.errors import LexrelError
@@ -14,6 +16,9 @@ from lexrel_dist.pipelines.spark_stages import SparkStages
 from lexrel_dist.pipelines.tagged_text import TaggedText, read_files, tagged
 from lexrel_dist.tagged.translation_units import holds_both_sides
 from lexrel_dist.tasks.tagging import TextReading
+
+_PATH_PART = re.compile(r"bz2|\d+|[^\W\d_]+")
+_FORMAT_SUFFIXES = ("gz", "bz2", "xz", "zst", "zip", "txt", "conllu", "cupt", "tt")
 
 
 @dataclass(frozen=True)
@@ -32,14 +37,21 @@ class ParallelSettings(TextSettings):
                 f"Both sides are in '{codes[0]}'. Name their languages, as in language=pt "
                 "target_language=en."
             )
-        sources = self._side(self.source, codes[0])
-        targets = self._side(self.target, codes[1]) if self.target else sources
+        sources = self._side(self.source)
+        targets = self._side(self.target) if self.target else sources
         if len(sources) != len(targets):
             raise LexrelError(
                 f"source= has {len(sources)} file(s) and target= has {len(targets)}. Give each "
                 "file its translation, with the same name but for the language."
             )
-        pairs = list(zip(sources, targets, strict=True))
+        pairs = []
+        for (source, ours), (target, theirs) in zip(sources, targets, strict=True):
+            if ours and theirs and ours != theirs:
+                raise LexrelError(
+                    f"{source} would be paired with {target}. Give each file its translation, with "
+                    "the same name but for the language, or list both sides' files in order."
+                )
+            pairs.append((source, target))
         for source, target in pairs:
             if source == target and not holds_both_sides(source):
                 raise LexrelError(
@@ -52,11 +64,22 @@ class ParallelSettings(TextSettings):
     def files(self) -> list[Location]:
         return [file for pair in self.file_pairs for file in pair]
 
-    def _side(self, given: tuple[str, ...], code: str) -> list[Location]:
-        """Without its language's code, a name sorts to the same place on both sides."""
-        language = re.compile(rf"(?<![a-z]){re.escape(code)}(?![a-z])")
-        found = (self.files_in(each, tables=True) for each in given)
-        return [f for some in found for f in sorted(some, key=lambda f: language.sub("", f.path))]
+    def _side(self, given: tuple[str, ...]) -> list[tuple[Location, list[str]]]:
+        """Each file, with the parts of its path that tell it from the others of its glob."""
+        neutral = {self.language.code, self.target_language.code, *_FORMAT_SUFFIXES}
+        side = []
+        for files in (self.files_in(each, tables=True) for each in given):
+            paths = [_PATH_PART.findall(file.path.lower()) for file in files]
+            paths = [[part for part in path if part not in neutral] for path in paths]
+            start, end = (_shared_length([p[::way] for p in paths]) for way in (1, -1))
+            names = [path[start : len(path) - end] for path in paths]
+            side += sorted(zip(files, names, strict=True), key=itemgetter(1))
+        return side
+
+
+def _shared_length(paths: list[list[str]]) -> int:
+    columns = map(set, zip(*paths, strict=False))
+    return len(list(takewhile(lambda parts: len(parts) == 1, columns)))
 
 
 def tagged_sides(settings: ParallelSettings, stages: SparkStages) -> tuple[TaggedText, TaggedText]:

@@ -12,8 +12,10 @@ from lexrel_dist.evaluation.ranking import Ranking, count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.hypernymy.calibration import calibration_for
+from lexrel_dist.hypernymy.counted import Counted
+from lexrel_dist.hypernymy.distributional import Distributional
 from lexrel_dist.hypernymy.scorers import control_for
-from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.hypernymy.scoring import Scorer, score_tables
 from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
@@ -45,9 +47,7 @@ def score_pairs(settings: ScoringSettings) -> ScoredPairs:
 
 def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> ScoredPairs:
     scorer = scorer_from(settings.scorer, settings)
-    usual = "balanced", settings.language.bhearst.combine
-    if settings.scorer != "bhearst" and (settings.normalise, settings.combine) != usual:
-        log.warning("normalise and combine have no effect without scorer=bhearst.")
+    _warn_of_idle_keys(scorer, settings)
     out = Location.parse(settings.out)
     source = settings.pairs or ""
     check_out(out, _FILES, inputs=[source, source.rpartition("@")[0], settings.vocabulary])
@@ -68,6 +68,16 @@ def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> S
         files["report.html"] = pairs_report(title, scored, ranking, control, metrics)
     write_results(out, "score_pairs", files, signature)
     return ScoredPairs(scored, metrics, out)
+
+
+def _warn_of_idle_keys(scorer: Scorer, settings: ScoringSettings) -> None:
+    usual = "balanced", settings.language.bhearst.combine, None
+    given = settings.normalise, settings.combine, settings.vocabulary
+    if settings.scorer != "bhearst" and given != usual:
+        log.warning("normalise, combine and vocabulary have no effect without scorer=bhearst.")
+    has_no_patterns = settings.scorer == "contrast" or isinstance(scorer, Counted | Distributional)
+    if has_no_patterns and (settings.patterns or settings.top_k):
+        log.warning("patterns and top_k have no effect on scorer=%s.", settings.scorer)
 
 
 def _metrics(scored: pa.Table, ranking: Ranking, control: Ranking) -> dict[str, Any]:

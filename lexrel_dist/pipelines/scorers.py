@@ -1,7 +1,7 @@
 """From settings, and the files that they name, to a scorer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,17 +10,18 @@ from lexrel_dist.datasets import counted_pairs
 from lexrel_dist.datasets.words import read_words
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import read_lines
+from lexrel_dist.files.tables import fold, read_rows
 from lexrel_dist.hypernymy.counted import Counted, Fused
 from lexrel_dist.hypernymy.distributional import Distributional, Embedding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scorers import ModelScorerName, ScorerChoice, ScorerName
 from lexrel_dist.hypernymy.scoring import Scorer
+from lexrel_dist.mwe.pattern_sets import PATTERN_HEADINGS
 from lexrel_dist.pipelines.settings import JobSettings, ScorerSettings
 from lexrel_dist.vectors import word_vectors
 
-# A comment, a further column, or the empty cells that a spreadsheet adds.
-_NOT_THE_PATTERN = re.compile(r"(^|\s)#.*|\t.*|[,;]+$")
+# A comment, or the empty cells that a spreadsheet adds.
+_NOT_THE_PATTERN = re.compile(r"(^|\s)#.*|[,;]+$")
 _LOOKS_LIKE_A_FILE = re.compile(r"\S+|.*\.\w{2,4}")
 _USERS = {
     "vectors": "the scorers dive, delta_s, word2vec and word2vec_delta_s",
@@ -71,7 +72,7 @@ class _Maker:
     def _with_model(self, name: ModelScorerName) -> Scorer:
         settings, vocabulary = self.settings, None
         if settings.vocabulary:
-            vocabulary = read_words(Location.parse(settings.vocabulary), settings.encoding)
+            vocabulary = read_words(*settings.with_encoding(settings.vocabulary))
         # Beside other scorers, the patterns are meant for those.
         keeps_its_cues = name in ("auto", "contrast") and len(self.names) > 1
         choice = ScorerChoice(
@@ -124,18 +125,22 @@ def patterns_from(given: str | Sequence[str] | None, settings: JobSettings) -> S
         return given
     source = Location.parse(given)
     is_file = source.is_file() or _LOOKS_LIKE_A_FILE.fullmatch(given)
-    return read_patterns(source, settings.encoding) if is_file else (given,)
-
-
-def read_patterns(source: Location, encoding: str) -> tuple[str, ...]:
-    """One pattern a line; a comment starts with #."""
+    if not is_file:
+        return (given,)
     patterns = []
-    for number, line in enumerate(list(read_lines(source, encoding)), 1):
-        if line := _NOT_THE_PATTERN.sub("", line.strip()):
-            try:
-                patterns.append(str(Pattern.parse(line)))
-            except LexrelError as error:
-                raise LexrelError(f"{source}, line {number}: {error}") from error
+    for number, text in _pattern_lines(source, settings.encoding):
+        try:
+            patterns.append(str(Pattern.parse(text)))
+        except LexrelError as error:
+            raise LexrelError(f"{source}, line {number}: {error}") from error
     if not patterns:
         raise LexrelError(f"{source} has no patterns. Put one, such as 'x is a y', on each line.")
-    return tuple(patterns)
+    return patterns
+
+
+def _pattern_lines(source: Location, encoding: str) -> Iterator[tuple[int, str]]:
+    """Each row's first cell. Patterns hold commas, so only a CSV file is split at them."""
+    for line, cells in read_rows(source, encoding, None if ".csv" in source.name.lower() else "\t"):
+        text = _NOT_THE_PATTERN.sub("", next(filter(None, cells)))
+        if text and fold(text) not in PATTERN_HEADINGS:
+            yield line, text

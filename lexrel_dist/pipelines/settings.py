@@ -14,6 +14,7 @@ from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.language import Language
 from lexrel_dist.mlm.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile
+from lexrel_dist.store.results import recorded_files
 from lexrel_dist.store.runs import open_store
 from lexrel_dist.store.stages import Store
 
@@ -49,11 +50,17 @@ class JobSettings:
     def open_store(self) -> Store:
         return open_store(Location.parse(self.store))
 
+    def with_encoding(self, path: str) -> tuple[Location, str]:
+        """What a job wrote is UTF-8, whatever the user's own files are."""
+        file = Location.parse(path)
+        written = recorded_files(file.parent).values() if self.encoding != "utf-8" else []
+        return file, "utf-8" if any(file.name in names for names in written) else self.encoding
+
     def stop_words(self, given: str | None) -> set[str]:
         """The value of ``stopwords=``: the language's, a file's, or none."""
         if given is None:
             return set(self.language.stopwords())
-        words = [] if given == "none" else read_terms(Location.parse(given), self.encoding)
+        words = [] if given == "none" else read_terms(*self.with_encoding(given))
         return {word.lower() for word in words}
 
     def given_or_published(self, given: str | None, published: PublishedFile) -> Location:

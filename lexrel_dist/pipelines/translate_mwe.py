@@ -75,6 +75,7 @@ class _Translated:
     best_first: list[Translation]
     files: dict[str, Content] = field(default_factory=dict)
     record: dict[str, Any] = field(default_factory=dict)
+    spare_examples: list[Instance] = field(default_factory=list)
 
 
 def translate_mwe(settings: TranslationSettings) -> tuple[Tally, pa.Table]:
@@ -119,7 +120,8 @@ def _pairing(work: _Work) -> _Translated:
         zip(*theirs.candidates.select(["expression", "t"]).to_pydict().values(), strict=True)
     )
     targets = Instance.all_of(beside, lines)
-    return _Translated(*pair_candidates(work.instances, targets, t_scores, space), files)
+    instances, pairs, examples = pair_candidates(work.instances, targets, t_scores, space)
+    return _Translated(instances, pairs, files, spare_examples=examples)
 
 
 _METHODS: dict[str, Callable[[_Work], _Translated]] = {
@@ -167,15 +169,16 @@ def _write(
     instances, codes = result.instances, [settings.language.code, settings.target_language.code]
     ranked = with_bilingual_ranking(found.candidates, instances)
     lexicon = lexicon_table(result.best_first, ranked["expression"].to_pylist())
-    entries = entries_of(ranked[: settings.report_size], instances, lexicon)
+    entries = entries_of(ranked[: settings.report_size], instances, lexicon, result.spare_examples)
     title = f"Expressions in {settings.name}, {' → '.join(codes)}"
-    files = result.files | {
+    files = {
         LEXICON: tsv_bytes(lexicon),
         TBX: tbx_bytes(lexicon, codes),
         CANDIDATES: tsv_bytes(ranked),
         OCCURRENCES: tsv_bytes(_with_targets(found.occurrences, instances)),
         REPORT: lexicon_report(title, entries, len(ranked), codes, settings.method),
         SHEET: judging_sheet(entries[: settings.judging_size]),
+        **result.files,
     }
     silent = sum(not each.translated_by for each in instances)
     counts = {"occurrences with no translation": silent, "translations": len(lexicon)}

@@ -47,11 +47,17 @@ class Entry:
 
 
 def entries_of(
-    candidates: pa.Table, instances: Sequence[Instance], lexicon: pa.Table | None = None
+    candidates: pa.Table,
+    instances: Sequence[Instance],
+    lexicon: pa.Table | None = None,
+    spare_examples: Sequence[Instance] = (),
 ) -> list[Entry]:
+    """A spare example shows a translation that no instance has."""
     showing = defaultdict(list)
     for each in instances:
         showing[each.expression, each.translation].append(each)
+    for each in spare_examples:
+        showing.setdefault((each.expression, each.translation), [each])
     translations = defaultdict(list)
     for row in lexicon.to_pylist() if lexicon is not None else ():
         translations[row["expression"]].append((row["translation"], row["count"], row["score"]))

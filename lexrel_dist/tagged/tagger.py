@@ -47,7 +47,8 @@ class Tagger:
         words = [self._bare(token.text) for token in written]
         for at, word in enumerate(words):
             opens_a_sentence = at == 0 or words[at - 1] in _BEFORE_A_CAPITAL
-            if opens_a_sentence and self._infinitive(word, written.lang_):
+            opens_a_name = "".join(words[at + 1 : at + 2]).istitle()  # As in "São Paulo".
+            if opens_a_sentence and not opens_a_name and self._infinitive(word, written.lang_):
                 words[at] = word.lower()
         spaces = [bool(token.whitespace_) for token in written]
         plain = type(written)(written.vocab, words, spaces)

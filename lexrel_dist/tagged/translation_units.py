@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from lexrel_dist.corpus.splits import Reading, Split
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location, chunks_of
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import fold, read_rows, split_header
 from lexrel_dist.files.xml import local_name, records
 
 # The codes of the source language and the target language.
@@ -16,12 +16,15 @@ Codes = tuple[str, str]
 
 # These hold the formatting codes of the translated document, not its text.
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
-_SIDE_HEADINGS = ({"source", "src", "fonte", "origem"}, {"target", "tgt", "alvo", "destino"})
+_SIDE_HEADINGS = (
+    {"source", "src", "original", "fonte", "origem"},
+    {"target", "tgt", "translation", "alvo", "destino", "traducao"},
+)
 _LANGUAGE_HEADINGS = {
     "en": {"english", "ingles", "enus", "engb"},
+    "es": {"spanish", "espanhol", "espanol"},
     "pt": {"portuguese", "portugues", "ptbr", "ptpt"},
 }
-_LINES_BEFORE_HEADER = 5
 
 
 def holds_both_sides(file: Location) -> bool:
@@ -53,21 +56,16 @@ def _read_tmx(file: Location, codes: Codes) -> Iterator[tuple[str, str]]:
 
 def _read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
     """The columns that a header names, by side or by language, or else the only two."""
-    rows = read_rows(file, encoding)
-    top = list(islice(rows, _LINES_BEFORE_HEADER))
-    for index, row in enumerate(top):
-        if columns := _named_columns(row.cells, codes):
-            for line, cells in chain(top[index + 1 :], rows):
-                if any(cells[len(row.cells) :]):
-                    raise _not_two_columns(file, line, codes)
-                source, target = ("".join(cells[at : at + 1]) for at in columns)
-                yield source, target
-            return
-    has_title = len(top) > 1 and not any(top[0].cells[1:]) and top[1].line > top[0].line + 1
-    for line, cells in chain(top[has_title:], rows):
-        if len(cells) < 2 or any(cells[2:]):
-            raise _not_two_columns(file, line, codes)
-        yield cells[0], cells[1]
+    # As in line-aligned text, a stray carriage return ends no line.
+    rows = read_rows(file, encoding, newline="\n")
+    header, rows = split_header(rows, partial(_named_columns, codes))
+    if header and len(header.columns) != 2:
+        raise _not_two_columns(file, header.row.line, codes)
+    columns, width = (header.columns, len(header.row.cells)) if header else ([0, 1], 2)
+    for row in rows:
+        if any(row.cells[width:]) or (not header and len(row.cells) < 2):
+            raise _not_two_columns(file, row.line, codes)
+        yield row.cell(columns[0]), row.cell(columns[1])
 
 
 def _language(variant: Element) -> str:
@@ -81,12 +79,23 @@ def _text(element: Element | None) -> str:
     return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
 
 
-def _named_columns(cells: list[str], codes: Codes) -> list[int]:
+def _named_columns(codes: Codes, cells: list[str]) -> list[int]:
+    """Of two columns, one heading is enough. A side that is named twice gives more than two."""
+    headings = [fold(re.sub(r"\(.*\)", "", cell)) for cell in cells]
+    filled = [i for i, cell in enumerate(cells) if cell]
     by_language = [{code, *_LANGUAGE_HEADINGS.get(code, ())} for code in codes]
-    for headings in (by_language, _SIDE_HEADINGS):
-        columns = [i for names in headings for i, cell in enumerate(cells) if fold(cell) in names]
-        if len(set(columns)) == 2:
-            return columns
+    found = [
+        [[i for i, heading in enumerate(headings) if heading in names] for names in sides]
+        for sides in (by_language, _SIDE_HEADINGS)
+    ]
+    for ours, theirs in found:
+        if ours and theirs:
+            return ours + theirs
+    ours, theirs = found[0]
+    others = [i for i in filled if i not in ours + theirs]
+    # "Portuguese" beside a sentence is a sentence too.
+    if len(filled) == 2 and len(others) == 1 and len(cells[others[0]].split()) <= 2:
+        return (ours or others) + (theirs or others)
     return []
 
 

@@ -1,0 +1,94 @@
+"""The cells of TSV and CSV, with commas or semicolons."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+
+_SAMPLE_LINES = 200
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
+_OPENS_A_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_CLOSES_A_QUOTE = re.compile(r'(?:[^"]|"")*"\s*')
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    def cell(self, column: int) -> str:
+        """Empty past the end of the row."""
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def delimited_rows(source: Location, lines: Iterator[str], delimiter: str | None) -> Iterator[Row]:
+    sample = list(islice(lines, _SAMPLE_LINES))
+    delimiter = delimiter or _delimiter([line for line in sample if line.strip()])
+    if sample and re.fullmatch(r"sep=.", sample[0].rstrip("\r\n")):  # Excel's own hint.
+        delimiter, sample[0] = sample[0][4], "\n"
+    if delimiter == "\t":
+        return _tsv_rows(source, chain(sample, lines))
+    return _csv_rows(source, chain(sample, lines), delimiter)
+
+
+def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
+    """Split line by line, or one stray quote would swallow the rows after it."""
+    opened_in, full = 0, 0  # The widths of a line that leaves a quote open, and of a whole row.
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        # In two whole rows, it is a quotation that runs over two sentences.
+        if opened_in and _CLOSES_A_QUOTE.fullmatch(cells[0]) and {opened_in, len(cells)} != {full}:
+            raise LexrelError(
+                f"{source}, line {number - 1}: a quoted cell goes on in the next line. Remove the "
+                "line break, or save the file as CSV or xlsx."
+            )
+        opened_in = len(cells) if _OPENS_A_QUOTE.fullmatch(cells[-1]) else 0
+        full = full if opened_in else max(full, len(cells))
+        yield Row(number, [_unquote(cell) for cell in cells] if '"' in line else cells)
+
+
+def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    # A quote that never closes takes in the empty line that is added here.
+    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+    row, start, width = Row(1, []), 1, 2
+    try:
+        for cells in reader:
+            row, width = Row(start, cells), max(width, len(cells))
+            if reader.line_num > start and _spans_rows(cells, delimiter, width):
+                raise csv.Error("a quote opens here and takes in the rows below")
+            yield row
+            start = reader.line_num + 1
+        if row.cells:
+            start = row.line
+            raise csv.Error("a quote opens here and never closes")
+    except csv.Error as error:
+        raise LexrelError(
+            f'{source}, line {start}: {error}. Close the quote ("), or save the file as TSV.'
+        ) from error
+
+
+def _spans_rows(cells: list[str], delimiter: str, width: int) -> bool:
+    """Whether a cell with a line break holds a whole row, and so is more than a two-line note."""
+    later_lines = (line for cell in cells for line in cell.splitlines()[1:])
+    return any(line.count(delimiter) >= width - 1 for line in later_lines)
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The mark on most lines. Terms hold no tabs, and fewer semicolons than commas."""
+    unquoted = [re.sub(r'"[^"]*"(?=[\t;,]|\s*$)', "", line) for line in lines]
+    counts = {mark: sum(mark in line for line in unquoted) for mark in "\t;,"}
+    commonest = max(counts, key=counts.__getitem__)
+    is_one_column = counts[commonest] < len(lines) / 2
+    return "\t" if is_one_column or counts["\t"] > counts[commonest] / 2 else commonest
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
