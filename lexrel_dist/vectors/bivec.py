@@ -78,7 +78,8 @@ class Bivec:
         reading = *texts[context], sides[context].inputs
         predicted = *texts[word], sides[word].outputs, sides[word].noise
         steps = self.window, self.negatives, rate, int(random.integers(2**62))
-        return partial(_predict, *reading, *predicted, sentences, *steps)
+        arguments = *reading, *predicted, sentences, *steps
+        return partial(_predict, *arguments)
 
 
 class _Side:
