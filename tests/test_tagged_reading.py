@@ -126,6 +126,8 @@ def test_every_form_of_a_parallel_text_gives_the_same_pairs(tasks_run, tmp_path)
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert sides("source=a.pt", "target=a.en.gz") == PAIRS
+    (tmp_path / "padded.en").write_text(f"{target}\n\n \n")
+    assert sides("source=a.pt", "target=padded.en") == PAIRS
     for name in ("memória (1).tmx", "a.tsv", "a.csv", "a.xlsx"):
         assert sides(f"source={name}") == PAIRS
     assert tasks_run["Tagging pt"] == 1

@@ -62,6 +62,7 @@ def run_job(name: str, command_line: Sequence[str] | None = None) -> None:
         print("Interrupted. The same command resumes from the last stored shard.", file=sys.stderr)
         sys.exit(130)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # As in "| head".
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     print(summary)
 
 

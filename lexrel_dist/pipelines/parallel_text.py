@@ -15,7 +15,7 @@ from lexrel_dist.pipelines.settings import Several
 from lexrel_dist.pipelines.spark_stages import SparkStages
 from lexrel_dist.pipelines.tagged_text import TaggedText, read_files, tagged
 from lexrel_dist.tagged.translation_units import holds_both_sides
-from lexrel_dist.tasks.tagging import TextReading
+from lexrel_dist.tasks.tagging import LAST_FILLED, TextReading
 
 _PATH_PART = re.compile(r"bz2|\d+|[^\W\d_]+")
 _FORMAT_SUFFIXES = ("gz", "bz2", "xz", "zst", "zip", "txt", "conllu", "cupt", "tt")
@@ -91,13 +91,20 @@ def tagged_sides(settings: ParallelSettings, stages: SparkStages) -> tuple[Tagge
         for side, file in enumerate(pair)
     ]
     read = read_files(files, stages)
-    sizes = iter(sum(part.rows for part in stored.parts) for stored in read)
-    for (source, target), ours, theirs in zip(settings.file_pairs, sizes, sizes, strict=True):
-        if ours != theirs:
+    for first in range(0, len(files), 2):
+        ours, theirs = sizes = [sum(p.rows for p in each.parts) for each in read[first : first + 2]]
+        if ours == theirs:
+            continue
+        longer = first + (theirs > ours)
+        if read[longer].totals.get(LAST_FILLED, 0) > min(sizes):
             raise LexrelError(
-                f"{source} has {ours:,} sentences and {target} has {theirs:,}. The sides must "
-                "match line for line: leave an empty line where a sentence has no translation."
+                f"{files[first][0]} has {ours:,} sentences and {files[first + 1][0]} has "
+                f"{theirs:,}. The sides must match line for line: leave an empty line where a "
+                "sentence has no translation."
             )
+        # It only ends in empty lines.
+        file, reading = files[longer]
+        (read[longer],) = read_files([(file, replace(reading, stop=min(sizes)))], stages)
     return (
         tagged(read[::2], settings.language, stages),
         tagged(read[1::2], settings.target_language, stages),

@@ -56,8 +56,8 @@ def _read_tmx(file: Location, codes: Codes) -> Iterator[tuple[str, str]]:
 
 def _read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
     """The columns that a header names, by side or by language, or else the only two."""
-    # As in line-aligned text, a stray carriage return ends no line.
-    rows = read_rows(file, encoding, newline="\n")
+    # A stray carriage return ends no line. In CSV it would stand between quotes.
+    rows = read_rows(file, encoding, newline=None if ".csv" in file.name.lower() else "\n")
     header, rows = split_header(rows, partial(_named_columns, codes))
     if header and len(header.columns) != 2:
         raise _not_two_columns(file, header.row.line, codes)

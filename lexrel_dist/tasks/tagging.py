@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, count, islice
 from typing import cast
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from lexrel_dist.tagged.sentences import Sentence, Sentences
 from lexrel_dist.tagged.tagger import Tagger
 from lexrel_dist.tagged.translation_units import Codes, read_units
 
-RAW = "raw"
+RAW, LAST_FILLED = "raw", "last filled sentence"
 # Both sides of a parallel text are cut at the same sentences, so their parts pair up.
 SENTENCES_PER_PART = 2000
 
@@ -29,6 +29,7 @@ class TextReading:
     is_aligned: bool = False
     codes: Codes | None = None
     side: int = 0
+    stop: int | None = None
 
     def sentences(self, file: Location) -> Iterator[str | Sentence]:
         if self.codes:
@@ -38,8 +39,11 @@ class TextReading:
 
 
 def cut_into_sentences(file: Location, reading: TextReading, draft: Draft) -> None:
-    unread = reading.sentences(file)
+    unread, done = islice(reading.sentences(file), reading.stop), 0
     while part := list(islice(unread, SENTENCES_PER_PART)):
+        for number in compress(count(done + 1), part):
+            draft.totals[LAST_FILLED] = number
+        done += len(part)
         if isinstance(part[0], str):
             draft.add(pa.table({"text": part}), RAW)
         else:
