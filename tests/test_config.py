@@ -136,6 +136,10 @@ def test_mistakes_in_a_config_dir_are_named(tmp_path):
     (tmp_path / "language/fr.yaml").write_text("code: é", "cp1252")
     with pytest.raises(LexrelError, match="not UTF-8"):
         compose("score_pairs", ["language=fr"], str(tmp_path))
-    (tmp_path / "language/en.yaml").write_text("code: en")
-    with pytest.raises(LexrelError, match="pass language=my_en"):
-        compose("score_pairs", [], str(tmp_path))
+
+
+def test_a_users_file_hides_ours_of_the_same_name(tmp_path):
+    (tmp_path / "language").mkdir()
+    (tmp_path / "language/es.yaml").write_text("code: es\nmodel: mine")
+    config = compose("score_pairs", ["language=es", "+cluster=gpu4"], str(tmp_path))
+    assert (config["model"], config["cluster"]["actors"]) == ("mine", 4)

@@ -41,7 +41,7 @@ def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path
     labels = [row["label"] == "True" for row in read_tsv(out / "scores.tsv")]
     expected = 100 * average_precision_score(labels, scores_in(out))
     assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(98.97, abs=0.01)
-    for shown in ("violin → instrument", "98.97", str(out / "report.html")):
+    for shown in ("violin → instrument", "cholera → furniture", "98.97", str(out / "report.html")):
         assert shown in result.stdout
     guarded = (tmp_path / "guard.log").read_text()
     assert "dashboard.py" in guarded, "the guard must reach the process that asks for metadata"
@@ -159,3 +159,12 @@ def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tmp_path):
     assert shards_for([*pairs, ("oak", "tree")]) == 1
     assert shards_for(pairs, "precision=bf16") == 4
     assert shards_for(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == 4
+
+
+def test_a_wrong_ray_token_is_named(ray_address, tiny_model, tmp_path):
+    write_tsv(tmp_path / "pairs.tsv", random_pairs(2))
+    keys = "pairs=pairs.tsv", f"model={tiny_model}", f"cluster.address={ray_address}"
+    result = run_job("score_pairs", *keys, cwd=tmp_path, RAY_AUTH_TOKEN="another")
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    assert "Set RAY_AUTH_TOKEN" in result.stderr.splitlines()[-1]

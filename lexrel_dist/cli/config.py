@@ -1,10 +1,13 @@
 """From ``key=value`` arguments to checked settings, through Hydra."""
 
 import re
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import hydra
@@ -21,6 +24,7 @@ from lexrel_dist.nested import leaves
 
 Settings = TypeVar("Settings")
 
+_OURS = "lexrel_dist.conf"
 # Each key that chooses a file: its folder in conf/, and how Hydra is told.
 _GROUPS = {
     "language": ("language", "language"),
@@ -61,15 +65,14 @@ class Request:
     def compose(self) -> dict[str, Any]:
         """The job's configuration. Values get their types later."""
         given, job, folder = dict(self.given), self.job, Path(self.config_dir or ".").resolve()
-        search = [_search_path(folder)] if self.config_dir else []
         try:
-            with hydra.initialize_config_module("lexrel_dist.conf", version_base=None):
+            with _hydra(folder if self.config_dir else None):
                 chosen = {key: str(given.pop(key)) for key in _GROUPS if key in given}
-                groups = [_choose(key, choice, job, search) for key, choice in chosen.items()]
-                base = OmegaConf.to_container(hydra.compose(job, search + groups))
+                groups = [_choose(key, choice, job) for key, choice in chosen.items()]
+                base = OmegaConf.to_container(hydra.compose(job, groups))
                 defaults = dict(leaves(base))  # type: ignore[arg-type]
                 values = [_override(key, value, defaults) for key, value in given.items()]
-                composed = hydra.compose(job, search + groups + values)
+                composed = hydra.compose(job, groups + values)
                 config: Any = OmegaConf.to_container(composed, resolve=True)
         except (HydraException, OmegaConfBaseException, YAMLError) as error:
             raise LexrelError(f"Cannot compose the configuration: {error}") from error
@@ -107,27 +110,26 @@ def _key_and_value(argument: str) -> tuple[str, str]:
     return key.lstrip("+"), value
 
 
-def _search_path(folder: Path) -> str:
-    """Hydra looks in our own folder first, so it would pass over a file with one of our names."""
-    if not folder.is_dir():
-        raise LexrelError(f"--config-dir {folder} is not a folder. Check the path.")
-    for file in folder.glob("*/*.yaml"):
-        ours = resources.files("lexrel_dist.conf") / file.parent.name / file.name
-        if ours.is_file() and ours.read_bytes() != file.read_bytes():
-            raise LexrelError(
-                f"{file} has the name of a built-in file. Rename it my_{file.name}, and pass "
-                f"{file.parent.name}=my_{file.stem}."
-            )
-    return f"hydra.searchpath=[{_quoted(str(folder))}]"
+@contextmanager
+def _hydra(users: Path | None) -> Iterator[None]:
+    """The user's files are laid over a copy of ours, since a search path would prefer ours."""
+    if users is None:
+        with hydra.initialize_config_module(_OURS, version_base=None):
+            yield
+        return
+    if not users.is_dir():
+        raise LexrelError(f"--config-dir {users} is not a folder. Check the path.")
+    with TemporaryDirectory() as both:
+        shutil.copytree(str(resources.files(_OURS)), both, dirs_exist_ok=True)
+        for group in (each for each in ("language", "cluster") if (users / each).is_dir()):
+            shutil.copytree(users / group, Path(both, group), dirs_exist_ok=True)
+        with hydra.initialize_config_dir(both, version_base=None):
+            yield
 
 
-def _choose(key: str, choice: str, job: str, search: list[str]) -> str:
+def _choose(key: str, choice: str, job: str) -> str:
     group, override = _GROUPS[key]
-    choices = (
-        GlobalHydra.instance()
-        .config_loader()
-        .get_group_options(group, config_name=job, overrides=search)
-    )
+    choices = GlobalHydra.instance().config_loader().get_group_options(group, config_name=job)
     if choice not in choices:
         raise LexrelError(
             f"There is no {group} '{choice}'. Choose one of {', '.join(choices)}, or put "
