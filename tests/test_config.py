@@ -140,6 +140,8 @@ def test_mistakes_in_a_config_dir_are_named(tmp_path):
 
 def test_a_users_file_hides_ours_of_the_same_name(tmp_path):
     (tmp_path / "language").mkdir()
-    (tmp_path / "language/es.yaml").write_text("code: es\nmodel: mine")
+    (tmp_path / "language/es.yaml").write_text(
+        "code: es\nmodel: mine\nbhearst: {combine: min_rank}"
+    )
     config = compose("score_pairs", ["language=es", "+cluster=gpu4"], str(tmp_path))
     assert (config["model"], config["cluster"]["actors"]) == ("mine", 4)

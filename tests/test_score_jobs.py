@@ -41,7 +41,7 @@ def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path
     labels = [row["label"] == "True" for row in read_tsv(out / "scores.tsv")]
     expected = 100 * average_precision_score(labels, scores_in(out))
     assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(98.97, abs=0.01)
-    for shown in ("violin → instrument", "cholera → furniture", "98.97", str(out / "report.html")):
+    for shown in ("tulip → flower", "cholera → furniture", "98.97", str(out / "report.html")):
         assert shown in result.stdout
     guarded = (tmp_path / "guard.log").read_text()
     assert "dashboard.py" in guarded, "the guard must reach the process that asks for metadata"
