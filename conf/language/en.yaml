@@ -110,8 +110,8 @@ word_classes:
   participle: "surface~/(?i:.*(ed|en|[aow]n|one)|brought|held|kept|[lp]aid|made|put|run)/"
   modifier: "upos~/DET|ADJ|ADV|NUM|PRON|PRP/ lemma!~/that|which/"
   quantity: "lemma~/amount|couple|kind|lot|number|series|set|sort|type|variety/"
-
   no_object: "upos!~/DET|ADJ|NOUN|PROPN|NUM|PRON|PRP|SYM/"
+
 expressions:
   # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
   paper:

@@ -95,6 +95,7 @@ word_classes:
   auxiliary: "upos~/AUX|ADV|VERB/ lemma~/ser|estar|ir|dever|poder|precisar|não|já|ainda|também|.*mente/"
   preposition: "upos~/ADP|PRP/"
   no_object: "upos!~/DET|NOUN|NUM/"
+
 expressions:
   # Tables 5.3 and 5.14 of Vargas 2018.
   paper:

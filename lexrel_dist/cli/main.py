@@ -83,8 +83,6 @@ def _parser(name: str) -> argparse.ArgumentParser:
 def _leased(name: str, config: dict[str, object]) -> str:
     from lexrel_dist.store.runs import running  # Here, so that --help need not load Arrow.
 
-    if name not in BUILDING_JOBS:
-        return execute(name, config)
     with running():
         return execute(name, config)
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from itertools import chain, dropwhile, islice
+from itertools import chain, dropwhile
 
 import pyarrow as pa
 
@@ -70,16 +70,16 @@ def _split_header(source: Location, rows: Iterator[Row]) -> tuple[Row | None, It
         # Files joined end to end repeat their header.
         headings = [cell.lower() for cell in header.row.cells]
         return header.row, (row for row in rows if list(map(str.lower, row.cells)) != headings)
-    top = list(islice(rows, 1))
-    for line, cells in top:
-        if cells == [str(number) for number in range(len(cells))]:  # As pandas names columns.
-            return None, rows
-        if line == 0 or _is_unclear_header(cells):  # Parquet's names are on line 0.
-            raise LexrelError(
-                f"{source}: cannot tell the hyponym from the hypernym in the header "
-                f"({', '.join(cells)}). Name the columns hyponym and hypernym."
-            )
-    return None, chain(top, rows)
+    first = next(rows, None)
+    # As pandas names columns.
+    if not first or first.cells == [str(number) for number in range(len(first.cells))]:
+        return None, rows
+    if first.line == 0 or _is_unclear_header(first.cells):  # Parquet's names are on line 0.
+        raise LexrelError(
+            f"{source}: cannot tell the hyponym from the hypernym in the header "
+            f"({', '.join(first.cells)}). Name the columns hyponym and hypernym."
+        )
+    return None, chain([first], rows)
 
 
 def _is_unclear_header(cells: list[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.evaluation.retrieval import judged_list_measures, ranked_list_measures
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows, split_header
+from lexrel_dist.files.tables import fold, is_csv, read_rows, split_header
 from lexrel_dist.files.text import spelled
 
 _DEPTH = 10
@@ -26,7 +26,7 @@ def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
     if 2 * sum("," in row.cells[0] for row in table) > len(table):
         table = list(read_rows(file, encoding, delimiter=","))
     header, rows = split_header(table, _named_columns)
-    is_spread = ".csv" in file.name.lower() and not any(";" in "".join(row.cells) for row in table)
+    is_spread = is_csv(file) and not any(";" in "".join(row.cells) for row in table)
     gold: dict[str, set[str]] = defaultdict(set)
     for row in rows:
         first, last = header.columns if header else (0, 1 if is_spread else len(row.cells) - 1)

@@ -1,7 +1,6 @@
 """Replacing a small file only if nobody else has since it was read."""
 
 import fcntl
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from lexrel_dist.files.locations import Location
 
 @dataclass(frozen=True)
 class Version:
-    """What a file held when it was read. Both fields are ``None`` if there was no file."""
+    """What a file held when it was read, if there was one. Only an object has a ``tag``."""
 
     content: bytes | None = None
     tag: str | None = None
@@ -31,7 +30,7 @@ def read_version(file: Location) -> Version:
         content = file.read_bytes()
     except FileNotFoundError:
         return Version()
-    return Version(content, tag or hashlib.sha256(content).hexdigest())
+    return Version(content, tag)
 
 
 def replace_version(file: Location, expected: Version, content: bytes) -> bool:

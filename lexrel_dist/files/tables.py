@@ -57,6 +57,10 @@ def is_text(source: Location) -> bool:
     return _suffix(source) not in _PARQUET + _SHEETS
 
 
+def is_csv(source: Location) -> bool:
+    return ".csv" in source.name.lower()
+
+
 def split_header(
     rows: Iterable[Row], recognise: Callable[[list[str]], Columns | None], within: int = 5
 ) -> tuple[Header[Columns] | None, Iterator[Row]]:

@@ -21,12 +21,7 @@ from lexrel_dist.pipelines.extract_mwe import CANDIDATES, OCCURRENCES, REPORT
 from lexrel_dist.pipelines.settings import JobSettings, Several
 from lexrel_dist.pipelines.translate_mwe import LEXICON
 from lexrel_dist.reports.page import render
-from lexrel_dist.store.results import (
-    RUN_RECORD,
-    check_out,
-    json_bytes,
-    write_results,
-)
+from lexrel_dist.store.results import RUN_RECORD, check_out, json_bytes, write_results
 from lexrel_dist.tagged.reading import numbered_lines
 
 Sections = dict[str, dict[str, Any]]

@@ -81,7 +81,9 @@ class _Night:
             previous = self.series.last_readable(current.name)
             stays = self._why_it_stays(current.pointer)
             if not stays and any(self._causes(previous, current.name).values()):
-                return self._publish(name, self._build(name, previous, run.stages), current)
+                records = self._build(name, previous, run.stages)
+                release = Release(name, previous.name if previous else None, records)
+                return self._publish(release, previous, current)
             if self._holds_off_earlier_runs(current, name):
                 folder = self.series.folder / str(current.name)
                 return stays or f"Nothing has changed. Current release: {folder}"
@@ -143,12 +145,9 @@ class _Night:
             records[target.name] = survey(folder / target.name, recipe, stages, causes)
         return records
 
-    def _publish(self, name: str, records: dict[str, TargetRecord], current: Current) -> str:
-        previous = self.series.last_readable(current.name)
-        release, folder = (
-            Release(name, previous.name if previous else None, records),
-            self.series.folder / name,
-        )
+    def _publish(self, release: Release, previous: Release | None, current: Current) -> str:
+        name, records = release.name, release.targets
+        folder = self.series.folder / name
         failures = self._failures(release, previous)
         (folder / REPORT).write_bytes(self._report(release, previous, failures))
         self._refuse(failures, folder)

@@ -14,7 +14,7 @@ def load_pairs(name: str, settings: JobSettings) -> pa.Table:
     """A file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
     if source.is_file():
-        return read_pairs(*settings.with_encoding(str(source)))
+        return read_pairs(*settings.with_encoding(name))
     if published := find_pair_set(name):
         if published.language != settings.language.code:
             raise LexrelError(

@@ -10,7 +10,7 @@ from lexrel_dist.datasets import counted_pairs
 from lexrel_dist.datasets.words import read_words
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import fold, is_csv, read_rows
 from lexrel_dist.hypernymy.counted import Counted, Fused
 from lexrel_dist.hypernymy.distributional import Distributional, Embedding
 from lexrel_dist.hypernymy.patterns import Pattern
@@ -140,7 +140,7 @@ def patterns_from(given: str | Sequence[str] | None, settings: JobSettings) -> S
 
 def _pattern_lines(source: Location, encoding: str) -> Iterator[tuple[int, str]]:
     """Each row's first cell. Patterns hold commas, so only a CSV file is split at them."""
-    for line, cells in read_rows(source, encoding, None if ".csv" in source.name.lower() else "\t"):
+    for line, cells in read_rows(source, encoding, None if is_csv(source) else "\t"):
         text = _NOT_THE_PATTERN.sub("", next(filter(None, cells)))
         if text and fold(text) not in PATTERN_HEADINGS:
             yield line, text

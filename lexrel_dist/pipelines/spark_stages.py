@@ -1,7 +1,7 @@
 """Building on Spark only those stages that the store lacks."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,11 +9,11 @@ from functools import partial
 
 from lexrel_dist.engines.spark_engine import SparkEngine
 from lexrel_dist.pipelines.settings import JobSettings
-from lexrel_dist.store.stages import Draft, Stage, Store, Stored
+from lexrel_dist.store.stages import Fill, Stage, Store, Stored
 
 log = logging.getLogger(__name__)
 
-Work = tuple[Stage, Callable[[Draft], None]]
+Work = tuple[Stage, Fill]
 
 _STORE_READERS = 16
 

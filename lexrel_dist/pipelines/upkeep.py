@@ -40,10 +40,11 @@ class PruneSettings:
 def rollback(settings: RollbackSettings) -> str:
     series = Series(Location.parse(settings.out))
     require_conditional_writes(series.folder)
-    _current_name(series)
+    _require_a_release(series)
     with running() as run:
         run.hold(series.folder)
-        current, leaving = series.current(), series.release(_current_name(series))
+        current = series.current()
+        leaving = series.release(current.name)
         before = series.release(leaving.previous) if leaving else series.last_readable(current.name)
         wanted = series.release(settings.to) if settings.to else before
         if wanted is None:
@@ -70,7 +71,7 @@ def rollback(settings: RollbackSettings) -> str:
 def prune(settings: PruneSettings) -> str:
     series, store = Series(Location.parse(settings.out)), Location.parse(settings.store)
     # With the wrong out=, every stage would seem unreferenced.
-    _current_name(series)
+    _require_a_release(series)
     check_version(store)
     with ExitStack() as held:
         for root in () if settings.dry_run else (store, series.folder):
@@ -100,12 +101,11 @@ def prune(settings: PruneSettings) -> str:
     )
 
 
-def _current_name(series: Series) -> str:
-    if not (pointer := series.current().pointer):
+def _require_a_release(series: Series) -> None:
+    if not series.current().pointer:
         raise LexrelError(
             f"{series.folder} has no latest.json. Pass the config= or out= of jobs.nightly."
         )
-    return pointer.release
 
 
 def _old_releases(

@@ -35,7 +35,7 @@ def referenced_stages(store: Location, ignoring: Collection[Location]) -> set[st
 def needless_files(
     store: Location, needed: Collection[str], before: float
 ) -> dict[Location, Facts]:
-    """Of stages last written ``before`` a time. Manifests come first, so none outlives a part."""
+    """Of stages last written ``before`` a time."""
     by_stage: dict[str, dict[Location, Facts]] = defaultdict(dict)
     for file, facts in store.listing().items():
         if ours := _OUR_FILE.fullmatch(file.path.removeprefix(f"{store.path}/")):
@@ -46,7 +46,7 @@ def needless_files(
             listed = _listed(store, stage)
             kept = listed if stage in needed else set()
             needless |= {file: facts for file, facts in files.items() if file.name not in kept}
-    return dict(sorted(needless.items(), key=lambda entry: entry[0].name != MANIFEST))
+    return needless
 
 
 def _listed(store: Location, stage: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Stages that read a user's file, which may be replaced while they do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -8,9 +8,7 @@ from typing import Any
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.store.stages import Draft, Stage
-
-Fill = Callable[[Draft], None]
+from lexrel_dist.store.stages import Draft, Fill, Stage
 
 
 @dataclass(frozen=True)

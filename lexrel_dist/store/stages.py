@@ -106,6 +106,9 @@ class Draft:
         return stored
 
 
+Fill = Callable[[Draft], None]
+
+
 class Store:
     """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does.
 
@@ -144,7 +147,7 @@ class Store:
             log.warning("%s is damaged and will be rebuilt.", self._folder(stage))
             return None
 
-    def build(self, stage: Stage, fill: Callable[[Draft], None]) -> Stored:
+    def build(self, stage: Stage, fill: Fill) -> Stored:
         """The finished stage or, if there is none yet, what ``fill`` puts in its draft."""
         if stored := self.find(stage):
             return stored

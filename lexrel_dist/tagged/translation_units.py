@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from lexrel_dist.corpus.splits import Reading, Split
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location, chunks_of
-from lexrel_dist.files.tables import fold, read_rows, split_header
+from lexrel_dist.files.tables import fold, is_csv, read_rows, split_header
 from lexrel_dist.files.xml import local_name, records
 
 # The codes of the source language and the target language.
@@ -57,7 +57,7 @@ def _read_tmx(file: Location, codes: Codes) -> Iterator[tuple[str, str]]:
 def _read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
     """The columns that a header names, by side or by language, or else the only two."""
     # A stray carriage return ends no line. In CSV it would stand between quotes.
-    rows = read_rows(file, encoding, newline=None if ".csv" in file.name.lower() else "\n")
+    rows = read_rows(file, encoding, newline=None if is_csv(file) else "\n")
     header, rows = split_header(rows, partial(_named_columns, codes))
     if header and len(header.columns) != 2:
         raise _not_two_columns(file, header.row.line, codes)
