@@ -185,6 +185,7 @@ def test_mistakes_are_named(corpus, tmp_path, job, keys, message):
 def test_a_folder_as_people_keep_it(tasks_run, tmp_path):
     page = '<!doctype html>\n<style>\nbody {color: red}\n</style><a\nhref="x">Tigers</a> roar'
     files = {"a.html": page, "readme.txt": "about", "LEIAME": "sobre", "licensed.txt": "books"}
+    files["README_pt.md"] = "sobre"
     (folder := tmp_path / "kept").mkdir()
     for name, text in files.items():
         (folder / name).write_text(text)

@@ -317,6 +317,12 @@ def test_pruning_and_jobs_keep_out_of_each_others_way(nights):
         nights("out=elsewhere", job="prune")
 
 
+def test_the_source_of_a_dataset_is_no_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "plan.yaml").write_text("targets: {a: {job: build_dataset, source: wordnet}}")
+    assert call_job("nightly", config="plan.yaml", dry_run="true").startswith("a: would run")
+
+
 def test_a_newer_pointer_is_refused(nights):
     nights.write("releases/latest.json", '{"format_version": 2}')
     with pytest.raises(LexrelError, match="format version 2"):

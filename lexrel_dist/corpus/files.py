@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 # What comes with a corpus: hidden files, Spark's markers, a read-me, a multistream dump's index.
 _NOT_TEXT = re.compile(
     r"/(\.|__MACOSX|_SUCCESS|_temporary|_(common_)?metadata|Thumbs\.db|desktop\.ini)"
-    r"|/(READ-?ME|LEIA-?ME|LICEN[CS]E|LICENÇA|COPYING)(\.\w+)*$|multistream-index",
+    r"|/((READ|LEIA)-?ME[^/]*|(LICEN[CS]E|LICENÇA|COPYING)(\.\w+)*)$|multistream-index",
     re.IGNORECASE,
 )
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)
