@@ -1,8 +1,9 @@
-"""Linear layers in 16-bit integers, for x86 processors that have no fast bf16.
+"""Linear layers in 16-bit integers, for x86 processors.
 
-AVX2 multiplies twice as many int16 as fp32 values in one instruction. Scaling each row by its
-Euclidean norm keeps about 11 bits of every value, where int8 ruins BERT's scores, and by
-Cauchy-Schwarz no 32-bit sum can overflow. PyTorch has no int16 product, hence this kernel.
+One instruction multiplies twice as many int16 as fp32 values. Scaling each row by its Euclidean
+norm keeps about 11 bits of every value, where int8 ruins BERT's scores, and by Cauchy-Schwarz no
+32-bit sum can overflow. The sums are exact, so they do not depend on the batch or on the width
+of the processor's registers. PyTorch has no int16 product, hence this kernel.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -17,10 +18,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.runtime import runs_int16
+from lexrel_dist.mlm.runtime import processor_has, runs_int16
 
-# A tile's 10 accumulators, 2 weight vectors and temporaries just fit AVX2's 16 registers.
-_LANES, _TILE_ROWS, _TILE_VECTORS = 8, 5, 2
+_HAS_VNNI = processor_has("avx512vnni")
+# A tile's accumulators, weight vectors and temporaries just fit the registers: AVX-512 has 32,
+# and AVX2 has 16.
+_LANES, _TILE_ROWS, _TILE_VECTORS = (16, 6, 4) if _HAS_VNNI else (8, 5, 2)
 _TILE_COLUMNS = _LANES * _TILE_VECTORS
 _ROWS_IN_CACHE = 24 * _TILE_ROWS
 # Rounding cannot lift either norm by 2%, so their product stays under 2**31.
@@ -87,7 +90,7 @@ def _quantise(values: Any, row_multiple: int) -> tuple[Any, Any]:
 
 @intrinsic
 def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
-    """``sums = inputs @ panel`` for one tile, accumulated in registers by ``vpmaddwd``."""
+    """``sums = inputs @ panel`` for one tile, accumulated in registers."""
     i32, i64 = ir.IntType(32), ir.IntType(64)
     shorts, longs = ir.VectorType(ir.IntType(16), 2 * _LANES), ir.VectorType(i32, _LANES)
 
@@ -100,9 +103,17 @@ def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
         def element(array: Any, kind: Any, index: Any) -> Any:
             return builder.gep(builder.bitcast(array.data, kind.as_pointer()), [index])
 
-        multiply_add = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(longs, [shorts, shorts]), "llvm.x86.avx2.pmadd.wd"
-        )
+        def instruction(name: str, *operands: Any) -> Any:
+            kind = ir.FunctionType(longs, [operand.type for operand in operands])
+            function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+            return builder.call(function, operands)
+
+        def multiply_add(total: Any, left: Any, right: Any) -> Any:
+            if _HAS_VNNI:
+                left, right = builder.bitcast(left, longs), builder.bitcast(right, longs)
+                return instruction("avx512.vpdpwssd.512", total, left, right)
+            return builder.add(total, instruction("avx2.pmadd.wd", left, right))
+
         zeros = longs(None)
         totals = [
             cgutils.alloca_once_value(builder, zeros) for _ in range(_TILE_ROWS * _TILE_VECTORS)
@@ -120,8 +131,7 @@ def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
                 lane = builder.insert_element(zeros, two_inputs, i32(0))
                 spread = builder.bitcast(builder.shuffle_vector(lane, zeros, zeros), shorts)
                 for total, weight in zip(totals[row * _TILE_VECTORS :], weights, strict=False):
-                    products = builder.call(multiply_add, [spread, weight])
-                    builder.store(builder.add(builder.load(total), products), total)
+                    builder.store(multiply_add(builder.load(total), spread, weight), total)
         for index, total in enumerate(totals):
             builder.store(builder.load(total), element(sums, longs, i64(index)), align=4)
 

@@ -9,11 +9,16 @@ Precision = Literal["fp32", "bf16", "int16"]
 Device = Literal["cpu", "cuda"]
 
 
-def runs_int16() -> bool:
-    """Whether this machine's processor has the instructions for ``precision=int16``."""
+def processor_has(instructions: str) -> bool:
+    """Tell whether this machine's processor has an instruction set, named as LLVM names it."""
     import llvmlite.binding
 
-    return bool(llvmlite.binding.get_host_cpu_features().get("avx2"))
+    return bool(llvmlite.binding.get_host_cpu_features().get(instructions))
+
+
+def runs_int16() -> bool:
+    """Tell whether this machine's processor has the instructions for ``precision=int16``."""
+    return processor_has("avx2")
 
 
 @dataclass(frozen=True)
