@@ -15,9 +15,9 @@ import pyarrow as pa
 from lexrel_dist.cli.config import compose, settings_from
 from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scoring import Scorer, score_tables
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.pipelines.settings import ScoringSettings
 
 _SECONDS_BETWEEN_SAMPLES = 2

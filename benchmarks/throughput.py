@@ -24,9 +24,9 @@ from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.runtime import Runtime
-from lexrel_dist.mlm.tokenizer import Tokenizer
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.tokenizer import Tokenizer
 
 CONFIG = transformers.BertConfig()
 SYLLABLES = ["".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3)]

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.scorers import scorer_from
 

@@ -17,9 +17,9 @@ from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.language import Language
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.runtime import Device, Precision, Runtime
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.runtime import Device, Precision, Runtime
 
 
 class Hypernymy:

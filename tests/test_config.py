@@ -2,7 +2,7 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.cli.config import compose, settings_from
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.pipelines.probing import open_prober
 from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScoringSettings

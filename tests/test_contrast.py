@@ -17,7 +17,7 @@ from lexrel_dist.hypernymy.cues import Cue
 from lexrel_dist.hypernymy.forms import Form
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import call_job, read_tsv, write_tsv
 from tests.support.models import BERT, MULTILINGUAL_BERT, pair_table, random_pairs, score
 from tests.support.reference import Reference

@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import ROOT, read_tsv
 from tests.support.models import (
     BERT,
@@ -114,7 +114,7 @@ def test_reduced_precision_keeps_average_precision(runtime):
     threads=st.integers(1, 2),
 )
 def test_int16_products_match_float_products(shape, scale, threads):
-    from lexrel_dist.mlm.int16 import Int16Linear
+    from lexrel_dist.models.int16 import Int16Linear
 
     rows, width, outputs = shape
     torch.manual_seed(0)

@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
 from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
 from tests.support.models import BERT, random_pairs, random_words, save_tiny_model, score

@@ -87,7 +87,7 @@ def test_the_prior_asks_about_each_hypernym_once(tiny_prober):
 def test_many_answers_from_one_sentence(tiny_prober, monkeypatch):
     pairs = [("cat", word) for word in random_words(50)]
     whole = score(tiny_prober, pairs)
-    monkeypatch.setattr("lexrel_dist.mlm.networks._ANSWER_BLOCK", 7)
+    monkeypatch.setattr("lexrel_dist.models.networks._ANSWER_BLOCK", 7)
     assert score(tiny_prober, pairs) == whole
 
 

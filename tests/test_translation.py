@@ -13,8 +13,8 @@ from gensim.models import KeyedVectors
 
 from lexrel_dist import LexrelError
 from lexrel_dist.api import packaged_language
-from lexrel_dist.mlm.encoder import WordEncoder
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.encoder import WordEncoder
+from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.bilingual import BilingualSpace
 from lexrel_dist.mwe.contextual import Aligner
 from lexrel_dist.mwe.neighbours import translate_by_neighbours

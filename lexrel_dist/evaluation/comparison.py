@@ -10,7 +10,7 @@ from scipy.stats import rankdata
 
 from lexrel_dist.datasets.pairs import parse_labels
 from lexrel_dist.evaluation.ranking import Ranking
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints
 
 # A column with more values than this is no kind of relation.
 _MOST_KINDS = 30

@@ -14,7 +14,7 @@ from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import HyponymLogits, Prober, RemainingLogits
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scores, first_reason, weighted_sum
 from lexrel_dist.hypernymy.sentences import Template
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints
 
 Normalise = Literal["balanced", "dataset", "none"]
 Combine = Literal["average_rank", "min_rank"]

@@ -12,7 +12,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.text import spelled
 from lexrel_dist.hypernymy.inflections import words_of
 from lexrel_dist.hypernymy.sentences import STAND_IN
-from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
+from lexrel_dist.models.tokenizer import Ints, Tokenizer
 
 MOST_ENTRIES = 2_000_000
 _ENTRIES_AT_ONCE = 50_000

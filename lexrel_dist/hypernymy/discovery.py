@@ -18,10 +18,10 @@ from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.hypernymy.language import Wordings
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.sentences import STAND_IN, Template
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.runtime import Runtime
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.tokenizer import Ints
 
 SCHEMA = pa.schema(
     {

@@ -9,10 +9,10 @@ import pyarrow as pa
 from lexrel_dist.hypernymy.probes import Request
 from lexrel_dist.hypernymy.sentences import Template
 from lexrel_dist.hypernymy.shards import Sharding
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.questions import Batch, batch_by_length
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.questions import Batch, batch_by_length
+from lexrel_dist.models.runtime import Runtime
 
 # Bounds memory, and still fills a GPU's batches.
 _PAIRS_PER_SHARD = 20_000

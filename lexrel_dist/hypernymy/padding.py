@@ -13,7 +13,7 @@ import wordfreq
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.sentences import Template
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints
 
 log = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ import pyarrow as pa
 
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.sentences import Sentences
-from lexrel_dist.mlm.questions import Questions
-from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
+from lexrel_dist.models.questions import Questions
+from lexrel_dist.models.tokenizer import Ints, Tokenizer
 
 
 @dataclass(frozen=True)

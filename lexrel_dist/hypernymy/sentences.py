@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.patterns import Pattern
-from lexrel_dist.mlm.tokenizer import Ints, Pieces, Tokenizer
+from lexrel_dist.models.tokenizer import Ints, Pieces, Tokenizer
 
 # A word of one piece, to hold a slot whose term does not matter.
 STAND_IN = "a"

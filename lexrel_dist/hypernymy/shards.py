@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.hypernymy.probes import Request
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints
 
 
 def stable_shard_count(pairs: int) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.instances import Instance
 
 MOST_WORDS_ALIGNED = 1000
@@ -43,7 +43,7 @@ def load_worker(
     checkpoint: Checkpoint, layer: int, runtime: Runtime
 ) -> Callable[[pa.Table], pa.Table]:
     """What an actor holds: a function from ``questions`` to the table that ``answers`` reads."""
-    from lexrel_dist.mlm.encoder import WordEncoder  # It imports PyTorch.
+    from lexrel_dist.models.encoder import WordEncoder  # It imports PyTorch.
 
     encoder = WordEncoder.load(checkpoint.folder(), layer, runtime)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from lexrel_dist.mlm.runtime import runs_int16
+from lexrel_dist.models.runtime import runs_int16
 from lexrel_dist.mwe.instances import Instance
 from lexrel_dist.mwe.similarities import Similarities, answers, load_worker, questions
 from lexrel_dist.pipelines.probing import open_prober

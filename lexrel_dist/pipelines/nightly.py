@@ -9,7 +9,7 @@ from typing import Any
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.conditional import require_conditional_writes
 from lexrel_dist.files.locations import Location
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.releases.contents import changed_entries, survey
 from lexrel_dist.releases.records import Pointer, Recipe, Release, TargetRecord
 from lexrel_dist.releases.series import RELEASE, REPORT, Current, Series, now

@@ -11,9 +11,9 @@ from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.hypernymy.probes import Request
 from lexrel_dist.hypernymy.scoring import CorpusScorer, Scorer
 from lexrel_dist.hypernymy.shards import Sharding
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.runtime import Device, Runtime
-from lexrel_dist.mlm.tokenizer import Tokenizer
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.runtime import Device, Runtime
+from lexrel_dist.models.tokenizer import Tokenizer
 from lexrel_dist.pipelines.cached import CachedEngine
 from lexrel_dist.pipelines.settings import ModelSettings
 from lexrel_dist.store.stages import Stage, digest

@@ -12,7 +12,7 @@ from lexrel_dist.hypernymy.bhearst import Combine, Normalise
 from lexrel_dist.hypernymy.calibration import Share
 from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.language import Language
-from lexrel_dist.mlm.runtime import Precision
+from lexrel_dist.models.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile
 from lexrel_dist.store.results import recorded_files
 from lexrel_dist.store.runs import open_store

@@ -11,9 +11,9 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scorers import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.mlm.checkpoint import Checkpoint
-from lexrel_dist.mlm.model import MaskedLm
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.model import MaskedLm
+from lexrel_dist.models.runtime import Runtime
 
 BERT = "google-bert/bert-base-uncased"
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"

@@ -3,7 +3,7 @@
 import torch
 import transformers
 
-from lexrel_dist.mlm.checkpoint import Checkpoint
+from lexrel_dist.models.checkpoint import Checkpoint
 
 
 class Reference:

@@ -11,11 +11,11 @@ import torch
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.networks import network_for
-from lexrel_dist.mlm.questions import Batch
-from lexrel_dist.mlm.runtime import Runtime
-from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
-from lexrel_dist.mlm.weights import load_weights, on_device
+from lexrel_dist.models.networks import network_for
+from lexrel_dist.models.questions import Batch
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.tokenizer import Ints, Tokenizer
+from lexrel_dist.models.weights import load_weights, on_device
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ import transformers
 from safetensors import SafetensorError
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
-from lexrel_dist.mlm.runtime import Runtime
+from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.models.runtime import Runtime
 
 
 def load_weights(folder: Path, loader: Literal["AutoModel", "AutoModelForMaskedLM"]) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
 
 Ints = NDArray[np.int64]
 

@@ -18,7 +18,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.runtime import processor_has, runs_int16
+from lexrel_dist.models.runtime import processor_has, runs_int16
 
 _HAS_VNNI = processor_has("avx512vnni")
 # A tile's accumulators, weight vectors and temporaries just fit the registers: AVX-512 has 32,

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.runtime import Precision
+from lexrel_dist.models.runtime import Precision
 
 Linear = Callable[[Tensor], Tensor]
 
@@ -150,7 +150,7 @@ class AnyNetwork:
 
 def _linear(weight: Tensor, bias: Tensor, precision: Precision) -> Linear:
     if precision == "int16":
-        from lexrel_dist.mlm.int16 import Int16Linear  # numba is slow to import
+        from lexrel_dist.models.int16 import Int16Linear  # numba is slow to import
 
         return Int16Linear(weight, bias)
     dtype = torch.bfloat16 if precision == "bf16" else torch.float32

@@ -12,10 +12,10 @@ import torch
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.mlm.networks import BERT_FAMILY, FEWEST_ROWS, Layer
-from lexrel_dist.mlm.runtime import Runtime
-from lexrel_dist.mlm.tokenizer import Ints, Tokenizer
-from lexrel_dist.mlm.weights import load_weights, on_device
+from lexrel_dist.models.networks import BERT_FAMILY, FEWEST_ROWS, Layer
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.tokenizer import Ints, Tokenizer
+from lexrel_dist.models.weights import load_weights, on_device
 
 
 class WordEncoder:

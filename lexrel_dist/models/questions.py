@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexrel_dist.mlm.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints
 
 
 @dataclass(frozen=True)
