@@ -18,7 +18,6 @@ from lexrel_dist.hypernymy.scorers import control_for
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.pair_sets import load_pairs
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import scorer_from
 
 # Table 5.8 of Paes 2021, in the order of ENGLISH_TEST_SETS.
 PUBLISHED = {
@@ -33,7 +32,7 @@ def main(method: str, *arguments: str) -> None:
     keys = ["scorer=cloze"] if method == "cloze" else ["scorer=bhearst", f"normalise={method}"]
     keys += [word for word in arguments if "=" in word]
     settings = scoring_settings(keys)
-    scorer = scorer_from(settings.scorer, settings)
+    scorer = settings.make_scorer(settings.scorer)
     sets = [load_pairs(name, settings) for name in names]
     with open_prober(settings) as prober:
         work = [(each, rows) for rows in sets for each in (scorer, control_for(settings.language))]

@@ -16,14 +16,13 @@ from benchmarks.choose_cues import KINDS, LEAST_GAIN, Development
 from benchmarks.measuring import scoring_settings
 from lexrel_dist.hypernymy.counted import Evidence
 from lexrel_dist.pipelines.pair_sets import load_labelled
-from lexrel_dist.pipelines.scorers import scorer_from
 
 FLOORS = {"count": (1, 10), "ppmi": (0.1, 1, 10), "spmi": (1e-4, 1e-3, 1e-2, 0.1, 1)}
 
 
 def main(folder: str, *keys: str) -> None:
     settings = scoring_settings(keys)
-    rows, counts = load_labelled(settings.pairs, settings), scorer_from("spmi", settings).counts
+    rows, counts = load_labelled(settings.pairs, settings), settings.make_scorer("spmi").counts
     cues = settings.language.contrast
     contrast = sum(cue.weight * np.load(Path(folder) / f"{quote(cue.pattern)}.npy") for cue in cues)
     candidates = [

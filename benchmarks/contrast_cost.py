@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
 from benchmarks.scale import PAIRS, generated_pairs
-from lexrel_dist.pipelines.scorers import scorer_from
 
 SHARE = 0.003
 
@@ -27,7 +26,7 @@ def main(*keys: str) -> None:
         part = pairs.filter(pc.field(side).isin(terms[: round(SHARE * len(terms))]))
         return PAIRS / pairs_per_second(scorer, part, prober)
 
-    cloze, contrast = (scorer_from(name, settings) for name in ("cloze", "contrast"))
+    cloze, contrast = (settings.make_scorer(name) for name in ("cloze", "contrast"))
     seconds = {"Cloze": seconds_for_all(cloze, "hyponym"), "Contrast": 0}
     for side in ("hyponym", "hypernym"):
         cues = [cue for cue in contrast.cues if cue.asks_for_hyponym == (side == "hypernym")]

@@ -1,6 +1,7 @@
 """Timing a job as a user runs it, and the bare scorer on the same work."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -16,8 +17,8 @@ from lexrel_dist.cli.config import compose, settings_from
 from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.scoring import Scorer, score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.model import MaskedLm
-from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.pipelines.settings import ScoringSettings
 
 _SECONDS_BETWEEN_SAMPLES = 2
@@ -27,6 +28,7 @@ _SECONDS_BETWEEN_SAMPLES = 2
 class Usage:
     seconds: float = 0
     peak_bytes: int = 0
+    largest_process_bytes: int = 0
     finished: bool = False
 
 
@@ -45,7 +47,9 @@ def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = 
     places = [f"store={store or folder / 'store'}", f"out={folder / 'out'}"]
     job = psutil.Popen([sys.executable, "-m", f"jobs.{name}", *keys, *places])
     while not usage.finished:
-        usage.peak_bytes = max(usage.peak_bytes, _memory(job))
+        total, largest = _memory(job)
+        usage.peak_bytes = max(usage.peak_bytes, total)
+        usage.largest_process_bytes = max(usage.largest_process_bytes, largest)
         with suppress(psutil.TimeoutExpired):
             if status := job.wait(_SECONDS_BETWEEN_SAMPLES):
                 raise subprocess.CalledProcessError(status, job.args)
@@ -56,8 +60,11 @@ def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = 
 
 
 def bare_prober(settings: ScoringSettings) -> LocalProber:
-    runtime = Runtime.on("cpu", settings.precision, settings.batch_tokens)
-    return LocalProber(MaskedLm.load(Checkpoint.find(settings.model).folder(), runtime))
+    def load_model() -> MaskedLm:
+        runtime = choose_runtime("cpu", settings.precision, settings.batch_tokens)
+        return MaskedLm.load(Checkpoint.find(settings.masked_model).folder(), runtime)
+
+    return LocalProber(load_model, choose_runtime("cpu", settings.precision, allows_int16=True))
 
 
 def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> float:
@@ -69,11 +76,17 @@ def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> fl
     return len(pairs) / (time.perf_counter() - start)
 
 
-def _memory(root: psutil.Process) -> int:
-    """Of the whole process tree, with each shared page counted once."""
-    total = 0
+def _memory(root: psutil.Process) -> tuple[int, int]:
+    """The process tree's memory, with each shared page counted once, and its largest process's.
+
+    The second is the kernel's own high-water mark, so sampling misses no earlier peak.
+    """
+    total = largest = 0
     with suppress(psutil.NoSuchProcess):
         for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.NoSuchProcess, OSError):
                 total += process.memory_full_info().pss
-    return total
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                for kibibytes in re.findall(r"VmHWM:\s*(\d+)", status):
+                    largest = max(largest, 1024 * int(kibibytes))
+    return total, largest

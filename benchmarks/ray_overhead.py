@@ -10,7 +10,6 @@ from pathlib import Path
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings, time_job
 from lexrel_dist.pipelines.pair_sets import load_pairs
-from lexrel_dist.pipelines.scorers import scorer_from
 
 
 def main(folder: str, *keys: str) -> None:
@@ -19,7 +18,7 @@ def main(folder: str, *keys: str) -> None:
     usage = time_job("score_pairs", [*keys, "device=cpu"], Path(folder))
     pairs = load_pairs(settings.pairs, settings)
     job = len(pairs) / usage.seconds
-    bare = pairs_per_second(scorer_from(settings.scorer, settings), pairs, bare_prober(settings))
+    bare = pairs_per_second(settings.make_scorer(settings.scorer), pairs, bare_prober(settings))
     print(f"Job: {usage.seconds:.0f} s, {job:.1f} pairs/s. Bare: {bare:.1f} pairs/s.")
     print(f"The job runs at {job / bare:.0%} of the bare scorer's rate.")
 

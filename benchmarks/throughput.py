@@ -24,6 +24,7 @@ from lexrel_dist.hypernymy.local import LocalProber
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.model import MaskedLm
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.tokenizer import Tokenizer
@@ -55,10 +56,14 @@ class CountingLm(MaskedLm):
         return super().totals(batches, owners, log_softmax)
 
 
-def random_bert(runtime: Runtime) -> CountingLm:
+def syllable_tokenizer():
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "or", "some", "other", "a"]
     pieces += SYLLABLES + [f"##{syllable}" for syllable in SYLLABLES[:10_000]]
-    backend = transformers.BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)})
+    return transformers.BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)})
+
+
+def random_bert(runtime: Runtime) -> CountingLm:
+    backend = syllable_tokenizer()
     torch.manual_seed(0)
     return CountingLm(transformers.BertForMaskedLM(CONFIG), Tokenizer(backend, CONFIG), runtime)
 
@@ -101,18 +106,18 @@ def main() -> None:
     parser.add_argument("--precision", choices=["auto", "fp32", "bf16", "int16"], default="auto")
     parser.add_argument("--pairs", type=int, help="for BHearst; cloze gets 20 times as many")
     arguments = parser.parse_args()
-    runtime = Runtime.on(arguments.device, arguments.precision)
+    runtime = choose_runtime(arguments.device, arguments.precision)
     count = arguments.pairs or (100_000 if runtime.device == "cuda" else 480)
     print(f"{runtime}, {torch.get_num_threads()} threads")
     model = random_bert(runtime)
     for name, scorer in SCORERS.items():
         pairs = random_pairs(count * (20 if name == "cloze" else 1))
-        score_tables([(scorer, pairs[: max(1, count // 50)])], LocalProber(model))
+        score_tables([(scorer, pairs[: max(1, count // 50)])], LocalProber.of(model))
         model.encoder_flops = model.head_flops = 0
         work = [(scorer, pairs)]
         # A shared machine's speed drifts, so the products are timed on both sides of the run.
         rates = matrix_rates(runtime)
-        taken = seconds(lambda work=work: score_tables(work, LocalProber(model)), runtime.device)
+        taken = seconds(lambda work=work: score_tables(work, LocalProber.of(model)), runtime.device)
         rates += matrix_rates(runtime)
         encoder, head = model.encoder_flops / taken, model.head_flops / taken
         print(f"{name}: {len(pairs) / taken:,.1f} pairs/s; encoder {encoder / 1e9:,.0f} GFLOP/s")

@@ -15,7 +15,6 @@ import numpy as np
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.pipelines.pair_sets import load_pairs
-from lexrel_dist.pipelines.scorers import scorer_from
 
 # minicons shares nothing between pairs, so a sample gives its rate on the whole set.
 SAMPLE = 160
@@ -23,11 +22,11 @@ SAMPLE = 160
 
 def main(python: str, *keys: str) -> None:
     settings = scoring_settings(["scorer=bhearst", "normalise=dataset", "top_k=1", *keys])
-    scorer, pairs = scorer_from(settings.scorer, settings), load_pairs(settings.pairs, settings)
+    scorer, pairs = settings.make_scorer(settings.scorer), load_pairs(settings.pairs, settings)
     sample = pairs.take(np.random.default_rng(0).permutation(len(pairs))[:SAMPLE])
     sentences = [scorer.patterns[0].fill(r["hyponym"], r["hypernym"]) for r in sample.to_pylist()]
     script = Path(__file__).with_name("minicons_rate.py")
-    command = [python, script, Checkpoint.find(settings.model).folder()]
+    command = [python, script, Checkpoint.find(settings.masked_model).folder()]
     rates = json.loads(subprocess.check_output(command, input=json.dumps(sentences).encode()))
     print("minicons, by batch size:", *(f"{size}: {rate:.1f}" for size, rate in rates.items()))
     prober = bare_prober(settings)

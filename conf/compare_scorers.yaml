@@ -6,7 +6,7 @@ defaults:
 
 out: out/compare_scorers
 datasets: test_sets
-scorers: contrast,cloze,bhearst
+scorers: null
 sample: null
 analysis: true
 development: ${oc.select:language.bhearst.development,null}

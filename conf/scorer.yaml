@@ -1,4 +1,7 @@
 # The keys of jobs that score pairs.
+# With no model given, scorer=auto is the learned scorer, and the others use the language's.
+model: null
+weights: null
 patterns: null
 top_k: null
 

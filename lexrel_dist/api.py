@@ -1,96 +1,138 @@
-"""The library's front door, for notebooks: one model in this process, and no engine."""
+"""The library's front door, for notebooks: models in this process, with no engine and no store."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from importlib import resources
+from os import PathLike, fspath
 from typing import Any, Literal
 
 import pyarrow as pa
-import torch
 import yaml
-from pydantic import PositiveInt, TypeAdapter, ValidationError
+from pydantic import ConfigDict, PositiveInt, TypeAdapter, with_config
 
+from lexrel_dist.datasets.frames import pairs_from, terms_from
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import Share, calibration_for
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
+from lexrel_dist.hypernymy.choosing import ScorerKeys, make_scorer
 from lexrel_dist.hypernymy.discovery import discovery_for
 from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.scorers import ScorerChoice
+from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.language import Language
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.devices import check_device, choose_runtime, count_gpus
 from lexrel_dist.models.model import MaskedLm
-from lexrel_dist.models.runtime import Device, Precision, Runtime
+from lexrel_dist.models.runtime import Device, Precision
+from lexrel_dist.validation import check_keys, check_value
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, kw_only=True)
+class _ScoreKeys(ScorerKeys):
+    scorer: ScorerName = "auto"
+    calibration: str | None = None
+    positive_share: Share = 0.5
+    seed: int = 0
 
 
 class Hypernymy:
-    """A language's model, loaded once.
+    """Scores and discovers hypernyms in one language. Each model is loaded once, on first use.
 
-    >>> Hypernymy("en").score([("tiger", "animal"), ("animal", "tiger")]).to_pandas()
+    Args:
+        language: The code of a language that the package ships: ``en``, ``es`` or ``pt``.
+        model: A model on the Hugging Face Hub or in a folder, as the jobs' ``model=``. Giving
+            one makes contrast the default scorer.
+        device: ``cpu``, ``cuda``, or ``auto`` for a GPU if there is one.
+        precision: ``fp32``, ``bf16``, ``int16``, or ``auto`` for the scorer's default.
+
+    Raises:
+        LexrelError: For any mistake that the caller can mend, here and in the methods.
+
+    >>> scores = Hypernymy("en").score([("tiger", "animal"), ("animal", "tiger")])
+    >>> [probability > 0.5 for probability in scores["probability"].to_pylist()]
+    [True, False]
     """
 
     def __init__(
         self,
         language: str = "en",
-        model: str | None = None,
+        model: str | PathLike[str] | None = None,
         device: Literal["auto", Device] = "auto",
         precision: Precision | Literal["auto"] = "auto",
     ) -> None:
         self._language = packaged_language(language)
+        self._given_model = None if model is None else str(model)
+        device = check_value("device", device, Literal["auto", Device])
+        precision = check_value("precision", precision, Literal["auto", Precision])
         if device == "auto":
-            device = "cuda" if torch.cuda.is_available() else "cpu"
-        runtime = Runtime.on(
-            _checked(device, Device), _checked(precision, Literal["auto", Precision])
+            device = "cuda" if count_gpus() else "cpu"
+        runtime = choose_runtime(device, precision)
+        check_device(runtime)
+        self._prober = LocalProber(
+            lambda: MaskedLm.load(self._checkpoint.folder(), runtime),
+            choose_runtime(device, precision, allows_int16=True),
         )
-        self._checkpoint = Checkpoint.find(str(model or self._language.model))
-        self._model = MaskedLm.load(self._checkpoint.folder(), runtime)
 
-    def score(
-        self,
-        pairs: Iterable[tuple[str, str]],
-        *,
-        calibration: str | None = None,
-        positive_share: float = 0.5,
-        **choices: Any,
-    ) -> pa.Table:
-        """``hyponym``, ``hypernym``, ``score``, any ``probability``, and ``reason``, in order.
+    def score(self, pairs: Any, **keys: Any) -> pa.Table:
+        """Score pairs, as ``jobs.score_pairs`` does.
 
-        ``choices`` are the keys of ``jobs.score_pairs`` that choose a scorer, with lists for
-        ``patterns`` and ``vocabulary``.
+        Args:
+            pairs: A list of ``(hyponym, hypernym)``, or a DataFrame or an Arrow table whose
+                columns are named as in a file of pairs. Its other columns are kept.
+            **keys: The job's keys that choose a scorer, such as ``scorer``, ``weights`` and
+                ``counts``, and also ``calibration`` and ``positive_share``. ``patterns`` and
+                ``vocabulary`` may be lists.
+
+        Returns:
+            A row for each pair, in order: ``hyponym``, ``hypernym``, ``score``, any
+            ``probability``, and the ``reason`` why a row has no score.
         """
-        scorer = _checked(choices, ScorerChoice).build(self._language)
-        checked = _checked(pairs, list[tuple[str, str]])
-        columns = [pa.array([pair[side] for pair in checked], pa.string()) for side in (0, 1)]
-        rows = pa.table(columns, ["hyponym", "hypernym"])
-        signature = scorer.settings() | {"revision": self._checkpoint.revision}
-        curve = calibration_for(calibration and str(calibration), signature)
-        (scored,) = score_tables([(scorer, rows)], LocalProber(self._model))
-        return curve.add_probability(scored, _checked(positive_share, Share)) if curve else scored
+        if "model" in keys:
+            raise LexrelError("Pass model= to Hypernymy(), which loads it once for all calls.")
+        plain = {key: fspath(v) if isinstance(v, PathLike) else v for key, v in keys.items()}
+        given: _ScoreKeys = check_keys(plain, _ScoreKeys)
+        rows = pairs_from(pairs)
+        scorer = make_scorer(
+            given.scorer, given, self._language, self._given_model, given.calibration, given.seed
+        )
+        signature = scorer.settings()
+        if scorer.runs == "masked model":
+            signature["revision"] = self._checkpoint.revision
+        curve = calibration_for(given.calibration, signature, scorer.calibration())
+        (scored,) = score_tables([(scorer, rows)], self._prober)
+        return curve.add_probability(scored, given.positive_share) if curve else scored
 
     def discover(
-        self,
-        terms: Iterable[str],
-        top_k: int = 15,
-        vocabulary: Iterable[str] | None = None,
-        max_pieces: int = 6,
+        self, terms: Any, top_k: int = 15, vocabulary: Any = None, max_pieces: int = 6
     ) -> pa.Table:
-        """``term``, ``rank``, ``hypernym`` and ``score``; a term with none has a ``reason``."""
-        tokenizer, language = self._model.tokenizer, self._language
-        entries = own_words(tokenizer, language.code) if vocabulary is None else vocabulary
-        candidates = Candidates.among(
-            _checked(entries, list[str]),
-            set(language.stopwords()),
-            tokenizer,
-            _checked(max_pieces, PositiveInt),
-        )
-        discovery = discovery_for(language, _checked(top_k, PositiveInt), patterns=None)
-        return discovery.run(self._model, candidates, _checked(terms, list[str]))
+        """Propose hypernyms for terms, as ``jobs.discover_hypernyms`` does.
 
+        Args:
+            terms: A term, a list of them, or a DataFrame or an Arrow table that has one column
+                or a column named ``term``.
+            top_k: How many hypernyms to give for each term.
+            vocabulary: The words to choose among, in the same forms. By default, the model's own.
+            max_pieces: Entries of the vocabulary with more pieces than this are left out.
 
-def _checked(value: Any, kind: Any) -> Any:
-    try:
-        return TypeAdapter(kind).validate_python(value, extra="forbid")
-    except ValidationError as error:
-        raise LexrelError(str(error)) from error
+        Returns:
+            Rows of ``term``, ``rank``, ``hypernym`` and ``score``. A term that has no hypernym
+            gets one row with a ``reason``.
+        """
+        language, wanted = self._language, terms_from(terms, "terms")
+        discovery = discovery_for(language, check_value("top_k", top_k, PositiveInt), patterns=None)
+        longest = check_value("max_pieces", max_pieces, PositiveInt)
+        tokenizer = self._prober.tokenizer
+        if vocabulary is None:
+            entries = own_words(tokenizer, language.code)
+        else:
+            entries = terms_from(vocabulary, "vocabulary")
+        candidates = Candidates.among(entries, set(language.stopwords()), tokenizer, longest)
+        return discovery.run(self._prober.model, candidates, wanted)
+
+    @cached_property
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self._given_model or self._language.model)
 
 
 def packaged_language(code: str) -> Language:

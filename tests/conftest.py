@@ -60,12 +60,13 @@ def s3_bucket():
 
 @pytest.fixture
 def shards_run(monkeypatch, tmp_path):
-    """Runs shards in this process and records them, for tests that are not about Ray."""
+    """Runs shards in this process and adds them to a list, for tests that are not about Ray."""
     shards = []
 
-    def map_here(self, make_worker, tasks):
-        shards[:] = tasks
-        return enumerate(map(make_worker(), tasks))
+    def map_here(self, make_worker, given, unit):
+        tasks = [shard.build() for shard in given]
+        shards.extend(tasks)
+        return enumerate(map(make_worker(), tasks) if tasks else [])
 
     monkeypatch.setattr(RayEngine, "map", map_here)
     monkeypatch.chdir(tmp_path)

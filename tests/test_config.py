@@ -4,7 +4,6 @@ from lexrel_dist import LexrelError
 from lexrel_dist.cli.config import compose, settings_from
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScoringSettings
 from tests.support.jobs import call_job, run_job
 
@@ -35,7 +34,7 @@ def test_hydra_quoting_is_understood_too():
 
 
 def test_the_language_picks_the_model():
-    assert settings("language=pt").model == "neuralmind/bert-base-portuguese-cased"
+    assert settings("language=pt").masked_model == "neuralmind/bert-base-portuguese-cased"
     assert compose("score_ontopt", [])["language"]["code"] == "pt"
 
 
@@ -59,14 +58,12 @@ def test_own_patterns(tmp_path):
     file.write_text("\ufeff# mine\r\nx , um y # best\r\n\r\ny como x\t0.8\r\n", "utf-8")
     both = ["{x} , um {y}", "{y} como {x}"]
     for given, expected in ((file, both), ('["x , um y", y como x]', both), ("x , um y", both[:1])):
-        assert (
-            scorer_from("cloze", settings(f"patterns={given}")).settings()["patterns"] == expected
-        )
+        assert settings(f"patterns={given}").make_scorer("cloze").settings()["patterns"] == expected
     (sheet := tmp_path / "patterns.csv").write_text('Pattern,weight\n"x , um y",1\ny como x,0.8\n')
-    assert scorer_from("cloze", settings(f"patterns={sheet}")).settings()["patterns"] == both
+    assert settings(f"patterns={sheet}").make_scorer("cloze").settings()["patterns"] == both
     file.write_text("x is a y\nx is a\n")
     with pytest.raises(LexrelError, match="line 2: The pattern 'x is a'"):
-        scorer_from("cloze", settings(f"patterns={file}"))
+        settings(f"patterns={file}").make_scorer("cloze")
 
 
 @pytest.mark.parametrize(
@@ -100,7 +97,7 @@ def test_results_never_replace_an_input(tmp_path):
     ("given", "read"), [("[X] is a [Y]", "{x} is a {y}"), ('"x" is a "y"', '"{x}" is a "{y}"')]
 )
 def test_a_pattern_is_no_list_and_keeps_its_quotes(given, read):
-    assert scorer_from("cloze", settings(f"patterns={given}")).settings()["patterns"] == [read]
+    assert settings(f"patterns={given}").make_scorer("cloze").settings()["patterns"] == [read]
 
 
 def test_a_gpu_gets_bf16_and_large_batches(tiny_model):

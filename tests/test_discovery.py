@@ -130,6 +130,7 @@ def test_users_text_stays_text_and_a_rerun_is_free(shards_run, tiny_model, tmp_p
     for is_first in (True, False):
         call_job("discover_hypernyms", **keys)
         assert bool(shards_run) is is_first
+        shards_run.clear()
     objects = {triple.object for triple in pyoxigraph.parse(path=tmp_path / "out/taxonomy.ttl")}
     assert {pyoxigraph.Literal(term, language="en") for term in ("<b> c", "[MASK]")} <= objects
     write_tsv(tmp_path / "words.txt", [["the"], ["虎"]])

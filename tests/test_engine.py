@@ -1,14 +1,19 @@
 import os
 import socket
 import time
+from functools import partial
 
 import psutil
 import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.engines.cluster import Cluster, Pool, capacity, plan_pool
-from lexrel_dist.engines.ray_engine import RayEngine
+from lexrel_dist.engines.ray_engine import RayEngine, Shard
 from lexrel_dist.engines.ray_session import _join
+
+
+def shards(count):
+    return [Shard.of(number, size=1) for number in range(count)]
 
 
 @pytest.mark.parametrize(
@@ -18,7 +23,9 @@ from lexrel_dist.engines.ray_session import _join
         (Cluster(), 0, [{"CPU": 16}], Pool(4, 4, 0)),
         (Cluster(actors=1), 0, [{"CPU": 8}], Pool(1, 8, 0)),
         (Cluster(), 0, [{}, {"CPU": 8}, {"CPU": 8}], Pool(8, 2, 0)),
-        (Cluster(), 1, [{"CPU": 8}, {"CPU": 8, "GPU": 2}], Pool(2, 1, 1)),
+        (Cluster(), 1, [{"CPU": 8}, {"CPU": 8, "GPU": 2}], Pool(2, 4, 1)),
+        (Cluster(), 1, [{"CPU": 64, "GPU": 4}], Pool(4, 4, 1)),
+        (Cluster(), 1, [{"CPU": 6, "GPU": 4}], Pool(4, 1, 1)),
         (Cluster(actors=4), 1, [{"CPU": 2, "GPU": 4}], Pool(4, 0.5, 1)),
     ],
 )
@@ -32,10 +39,26 @@ def test_four_actors_get_four_gpus_and_all_get_work(ray_address):
         return lambda task: (task, os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"])
 
     with RayEngine(Cluster(actors=4, gpus_per_actor=1)) as engine:
-        results = sorted(engine.map(make_worker, range(4)))
+        results = sorted(engine.map(make_worker, shards(4), "tasks"))
     assert [(index, task) for index, (task, _, _) in results] == [(n, n) for n in range(4)]
     assert len({process for _, (_, process, _) in results}) == 4
     assert {device for _, (_, _, device) in results} == {"0", "1", "2", "3"}
+
+
+def test_tasks_too_large_for_one_wave_are_built_as_they_are_needed(ray_address, monkeypatch):
+    monkeypatch.setattr("lexrel_dist.engines.ray_engine._BYTES_PER_WAVE", 1500)
+    built = []
+
+    def build(number):
+        built.append(number)
+        return bytes(1000 + number)
+
+    work = [Shard(partial(build, number), size=1) for number in range(3)]
+    with RayEngine(Cluster(actors=1, gpus_per_actor=0)) as engine:
+        results = engine.map(lambda: len, work, "tasks")
+        first = next(results)
+        assert built == [0, 1]
+        assert sorted([first, *results]) == [(0, 1000), (1, 1001), (2, 1002)]
 
 
 @pytest.mark.parametrize("joined", [False, True])
@@ -43,7 +66,7 @@ def test_a_cluster_that_is_too_small_is_an_error_not_a_hang(ray_address, joined)
     cluster = Cluster(ray_address if joined else None, actors=5, gpus_per_actor=1, wait_seconds=1)
     start = time.monotonic()
     with RayEngine(cluster) as engine, pytest.raises(LexrelError, match=r"5 actor.* has .* 4 GPU"):
-        list(engine.map(lambda: str, [1]))
+        list(engine.map(lambda: str, shards(1), "tasks"))
     assert time.monotonic() - start < 20
 
 
@@ -56,7 +79,7 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
     try:
         engine = RayEngine(Cluster(ray_address, gpus_per_actor=1, wait_seconds=1))
         with engine, pytest.raises(LexrelError, match="other jobs may hold it"):
-            list(engine.map(lambda: str, [1]))
+            list(engine.map(lambda: str, shards(1), "tasks"))
     finally:
         ray.util.remove_placement_group(other_job)
 
@@ -65,7 +88,7 @@ def test_an_actor_that_keeps_dying_is_an_error_not_a_hang(ray_address, monkeypat
     monkeypatch.setattr("lexrel_dist.engines.ray_engine._RETRIES", 1)
     engine = RayEngine(Cluster(actors=1, gpus_per_actor=0))
     with engine, pytest.raises(LexrelError, match="An actor failed"):
-        list(engine.map(lambda: os._exit, [1]))
+        list(engine.map(lambda: os._exit, shards(1), "tasks"))
 
 
 def test_a_dead_address_is_refused_at_once():

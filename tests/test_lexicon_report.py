@@ -1,25 +1,18 @@
 """The lexicon's page, in a real browser."""
 
-import os
-import shutil
 import time
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pyarrow as pa
 import pytest
-from playwright.sync_api import sync_playwright
 
 from lexrel_dist.mwe.lexicon import by_share, lexicon_table
 from lexrel_dist.reports.lexicon import entries_of, lexicon_report, marked
 from lexrel_dist.reports.tbx import tbx_bytes
 from lexrel_dist.tagged.sentences import Token
+from tests.support.browser import MARKUP, needs_browser, opened
 from tests.support.tagged import instance
-
-BROWSER = (
-    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-)
-MARKUP = "</script><img src=x onerror=alert(1)><!--"
 
 
 @pytest.fixture(scope="module")
@@ -37,19 +30,12 @@ def lexicon():
     return table, entries_of(candidates, instances, table)
 
 
-# CI must have a browser. Elsewhere, a machine without one can still run the other tests.
-@pytest.mark.skipif(not (BROWSER or os.environ.get("CI")), reason="needs Chromium on the PATH")
+@needs_browser
 def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_path):
     (file := tmp_path / "report.html").write_bytes(
         lexicon_report("T", lexicon[1], 10_000, ["pt", "en"])
     )
-    with sync_playwright() as playwright:
-        options = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        page = playwright.chromium.launch(executable_path=BROWSER, args=options).new_page()
-        events = []
-        for event in ("request", "pageerror", "dialog", "console"):
-            page.on(event, lambda happened: events.append(happened))
-        page.goto(file.as_uri())
+    with opened(file) as page:
         start, rows = time.monotonic(), page.locator("tr.entry")
         assert (page.inner_text("#found"), rows.count()) == ("10,000 found", 100)
         page.click("#more")
@@ -64,7 +50,6 @@ def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_pa
         rows.first.click()
         assert page.locator("mark").all_inner_texts() == ["tomou", "decisão", "made", "decision"]
         assert time.monotonic() - start < 15
-        assert [event.url for event in events] == [file.as_uri()]
 
 
 def test_markup_stays_text_in_tbx(lexicon):

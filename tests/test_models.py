@@ -1,6 +1,9 @@
 """Every shortcut in the forward pass, against plain transformers."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import huggingface_hub
 import numpy as np
@@ -9,16 +12,19 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
+from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.runtime import processor_has
 from tests.support.jobs import ROOT, read_tsv
 from tests.support.models import (
     BERT,
     MULTILINGUAL_BERT,
     ROBERTA,
     load_prober,
+    needs_gpu,
     random_pairs,
     save_tiny_model,
     score,
@@ -29,7 +35,6 @@ from tests.support.reference import Reference
 needs_avx2 = pytest.mark.skipif(
     not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="int16 needs AVX2"
 )
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 RAW_SUMS = {"scorer": "bhearst", "normalise": "none"}
 ENGLISH = [("tiger", "animal"), ("okapi", "even-toed ungulate")]
 
@@ -102,9 +107,19 @@ def test_reduced_precision_keeps_average_precision(runtime):
     labels = [x is y for x in true for y in true]
     exact, reduced = (np.array(score(load_prober(BERT, **r), pairs)) for r in ({}, runtime))
     assert 0 < np.abs(exact - reduced).max() < (0.03 if runtime["precision"] == "int16" else 0.3)
-    exact_ap, reduced_ap = (100 * average_precision_score(labels, s) for s in (exact, reduced))
-    assert exact_ap > 80
-    assert reduced_ap == pytest.approx(exact_ap, abs=0.1)
+    assert min(average_precision_score(labels, scores) for scores in (exact, reduced)) > 0.8
+    # With 20 true pairs, one swap of near ties moves AP by 0.1, and which pairs swap depends on
+    # the processor. So AP is taken over many labellings in which a pair's chance of being true
+    # follows its exact score: near ties then cost nothing, and a real loss of order does.
+    random = np.random.default_rng(0)
+    chances = expit(2 * (exact - np.quantile(exact, 0.9)) / exact.std())
+    labellings = random.random((200, len(exact))) < chances
+
+    def mean_ap(scores):
+        return 100 * np.mean([average_precision_score(each, scores) for each in labellings])
+
+    assert mean_ap(reduced) == pytest.approx(mean_ap(exact), abs=0.1)
+    assert mean_ap(exact + random.normal(0, exact.std() / 4, len(exact))) < mean_ap(exact) - 0.1
 
 
 @needs_avx2
@@ -128,6 +143,25 @@ def test_int16_products_match_float_products(shape, scale, threads):
         torch.set_num_threads(1)
     bound = 3e-4 * inputs.norm(dim=1)[:, None] * weight.norm(dim=1) + 1e-6 * scale
     assert ((result - (inputs @ weight.T + bias)).abs() <= bound).all()
+
+
+@pytest.mark.skipif(not processor_has("avx512vnni"), reason="the test above runs the AVX2 kernel")
+def test_the_avx2_kernel_gives_the_same_products_as_the_avx512_one(tmp_path):
+    from lexrel_dist.models.int16 import Int16Linear
+
+    inputs, weight, bias = torch.randn(131, 77), torch.randn(70, 77), torch.randn(70)
+    torch.save((inputs, weight, bias), tmp_path / "given")
+    program = """
+import torch
+from lexrel_dist.models import runtime
+runtime.processor_has = lambda name: name == "avx2"
+from lexrel_dist.models.int16 import Int16Linear
+inputs, weight, bias = torch.load("given")
+torch.save(Int16Linear(weight, bias)(inputs), "result")
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, check=True)
+    assert torch.equal(torch.load(tmp_path / "result"), Int16Linear(weight, bias)(inputs))
 
 
 def test_the_batch_is_halved_when_memory_runs_out(tiny_model, tiny_prober):

@@ -15,8 +15,8 @@ from lexrel_dist import LexrelError
 from lexrel_dist.datasets.pairs import parse_labels, read_pairs
 from lexrel_dist.datasets.words import read_terms, read_words
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import tsv_bytes
 from lexrel_dist.files.text import tidy
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.store.stages import parquet_bytes
 from tests.support.lexicons import zipped
 

@@ -62,7 +62,7 @@ def test_gpu4_on_an_existing_cluster_equals_the_bare_scorer(
     assert result.returncode == 0, result.stderr
     assert sorted(re.findall(r"on GPU (\d) ran [1-9]", result.stderr)) == ["0", "1", "2", "3"]
     assert scores_in(tmp_path / "out") == score(tiny_prober, pairs)
-    assert not (tmp_path / "out/report.html").exists()
+    assert not (tmp_path / "out/metrics.json").exists()
 
 
 def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
@@ -131,6 +131,7 @@ def test_another_normaliser_or_combination_reruns_no_model(
     keys = {"pairs": "pairs.tsv", "vocabulary": "words.txt", "model": tiny_model, "out": "out"}
     call_job("score_pairs", scorer="bhearst", top_k=2, **keys)
     assert shards_run
+    shards_run.clear()
     for choices in (
         {"normalise": "dataset", "top_k": 2},
         {"normalise": "none", "top_k": 1},
@@ -142,23 +143,44 @@ def test_another_normaliser_or_combination_reruns_no_model(
         assert scores_in(tmp_path / "out") == expected
 
 
-def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tmp_path):
-    def shards_for(pairs, *arguments, model=tiny_model):
+def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, tmp_path):
+    def pairs_run(pairs, *arguments, model=tiny_model):
+        shards_run.clear()
         write_tsv(tmp_path / "pairs.tsv", pairs)
         keys = {"scorer": "cloze", "device": "cpu", "model": model, "out": "out"}
         call_job("score_pairs", *arguments, pairs="pairs.tsv", **keys)
-        return len(shards_run)
+        return sum(len(shard.pairs) for shard in shards_run)
 
-    pairs = random_pairs(900)
-    assert shards_for(pairs) == 4
+    pairs = list(dict.fromkeys(random_pairs(900)))
+    assert (pairs_run(pairs), len(shards_run)) == (len(pairs), 4)
     undisturbed = (tmp_path / "out/scores.tsv").read_bytes()
-    next(tmp_path.glob("lexrel-store/cloze/*/_manifest.json")).unlink()
-    assert shards_for(pairs) == 1
+    lost, damaged, *_ = tmp_path.glob("lexrel-store/cloze/*/part-*")
+    rows_lost = len(pq.read_table(lost)) + len(pq.read_table(damaged))
+    (lost.parent / "_manifest.json").unlink()
+    damaged.write_bytes(damaged.read_bytes()[::-1])
+    assert pairs_run(pairs) == rows_lost
     assert (tmp_path / "out/scores.tsv").read_bytes() == undisturbed
-    assert shards_for(pairs[::-1], "batch_tokens=50", "cluster.actors=3") == 0
-    assert shards_for([*pairs, ("oak", "tree")]) == 1
-    assert shards_for(pairs, "precision=bf16") == 4
-    assert shards_for(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == 4
+    assert pairs_run(pairs[::-1], "batch_tokens=50", "cluster.actors=3") == 0
+    assert pairs_run(pairs[:100]) == 0
+    longer = [*pairs, *((hyponym, "tree") for hyponym in sorted(dict(pairs))[:90])]
+    assert pairs_run(longer) == 90
+    assert scores_in(tmp_path / "out") == score(tiny_prober, longer, scorer="cloze")
+    assert pairs_run(pairs, "precision=bf16") == len(pairs)
+    assert pairs_run(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == len(pairs)
+
+
+@pytest.mark.parametrize("scorer", ["cloze", "contrast", "prior", "bhearst"])
+def test_blocks_change_no_result(scorer, shards_run, tiny_model, tmp_path, monkeypatch):
+    rows = [(x, y, index % 2, f"note {index}") for index, (x, y) in enumerate(random_pairs(60))]
+    write_tsv(tmp_path / "pairs.tsv", [*rows, ("", "cat", 1), *rows[:5]])
+    keys = {"pairs": "pairs.tsv", "scorer": scorer, "normalise": "dataset", "model": tiny_model}
+    call_job("score_pairs", **keys, out="whole")
+    monkeypatch.setattr("lexrel_dist.files.blocks._CELLS_PER_BLOCK", 10)
+    monkeypatch.setattr("lexrel_dist.hypernymy.scoring.PAIRS_PER_BLOCK", 7)
+    call_job("score_pairs", **keys, out="blocks", store="another")
+    for name in ("scores.tsv", "metrics.json", "report.html"):
+        assert (tmp_path / "blocks" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    assert pq.read_table("blocks/scores.parquet") == pq.read_table("whole/scores.parquet")
 
 
 def test_a_wrong_ray_token_is_named(ray_address, tiny_model, tmp_path):

@@ -13,7 +13,7 @@ from gensim.models import KeyedVectors
 
 from lexrel_dist import LexrelError
 from lexrel_dist.api import packaged_language
-from lexrel_dist.models.encoder import WordEncoder
+from lexrel_dist.models.encoder import Encoder
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.bilingual import BilingualSpace
 from lexrel_dist.mwe.contextual import Aligner
@@ -106,9 +106,9 @@ def test_the_corpus_settles_a_close_call():
 
 
 def test_the_encoder_matches_transformers_and_takes_long_sentences(tiny_model):
-    encoder = WordEncoder.load(tiny_model, 1, Runtime())
+    encoder = Encoder(tiny_model, 1, Runtime())
     words = ["the", "bcd", "[MASK]", "tiger"]
-    ours, empty, long = encoder.encode([words, [], ["cat"] * 100])
+    ours, empty, long = encoder.encode_words([words, [], ["cat"] * 100])
     tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_model)
     pieces = tokenizer(
         words, is_split_into_words=True, split_special_tokens=True, return_tensors="pt"

@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 import hydra
-import pydantic
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
@@ -21,6 +20,7 @@ from yaml import YAMLError
 
 from lexrel_dist.errors import LexrelError, did_you_mean
 from lexrel_dist.nested import leaves
+from lexrel_dist.validation import check_keys
 
 Settings = TypeVar("Settings")
 
@@ -89,15 +89,7 @@ def compose(job: str, arguments: Sequence[str], config_dir: str | None = None) -
 
 
 def settings_from(config: Mapping[str, Any], kind: type[Settings]) -> Settings:
-    try:
-        return pydantic.TypeAdapter(kind).validate_python(config)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        key = ".".join(map(str, first["loc"]))
-        if first["input"] is None:
-            raise LexrelError(f"Pass {key}=. --help lists the keys, with an example.") from error
-        value = "" if first["type"] == "missing" else f"={first['input']}"
-        raise LexrelError(f"{key}{value} is not valid. {first['msg']}.") from error
+    return check_keys(config, kind, "--help lists the keys, with an example.")
 
 
 def _key_and_value(argument: str) -> tuple[str, str]:

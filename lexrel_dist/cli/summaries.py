@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.evaluation.ranking import count_reasons
+from lexrel_dist.evaluation.ranking import best_rows
+from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.score_pairs import ScoredPairs
 
@@ -19,13 +20,14 @@ _PAIRS_SHOWN = 5
 
 def scoring_summary(result: ScoredPairs) -> str:
     rows = result.rows
-    ranked = rows.filter(rows["score"].is_valid()).sort_by([("score", "descending")])
-    lines = [f"Scored {len(ranked):,} of {len(rows):,} rows."]
+    scored = len(rows) - rows["score"].null_count
+    lines = [f"Scored {scored:,} of {len(rows):,} rows."]
     for reason, count in count_reasons(rows).items():
         first = rows.filter(pc.field("reason") == reason)[:1].to_pylist()[0]
         lines.append(f"No score for {count:,}: {reason}, as in {_pair(first)}.")
-    best, rest = ranked[:_PAIRS_SHOWN], ranked[_PAIRS_SHOWN:]
-    lines += _listing("Best pairs:", best) + _listing("Worst pairs:", rest[-_PAIRS_SHOWN:])
+    best = best_rows(rows, _PAIRS_SHOWN)
+    worst = best_rows(rows, min(_PAIRS_SHOWN, scored - len(best)), lowest=True)
+    lines += _listing("Best pairs:", best) + _listing("Worst pairs:", worst[::-1])
     if result.metrics and result.metrics["average_precision"] is not None:
         controls = result.metrics["controls"]
         lines.append(
@@ -35,8 +37,7 @@ def scoring_summary(result: ScoredPairs) -> str:
     elif result.metrics:
         lines.append("No average precision: it needs both true and false pairs.")
     lines.append(f"Scores: {result.out / 'scores.tsv'}")
-    if result.metrics:
-        lines.append(f"Report: {result.out / 'report.html'}")
+    lines.append(f"Report: {result.out / 'report.html'}")
     return "\n".join(lines)
 
 
@@ -68,6 +69,23 @@ def comparison_summary(metrics: Mapping[str, Any], out: Location) -> str:
     lines = ["AP".ljust(width) + "".join(f"{name:>17}" for name in metrics["summary"])]
     lines += [name.ljust(width) + "".join(f"{x:17.2f}" for x in row) for name, row in rows.items()]
     return "\n".join([*lines, f"Report: {out / 'report.html'}"])
+
+
+def training_summary(metrics: Mapping[str, Any], out: Location) -> str:
+    titles = {"new": "new head", "start": "before", "hypernym_only": "hypernym only"}
+    titles = {key: title for key, title in titles.items() if key in metrics["held_out"]}
+    rows = [("all", metrics["held_out"])]
+    for row in metrics["by_negative"]:
+        origin = "made" if row["is_made"] else "yours"
+        rows.append((f"{row['kind']} ({origin})", row))
+    width = max(len("AP on held-out terms"), *(len(name) + 2 for name, _ in rows))
+    lines = ["AP on held-out terms".ljust(width) + "".join(f"{t:>15}" for t in titles.values())]
+    for name, figures in rows:
+        lines.append(f"  {name}".ljust(width) + "".join(f"{figures[key]:15.2f}" for key in titles))
+    if metrics["kept"] == "start":
+        lines.append("Training did not help, so the head that it started from is kept.")
+    lines.append(f"Report: {out / 'report.html'}")
+    return "\n".join([*lines, f"To score with it, pass weights={out}"])
 
 
 def _listing(heading: str, rows: pa.Table) -> list[str]:

@@ -19,6 +19,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.int32]
 
 _DECIMALS = 12
+_PAIRS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +42,19 @@ class PairCounts:
 
     def find(self, terms: pa.ChunkedArray) -> Indices:
         """The index of each term, in any letter case, or -1."""
-        return pc.index_in(pc.utf8_lower(terms), self.terms).fill_null(-1).to_numpy()
+        return (
+            pc.index_in(pc.utf8_lower(terms.cast(pa.string())), self.terms).fill_null(-1).to_numpy()
+        )
 
     def values(self, measure: Measure, hyponyms: Indices, hypernyms: Indices) -> Floats:
         if measure == "spmi":
             left, right = self._factors
+            products = np.empty(len(hyponyms))
+            for start in range(0, len(products), _PAIRS_AT_ONCE):
+                part = slice(start, start + _PAIRS_AT_ONCE)
+                products[part] = np.einsum("ij,ij->i", left[hyponyms[part]], right[hypernyms[part]])
             # Rounded, or the noise in what should be 0 would rank pairs.
-            return np.einsum("ij,ij->i", left[hyponyms], right[hypernyms]).round(_DECIMALS) + 0
+            return products.round(_DECIMALS) + 0
         matrix = self.matrix if measure == "count" else self._ppmi
         return matrix[hyponyms, hypernyms] if len(hyponyms) else np.zeros(0)
 

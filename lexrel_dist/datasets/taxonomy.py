@@ -24,16 +24,17 @@ class Taxonomy:
 
         ``relations`` are the links of other kinds, as (synset, name, synset).
         """
-        self._words = {synset: sorted(set(members)) for synset, members in words.items()}
-        self._relations = sorted(set(relations))
+        self.words = {synset: sorted(set(members)) for synset, members in words.items()}
+        self.links = sorted(set(links))
+        self.relations = sorted(set(relations))
         self._parents: dict[str, list[str]] = defaultdict(list)
         self._children: dict[str, list[str]] = defaultdict(list)
         self._synsets: dict[str, list[str]] = defaultdict(list)
-        for synset, parent in sorted(set(links)):
+        for synset, parent in self.links:
             self._parents[synset].append(parent)
-            if self._words.get(synset):
+            if self.words.get(synset):
                 self._children[parent].append(synset)
-        for synset, members in sorted(self._words.items()):
+        for synset, members in sorted(self.words.items()):
             for word in members:
                 self._synsets[word.lower()].append(synset)
 
@@ -41,7 +42,7 @@ class Taxonomy:
         """Each word with each word up to ``height`` links above it, itself aside."""
         pairs = {
             pair
-            for synset in self._words
+            for synset in self.words
             for ancestor in self._ancestors([synset], height)
             for pair in self._word_pairs(synset, ancestor)
         }
@@ -49,7 +50,7 @@ class Taxonomy:
 
     def hypernyms(self, word: str, height: int) -> set[str]:
         above = self._ancestors(self._synsets[word.lower()], height)
-        return {hypernym for synset in above for hypernym in self._words.get(synset, ())}
+        return {hypernym for synset in above for hypernym in self.words.get(synset, ())}
 
     def senses(self, word: str) -> int:
         return len(self._synsets[word.lower()])
@@ -58,10 +59,10 @@ class Taxonomy:
         """The pairs in some relation other than hypernymy, with its name."""
         related = {
             pair: "synonym"
-            for synset in sorted(self._words)
-            for pair in permutations(self._words[synset], 2)
+            for synset in sorted(self.words)
+            for pair in permutations(self.words[synset], 2)
         }
-        for start, name, end in self._relations:
+        for start, name, end in self.relations:
             related |= dict.fromkeys(self._word_pairs(start, end), name)
         return related
 
@@ -71,7 +72,7 @@ class Taxonomy:
         parents = [parent for sense in senses for parent in self._parents.get(sense, ())]
         if not parents:
             return None
-        sister = draw.choice(self._words[draw.choice(self._children[draw.choice(parents)])])
+        sister = draw.choice(self.words[draw.choice(self._children[draw.choice(parents)])])
         return sister if set(senses).isdisjoint(self._synsets[sister.lower()]) else None
 
     def unrelated(self, pairs: Iterable[Pair]) -> set[Pair]:
@@ -86,7 +87,7 @@ class Taxonomy:
         return {(x, y) for x, y in kept if x.lower() != y.lower()}
 
     def _word_pairs(self, first: str, second: str) -> list[Pair]:
-        pairs = product(self._words.get(first, ()), self._words.get(second, ()))
+        pairs = product(self.words.get(first, ()), self.words.get(second, ()))
         return [(x, y) for x, y in pairs if x.lower() != y.lower()]
 
     def _ancestors(self, synsets: Iterable[str], height: float = float("inf")) -> set[str]:

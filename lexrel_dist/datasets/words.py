@@ -12,8 +12,9 @@ from lexrel_dist.files.tables import fold, read_rows
 
 _NUMBER = r"-?\d[\d.,]*(?:e-?\d+)?"
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
-_WORD_HEADINGS = {"word", "words", "term", "terms", "palavra", "palavras", "termo", "termos"}
+WORD_HEADINGS = {"word", "words", "term", "terms", "palavra", "palavras", "termo", "termos"}
 COUNT_HEADINGS = {"count", "freq", "frequency", "contagem", "frequencia"}
+PATTERN_HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
 _LINES_BEFORE_HEADER = 5
 
 
@@ -65,9 +66,9 @@ def _below_header(rows: list[Row]) -> tuple[int, int | None]:
         parts = " ".join(row.cells).split()
         if _texts(parts) != parts:  # "word 12" is an entry with its count.
             continue
-        column = next((i for i, c in enumerate(row.cells) if fold(c) in _WORD_HEADINGS), None)
+        column = next((i for i, c in enumerate(row.cells) if fold(c) in WORD_HEADINGS), None)
         words = set(map(fold, parts))
-        names_counts = words & _WORD_HEADINGS and words & COUNT_HEADINGS
+        names_counts = words & WORD_HEADINGS and words & COUNT_HEADINGS
         # Further down a plain list, "word" is an entry.
         is_at_top = index == 0 or (index == 1 and row.line > rows[0].line + 1)
         is_first_row = row.filled > 1 and all(above.filled == 1 for above in rows[:index])

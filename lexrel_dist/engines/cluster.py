@@ -11,6 +11,7 @@ Resources = Mapping[str, float]
 
 # More copies of a model on one node cost memory and gain little over more threads.
 _CPU_ACTORS_PER_NODE = 4
+_CPUS_PER_GPU = 4
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ def plan_pool(cluster: Cluster, gpus: int, nodes: Sequence[Resources], tasks: in
     useful = [node for node in nodes if node.get("CPU", 0) and node.get("GPU", 0) >= gpus]
     if cluster.cpus_per_actor:
         cpus: float = cluster.cpus_per_actor
-    elif gpus:  # One CPU feeds a GPU, and a node with fewer CPUs than GPUs shares them.
-        cpus = min([1, *(math.floor(100 * node["CPU"] / node["GPU"]) / 100 for node in useful)])
+    elif gpus:
+        # A few CPUs tokenise for each GPU, and a node with fewer CPUs than GPUs shares them.
+        share = min((node["CPU"] / node["GPU"] for node in useful), default=1)
+        cpus = min(math.floor(share), _CPUS_PER_GPU) or math.floor(100 * share) / 100
     else:
         smallest = min((node["CPU"] for node in useful), default=1)
         cpus = math.ceil(smallest / _CPU_ACTORS_PER_NODE)

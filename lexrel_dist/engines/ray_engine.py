@@ -10,10 +10,11 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
+import pyarrow as pa
 from tqdm import tqdm
 
 from lexrel_dist.engines.cluster import Cluster, Pool, Resources, capacity, plan_pool
@@ -31,6 +32,20 @@ _CALLS_PER_ACTOR = 2
 _ACTOR_START_SECONDS = 120
 # Pools in a row that may die with nothing done, as when an actor always runs out of memory.
 _RETRIES = 3
+# Tasks wait in Ray's object store, so a pool is given only so many, and the next pool the rest.
+_BYTES_PER_WAVE = 96 * 2**20
+
+
+@dataclass(frozen=True)
+class Shard(Generic[Task]):
+    """A task that is built only when it is about to be sent, and how much work it is."""
+
+    build: Callable[[], Task]
+    size: int
+
+    @classmethod
+    def of(cls, task: Task, size: int) -> "Shard[Task]":
+        return cls(lambda: task, size)
 
 
 class RayEngine(ExitStack):
@@ -45,21 +60,43 @@ class RayEngine(ExitStack):
         if self._cluster.gpus_per_actor is not None:
             return self._cluster.gpus_per_actor
         if self._cluster.address is None:
-            return min(1, _local_gpus())
+            from lexrel_dist.models.devices import count_gpus  # It imports PyTorch.
+
+            return min(1, count_gpus())
         return int(any(node.get("GPU") for node in self._nodes()))
 
     def map(
-        self, make_worker: Callable[[], Callable[[Task], Result]], tasks: Sequence[Task]
+        self,
+        make_worker: Callable[[], Callable[[Task], Result]],
+        shards: Sequence[Shard[Task]],
+        unit: str,
     ) -> Iterator[tuple[int, Result]]:
-        """Each task's index and result, as they finish. Two threads may call a worker at once."""
-        remaining, failures, is_first = dict(enumerate(tasks)), 0, True
+        """Yield each shard's index and result as it finishes.
+
+        Two threads may call a worker at once. ``unit`` names what the shards' sizes count.
+        """
+        if not shards:
+            return
+        # Largest first, so that no actor is left with a long one at the end.
+        remaining = dict(sorted(enumerate(shards), key=lambda item: -item[1].size))
+        total = sum(shard.size for shard in shards)
+        self._nodes()  # Ray announces its start, which should not cut through the bar.
+        with tqdm(total=total, unit=f" {unit}", smoothing=0, delay=1) as progress:
+            for index, result in self._map_until_done(make_worker, remaining):
+                progress.update(shards[index].size)
+                yield index, result
+
+    def _map_until_done(
+        self, make_worker: Callable[[], Any], remaining: dict[int, Shard[Any]]
+    ) -> Iterator[tuple[int, Any]]:
+        failures, is_first = 0, True
         done: Counter[str] = Counter()
         while remaining:
             pool = self._obtain_pool(len(remaining), may_shrink=not is_first)
-            log.info("Running %d shard(s) on %s.", len(remaining), pool)
+            log.info("Running %d shard(s) on %s. Loading the model.", len(remaining), pool)
             is_first = False
             try:
-                for actor, index, result in self._run(make_worker, dict(remaining), pool):
+                for actor, index, result in self._run(make_worker, remaining, pool):
                     del remaining[index]
                     done[actor], failures = done[actor] + 1, 0
                     yield index, result
@@ -76,14 +113,13 @@ class RayEngine(ExitStack):
             log.info("Actor %s ran %d shard(s).", actor, count)
 
     def _run(
-        self, make_worker: Callable[[], Any], tasks: dict[int, Any], pool: Pool
+        self, make_worker: Callable[[], Any], shards: dict[int, Shard[Any]], pool: Pool
     ) -> Iterator[tuple[str, int, Any]]:
         import ray
 
         self._configure_ray_data()
         # A block per task: Ray would merge small ones, and one actor would get them all.
-        rows = [{"index": index, "task": pickle.dumps(task)} for index, task in tasks.items()]
-        results = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
+        results = ray.data.from_arrow(list(_next_wave(shards))).map(
             _Actor,
             fn_constructor_args=(make_worker, pool.threads, Credentials()),
             compute=ray.data.ActorPoolStrategy(
@@ -101,11 +137,10 @@ class RayEngine(ExitStack):
         try:
             blocks = results.iter_batches(batch_size=None, prefetch_batches=0)
             outcomes = (pickle.loads(packed) for block in blocks for packed in block["outcome"])
-            with tqdm(outcomes, total=len(tasks), unit="shard", smoothing=0) as progress:
-                for actor, index, result in progress:
-                    if isinstance(result, LexrelError | OSError):
-                        raise result
-                    yield actor, index, result
+            for actor, index, result in outcomes:
+                if isinstance(result, LexrelError | OSError):
+                    raise result
+                yield actor, index, result
         except ray.exceptions.GetTimeoutError as error:
             raise LexrelError(
                 f"The cluster is large enough for {pool}, but they did not start: other jobs may "
@@ -193,7 +228,12 @@ class _Actor:
         return {"outcome": pickle.dumps((self._name, int(row["index"]), result))}
 
 
-def _local_gpus() -> int:
-    import torch
-
-    return torch.cuda.device_count() if torch.cuda.is_available() else 0
+def _next_wave(shards: dict[int, Shard[Any]]) -> Iterator[pa.Table]:
+    """Yield a block of one row for each of the first shards."""
+    room = _BYTES_PER_WAVE
+    for index, shard in shards.items():
+        task = pickle.dumps(shard.build())
+        yield pa.table({"index": [index], "task": [task]})
+        room -= len(task)
+        if room <= 0:
+            return

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
 from lexrel_dist.datasets.pairs import parse_labels
+from lexrel_dist.files.columns import code_column
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,15 @@ class Ranking:
         if "score" not in scored.column_names:
             scored = scored.append_column("score", pa.nulls(len(scored), pa.float64()))
         rows = scored.select(["hyponym", "hypernym", "score"]).append_column("label", labels)
-        keys = ["hyponym", "hypernym", "label"]
-        distinct = rows.filter(labels.is_valid()).group_by(keys, use_threads=False)
-        return cls(distinct.aggregate([("score", "max")]).rename_columns({"score_max": "score"}))
+        if labels.null_count:
+            rows = rows.filter(labels.is_valid())
+        keys = np.zeros(len(rows), np.int64)
+        for name in ("hyponym", "hypernym", "label"):
+            column = code_column(rows[name])
+            keys *= len(column.dictionary)
+            keys += column.indices.to_numpy()
+        firsts = np.unique(keys, return_index=True)[1]
+        return cls(rows if len(firsts) == len(rows) else rows.take(np.sort(firsts)))
 
     @property
     def labels(self) -> NDArray[np.bool_]:
@@ -72,13 +79,18 @@ class Ranking:
 
     def worst_errors(self, label: bool, count: int) -> pa.Table:
         """The lowest-ranked true pairs, or the highest-ranked false ones, each with its rank."""
-        ranks = pc.rank(pa.array(self.scores), sort_keys="descending", tiebreaker="min")
-        ranked = self.pairs.append_column("rank", ranks)
-        wanted = ranked.filter((pc.field("label") == label) & pc.field("score").is_valid())
-        return wanted.sort_by([("score", "ascending" if label else "descending")])[:count]
+        worst = best_rows(self.pairs.filter(self.labels == label), count, lowest=label)
+        scores = self.scores
+        ranks = [1 + int((scores > score).sum()) for score in worst["score"].to_pylist()]
+        return worst.append_column("rank", pa.array(ranks, pa.int64()))
 
 
-def count_reasons(scored: pa.Table) -> dict[str, int]:
-    """How many rows have no score, by reason."""
-    counts = scored["reason"].drop_null().value_counts().to_pylist()
-    return {entry["values"]: entry["counts"] for entry in counts}
+def best_rows(scored: pa.Table, count: int, lowest: bool = False) -> pa.Table:
+    """Return the rows with the highest or else the lowest scores, the most extreme first."""
+    scores = scored["score"].to_numpy()
+    keys = scores if lowest else -scores  # Rows with no score are NaN, which sorts last.
+    count = min(count, len(scored) - scored["score"].null_count)
+    if not count:
+        return scored[:0]
+    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    return scored.take(rows[np.argsort(keys[rows], kind="stable")[:count]])

@@ -42,7 +42,11 @@ def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
     """Split line by line, or one stray quote would swallow the rows after it."""
     opened_in, full = 0, 0  # The widths of a line that leaves a quote open, and of a whole row.
     for number, line in enumerate(lines, 1):
-        cells = line.split("\t")
+        cells = line.rstrip("\r\n").split("\t")
+        if '"' not in line:
+            opened_in, full = 0, max(full, len(cells))
+            yield Row(number, cells)
+            continue
         # In two whole rows, it is a quotation that runs over two sentences.
         if opened_in and _CLOSES_A_QUOTE.fullmatch(cells[0]) and {opened_in, len(cells)} != {full}:
             raise LexrelError(
@@ -51,7 +55,7 @@ def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
             )
         opened_in = len(cells) if _OPENS_A_QUOTE.fullmatch(cells[-1]) else 0
         full = full if opened_in else max(full, len(cells))
-        yield Row(number, [_unquote(cell) for cell in cells] if '"' in line else cells)
+        yield Row(number, [_unquote(cell) for cell in cells])
 
 
 def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:

@@ -8,7 +8,6 @@ from itertools import chain, islice
 from typing import IO, Any, Generic, TypeVar
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lexrel_dist.errors import LexrelError
@@ -37,20 +36,38 @@ def read_rows(
     delimiter: str | None = None,
     newline: str | None = None,
 ) -> Iterator[Row]:
-    """The rows that are not empty, as tidy text. Parquet's column names come as a first row."""
+    """Yield the rows that are not empty, as tidy text."""
+    for count, row in enumerate(tidy_rows(read_raw_rows(source, encoding, delimiter, newline))):
+        check_row_count(source, count)  # Counting from 0 allows for a header.
+        yield row
+
+
+def read_raw_rows(
+    source: Location,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    newline: str | None = None,
+) -> Iterator[Row]:
+    """Yield every row as it is written. Parquet's column names come as a first row."""
     if (suffix := _suffix(source)) in ("xls", "ods", "numbers"):
         raise LexrelError(f"{source}: .{suffix} files are not read. Save it as xlsx, CSV or TSV.")
     if suffix in _PARQUET:
-        rows = _parquet_rows(source)
-    elif suffix in _SHEETS:
-        rows = _sheet_rows(source)
-    else:
-        rows = delimited_rows(source, read_lines(source, encoding, newline), delimiter)
+        return _parquet_rows(source)
+    if suffix in _SHEETS:
+        return _sheet_rows(source)
+    return delimited_rows(source, read_lines(source, encoding, newline), delimiter)
+
+
+def tidy_rows(rows: Iterable[Row]) -> Iterator[Row]:
+    """Tidy each cell, and leave out the rows that are then empty."""
     for line, cells in rows:
-        if line > MAX_ROWS:
-            raise _too_many_rows(source)
         if any(tidied := [tidy(cell) for cell in cells]):
             yield Row(line, tidied)
+
+
+def check_row_count(source: Location, count: int) -> None:
+    if count > MAX_ROWS:
+        raise LexrelError(f"{source} is past the limit of {MAX_ROWS:,} rows. Split it.")
 
 
 def is_text(source: Location) -> bool:
@@ -82,13 +99,6 @@ def fold(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
 
 
-def tsv_bytes(table: pa.Table) -> bytes:
-    """A header and one line per row, with no quoting: tidy cells hold no tab or line break."""
-    cells = [column.cast(pa.large_string()).fill_null("") for column in table.columns]
-    lines = pc.binary_join_element_wise(*cells, pa.scalar("\t", pa.large_string())).to_pylist()
-    return "\n".join(["\t".join(table.column_names), *lines, ""]).encode()
-
-
 def _suffix(source: Location) -> str:
     """pandas suggests names such as "a.parquet.gzip", for what is plain Parquet."""
     return source.name.lower().removesuffix(".gzip").rpartition(".")[2]
@@ -98,8 +108,7 @@ def _parquet_rows(source: Location) -> Iterator[Row]:
     try:
         with source.open() as stream:
             file, size = pq.ParquetFile(stream), source.fs.size(source.path)
-            if file.metadata.num_rows > MAX_ROWS:
-                raise _too_many_rows(source)
+            check_row_count(source, file.metadata.num_rows)
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             check_unpacked(str(source), size, sum(group.total_byte_size for group in groups))
             yield Row(0, file.schema_arrow.names)
@@ -160,7 +169,3 @@ def _typed_row(source: Location, number: int, values: Iterable[Any]) -> Row:
             "Leave out the columns of long text."
         )
     return Row(number, cells)
-
-
-def _too_many_rows(source: Location) -> LexrelError:
-    return LexrelError(f"{source} is past the limit of {MAX_ROWS:,} rows. Split it.")

@@ -12,7 +12,7 @@ from scipy.stats import rankdata
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import HyponymLogits, Prober, RemainingLogits
-from lexrel_dist.hypernymy.scoring import Floats, Plan, Scores, first_reason, weighted_sum
+from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores, first_reason, weighted_sum
 from lexrel_dist.hypernymy.sentences import Template
 from lexrel_dist.models.tokenizer import Ints
 
@@ -21,13 +21,15 @@ Combine = Literal["average_rank", "min_rank"]
 
 
 @dataclass(frozen=True)
-class BHearst:
+class BHearst(Scorer):
     """``patterns`` are in order of merit. ``padding`` serves only ``normalise="balanced"``."""
 
     patterns: tuple[Pattern, ...]
     normalise: Normalise
     combine: Combine
     padding: Padding
+
+    needs_whole_list = True
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
         plans = [self._plan_pattern(pattern, pairs, prober) for pattern in self.patterns]

@@ -8,12 +8,12 @@ import pyarrow as pa
 
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.probes import HypernymLogProbability, HypernymPrior, Prober
-from lexrel_dist.hypernymy.scoring import Plan, Scores, weighted_sum
+from lexrel_dist.hypernymy.scoring import Plan, Scorer, Scores, weighted_sum
 from lexrel_dist.hypernymy.sentences import STAND_IN
 
 
 @dataclass(frozen=True)
-class Cloze:
+class Cloze(Scorer):
     """The hypernym's log-probability, averaged over the patterns.
 
     One pass serves all of a hyponym's candidates that have the same number of pieces.
@@ -30,7 +30,7 @@ class Cloze:
 
 
 @dataclass(frozen=True)
-class Prior:
+class Prior(Scorer):
     """Cloze that never sees the hyponym. A benchmark on which it does well can be gamed."""
 
     patterns: tuple[Pattern, ...]

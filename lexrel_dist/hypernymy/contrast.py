@@ -10,11 +10,11 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.cues import Cue
 from lexrel_dist.hypernymy.forms import Forms
 from lexrel_dist.hypernymy.probes import Prober
-from lexrel_dist.hypernymy.scoring import Plan, weighted_sum
+from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
 
 
 @dataclass(frozen=True)
-class Contrast:
+class Contrast(Scorer):
     """A sum of cues. Each is a cloze pass, so cost follows distinct terms and not pairs."""
 
     cues: tuple[Cue, ...]

@@ -13,10 +13,12 @@ from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores
 
 
 @dataclass(frozen=True)
-class Counted:
+class Counted(Scorer):
     measure: Measure
     counts: PairCounts
     sees_hyponym: bool = True
+
+    runs = None
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
         hyponyms, hypernyms = (self.counts.find(pairs[side]) for side in ("hyponym", "hypernym"))
@@ -61,7 +63,7 @@ EVIDENCE = (Evidence("spmi", 0.01, 1.9), Evidence("spmi", 0.01, -2.5, is_reverse
 
 
 @dataclass(frozen=True)
-class Fused:
+class Fused(Scorer):
     """A model's score plus the corpus's evidence."""
 
     model: Scorer

@@ -74,6 +74,7 @@ class Cue:
         pairs = pa.table({"hyponym": terms[seen], "hypernym": terms[asked]})
         patterns = self.sentences()
         pieces = Template(patterns[0], prober.tokenizer).column(pairs, "hypernym").lengths
+        pieces = pieces.astype(np.int32)  # Kept for every pair until the answers are in.
 
         def join(scores: Sequence[Scores]) -> Scores:
             mean = logsumexp([each.values for each in scores], axis=0) - np.log(len(scores))

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lexrel_dist.files.columns import code_column
 from lexrel_dist.hypernymy.probes import Prober
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer
 from lexrel_dist.vectors.word_vectors import WordVectors
@@ -15,7 +16,7 @@ VectorScorerName = Literal["dive", "delta_s", "word2vec", "word2vec_delta_s"]
 
 # DIVE leaves rare words at zero. This gives them a direction, and moves no other word.
 _NUDGE = 1e-8
-_PAIRS_AT_ONCE = 50_000
+_PAIRS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Embedding:
 
 
 @dataclass(frozen=True)
-class Distributional:
+class Distributional(Scorer):
     """The cosine under ``similarity`` times ΔS under ``generality``, or one of the two alone.
 
     ΔS is the sum of the hypernym's vector less that of the hyponym's.
@@ -35,6 +36,8 @@ class Distributional:
     similarity: Embedding | None = None
     generality: Embedding | None = None
     sees_hyponym: bool = True
+
+    runs = None
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
         values = np.ones(len(pairs))
@@ -66,7 +69,7 @@ class Distributional:
     ) -> list[tuple[Floats, NDArray[np.bool_]]]:
         sides = []
         for side in ("hyponym", "hypernym"):
-            terms = pairs[side].combine_chunks().dictionary_encode()
+            terms = code_column(pairs[side].cast(pa.string()))
             matrix, known = vectors.of_terms(terms.dictionary.to_pylist())
             sides.append((matrix[terms.indices.to_numpy()], known[terms.indices.to_numpy()]))
         if not self.sees_hyponym:

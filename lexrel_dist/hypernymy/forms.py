@@ -29,7 +29,7 @@ class Form:
             raise LexrelError(
                 f"'{error.pattern!s}', under forms, is wrong: {error}. Mend the language's file."
             ) from error
-        return pa.array(formed, pa.string()).take(distinct.indices)
+        return pa.array(formed, pa.string()).dictionary_encode().take(distinct.indices)
 
     def _rewrite(self, term: str, rules: list[tuple[re.Pattern[str], str]]) -> str:
         head = term.partition(self.head_ends)[0] if self.head_ends else term

@@ -5,7 +5,7 @@ stored. ``shared_by`` names the term that the probe never masks: two pairs can s
 sentence only if they share that term, so sharding on it runs each distinct sentence once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
@@ -15,6 +15,7 @@ import pyarrow as pa
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.sentences import Sentences
 from lexrel_dist.models.questions import Questions
+from lexrel_dist.models.terms import EncoderId
 from lexrel_dist.models.tokenizer import Ints, Tokenizer
 
 
@@ -25,6 +26,8 @@ class Probe:
     name: ClassVar[str]
     shared_by: ClassVar[str]
     log_softmax: ClassVar[bool]
+    # Enough to fill a GPU's batches for each length of sentence, and few enough to fit memory.
+    most_pairs_per_shard: ClassVar[int] = 16_384
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
         raise NotImplementedError
@@ -34,6 +37,7 @@ class HypernymLogProbability(Probe):
     """The log-probability of the hypernym's pieces, all masked at once."""
 
     name, shared_by, log_softmax = "cloze", "hyponym", True
+    most_pairs_per_shard = 131_072
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
         yield _masking(sentences, sentences.hypernym, mask)
@@ -43,6 +47,7 @@ class HypernymPrior(Probe):
     """The same with the hyponym masked too: how much the pattern alone favours the hypernym."""
 
     name, shared_by, log_softmax = "prior", "hyponym", True
+    most_pairs_per_shard = 131_072
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
         questions = _masking(sentences, sentences.hypernym, mask)
@@ -79,13 +84,16 @@ class Request:
 
 
 class Prober(Protocol):
-    """Whatever runs probes: a model in this process, or a cluster behind a store."""
+    """Whatever runs models for a scorer: this process, or a cluster behind a store."""
 
     @property
     def tokenizer(self) -> Tokenizer: ...
 
-    def run(self, requests: Sequence[Request]) -> list[pa.Table]:
-        """Per request and pair: the ``value``, or null and a ``reason``."""
+    def run(self, requests: Sequence[Request]) -> Iterable[pa.Table]:
+        """Return, for each request and each of its pairs, a ``value`` or a ``reason``."""
+
+    def encode_terms(self, encoder: EncoderId, terms: Sequence[str]) -> Iterator[pa.Table]:
+        """Yield tables of ``term``, ``vector`` and ``reason`` that hold each distinct term once."""
 
 
 def _masking(sentences: Sentences, positions: Ints, mask: int) -> Questions:

@@ -15,10 +15,10 @@ from lexrel_dist.hypernymy.distributional import VectorScorerName
 from lexrel_dist.hypernymy.language import Wordings
 from lexrel_dist.hypernymy.padding import Padding
 from lexrel_dist.hypernymy.patterns import Pattern
-from lexrel_dist.hypernymy.scoring import CorpusScorer, Scorer
+from lexrel_dist.hypernymy.scoring import Scorer
 
 ModelScorerName = Literal["auto", "cloze", "contrast", "bhearst", "prior"]
-ScorerName = Literal[ModelScorerName, VectorScorerName, Measure, "fused"]
+ScorerName = Literal[ModelScorerName, VectorScorerName, Measure, "fused", "learned"]
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,9 @@ class ScorerChoice:
 
 
 def control_for(language: Wordings, scorers: Sequence[Scorer] = ()) -> Scorer:
-    """The same for every scorer that runs a model, so that reports can be compared."""
-    from_corpus = [each for each in scorers if isinstance(each, CorpusScorer)]
-    if from_corpus and len(from_corpus) == len(scorers):
-        return from_corpus[0].hypernym_only()
+    """Return the hypernym-only control: the masked model's if one runs, or else a scorer's own."""
+    if scorers and all(each.runs != "masked model" for each in scorers):
+        for each in scorers:
+            if control := each.hypernym_only():
+                return control
     return ScorerChoice("prior").build(language)

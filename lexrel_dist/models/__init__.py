@@ -1,1 +1,1 @@
-"""Masked language models: finding, tokenising for and running them quickly."""
+"""Masked language models and plain encoders: finding them, and running them quickly."""

@@ -31,12 +31,13 @@ class Checkpoint:
     on_hub: bool
 
     @classmethod
-    def find(cls, name: str) -> "Checkpoint":
+    def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
+        """Find a folder, or fetch a Hub model at ``revision`` or else at its latest."""
         location = Location.parse(name)
         if location.is_folder():
             checksums = "".join(file.name + file.sha256() for file in _model_files(location))
             return cls(str(location), hashlib.sha256(checksums.encode()).hexdigest(), on_hub=False)
-        return cls(name, _download(name, revision=None).name, on_hub=True)
+        return cls(name, _download(name, revision).name, on_hub=True)
 
     @classmethod
     def revision_of(cls, name: str) -> str:

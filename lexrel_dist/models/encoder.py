@@ -1,83 +1,152 @@
-"""Words in context as vectors, from the lower layers of an encoder of BERT's family."""
+"""Vectors from the lower layers of an encoder of BERT's family."""
 
+import math
 import threading
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.networks import BERT_FAMILY, FEWEST_ROWS, Layer
+from lexrel_dist.models.devices import check_device, inference_on
+from lexrel_dist.models.layers import BERT_FAMILY, FEWEST_ROWS, Layer, make_norm
 from lexrel_dist.models.runtime import Runtime
-from lexrel_dist.models.tokenizer import Ints, Tokenizer
-from lexrel_dist.models.weights import load_weights, on_device
+from lexrel_dist.models.tensors import TensorFiles
+from lexrel_dist.models.tokenizer import Ints, Tokenizer, first_position
+
+_PIECE_TABLE = "embeddings.word_embeddings.weight"
 
 
-class WordEncoder:
-    """Layers above ``layer`` are never run. Threads may share it: they take turns."""
+class Encoder:
+    """The first ``layer`` layers of the model in ``folder``. The others are never loaded.
 
-    def __init__(self, model: Any, tokenizer: Tokenizer, layer: int, runtime: Runtime) -> None:
-        kind, layers = model.config.model_type, model.config.num_hidden_layers
-        if kind not in BERT_FAMILY:
-            raise LexrelError(f"A {kind} model cannot align words. Pass {', '.join(BERT_FAMILY)}.")
-        if layer > layers:
-            raise LexrelError(f"The model has {layers} layers. Lower layer={layer}.")
-        model = on_device(model, runtime)
-        self._embeddings = model.embeddings
-        self._layers = [Layer(each, runtime.precision) for each in model.encoder.layer[:layer]]
-        self._tokenizer, self._runtime = tokenizer, runtime
-        self._width: int = model.config.hidden_size
+    Threads may share an encoder: they take turns.
+    """
+
+    def __init__(self, folder: Path, layer: int, runtime: Runtime) -> None:
+        self.tokenizer = Tokenizer.load(folder)
+        config = self.tokenizer.config
+        if config.model_type not in BERT_FAMILY:
+            raise LexrelError(
+                f"A {config.model_type} model cannot encode words. Pass {', '.join(BERT_FAMILY)}."
+            )
+        if layer > config.num_hidden_layers:
+            raise LexrelError(
+                f"The model has {config.num_hidden_layers} layers. Lower layer={layer}."
+            )
+        check_device(runtime)
+        self.width: int = config.hidden_size
+        self._runtime = runtime
         self._turn = threading.Lock()
+        self._files = TensorFiles(folder)
 
-    @classmethod
-    def load(cls, folder: Path, layer: int, runtime: Runtime) -> "WordEncoder":
-        return cls(load_weights(folder, "AutoModel"), Tokenizer.load(folder), layer, runtime)
+        def read(prefix: str, name: str) -> Tensor:
+            return self._files.read(prefix + name, runtime.device)
 
-    def encode(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
-        """A unit vector for each word: the mean of its pieces. Long sentences go in windows."""
-        words = list(chain.from_iterable(sentences))
-        if not words:
-            return [np.zeros((0, self._width), np.float32) for _ in sentences]
-        pieces = self._tokenizer.split(words, after="a ")
-        ends = np.cumsum(pieces.lengths)
-        word_of = np.repeat(np.arange(len(words)), pieces.lengths)
-        ids = pieces.ids[np.arange(len(word_of)) + (pieces.starts + pieces.lengths - ends)[word_of]]
-        word_bounds = np.cumsum([0, *map(len, sentences)])
-        piece_bounds = np.append(0, ends)[word_bounds]
-        sums = torch.zeros(len(words), self._width)
-        with self._turn, torch.inference_mode():
-            for batch in self._batches(piece_bounds):
-                sums.index_add_(0, torch.from_numpy(word_of[batch].ravel()), self._run(ids[batch]))
-        return np.split(torch.nn.functional.normalize(sums).numpy(), word_bounds[1:-1])
-
-    def _batches(self, bounds: Ints) -> list[Ints]:
-        """Matrices of indices of pieces. Rows of one length need no padding."""
-        tokenizer, by_length = self._tokenizer, defaultdict(list)
-        room = tokenizer.max_length - len(tokenizer.opening) - len(tokenizer.closing)
-        for start, stop in pairwise(bounds):
-            if stop > start:
-                for window in np.array_split(np.arange(start, stop), -((start - stop) // room)):
-                    by_length[len(window)].append(window)
-        return [
-            np.stack(rows[start : start + step])
-            for length, rows in by_length.items()
-            for step in [max(1, self._runtime.batch_tokens // length)]
-            for start in range(0, len(rows), step)
+        # Most of a multilingual model is this table, so on a CPU it stays in its file.
+        self._piece_table = read("", _PIECE_TABLE) if runtime.device == "cuda" else None
+        self._positions = read("embeddings.", "position_embeddings.weight")
+        self._positions = self._positions[first_position(config) :]
+        self._segment = read("embeddings.", "token_type_embeddings.weight")[0]
+        self._norm = make_norm(partial(read, "embeddings."), "LayerNorm", config)
+        self._layers = [
+            Layer(partial(read, f"encoder.layer.{index}."), config, runtime.precision)
+            for index in range(layer)
         ]
 
-    def _run(self, ids: Ints) -> torch.Tensor:
-        opening, closing = self._tokenizer.opening, self._tokenizer.closing
-        count, length = ids.shape
-        framed = np.hstack([np.tile(opening, (count, 1)), ids, np.tile(closing, (count, 1))])
-        framed = np.tile(framed, (-(-FEWEST_ROWS // framed.size), 1))
-        hidden = self._embeddings(input_ids=torch.from_numpy(framed).to(self._runtime.device))
-        hidden = hidden.flatten(0, 1)
-        for layer in self._layers:
-            hidden = layer(hidden, framed.shape[1])
-        kept = hidden.unflatten(0, framed.shape)[:count, len(opening) : len(opening) + length]
-        return kept.flatten(0, 1).cpu()
+    def encode_words(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
+        """Return a unit vector for each word in its sentence: the mean of its pieces.
+
+        A sentence that is too long for the model is read in windows.
+        """
+        words = list(chain.from_iterable(sentences))
+        pieces = self.tokenizer.split(words, after="a ")
+        word_bounds = np.cumsum([0, *map(len, sentences)])
+        piece_bounds = np.append(0, np.cumsum(pieces.lengths))[word_bounds]
+        window_lengths = []
+        for start, stop in pairwise(piece_bounds):
+            windows = math.ceil((stop - start) / self.tokenizer.room)
+            window_lengths += [len(range(start + n, stop, windows)) for n in range(windows)]
+        sums = self.sum_pieces(pieces.flat(), np.array(window_lengths, int), pieces.lengths)
+        return np.split(torch.nn.functional.normalize(sums).numpy(), word_bounds[1:-1])
+
+    def sum_pieces(self, ids: Ints, sequence_lengths: Ints, span_lengths: Ints) -> Tensor:
+        """Run sequences of pieces, and return the sum of the vectors in each span of pieces.
+
+        ``ids`` holds the sequences end to end. It is cut once by ``sequence_lengths``, for the
+        model to read, and once by ``span_lengths``, for the sums.
+        """
+        spans = len(span_lengths)
+        span_of_piece = np.repeat(np.arange(spans), span_lengths)
+        frame = np.concatenate([self.tokenizer.opening, self.tokenizer.closing])
+        embed = self._embedding_of(np.concatenate([ids, frame]))
+        with self._turn, inference_on(self._runtime):
+            # The sums stay on the device until the end, so a GPU never waits for the host.
+            sums = torch.zeros(spans, self.width, device=self._runtime.device)
+            for batch in self._batches(sequence_lengths):
+                vectors = self._run([ids[group] for group in batch], embed)
+                rows = span_of_piece[np.concatenate([group.ravel() for group in batch])]
+                sums.index_add_(0, self._on_device(rows), vectors)
+            return sums.cpu()
+
+    def _embedding_of(self, ids: Ints) -> Callable[[Ints], Tensor]:
+        """Return a function that gives the rows of the embedding table for any of ``ids``."""
+        if (table := self._piece_table) is not None:
+            return lambda wanted: table[self._on_device(wanted)]
+        distinct = np.unique(ids)
+        rows = self._files.read_rows(_PIECE_TABLE, torch.from_numpy(distinct))
+        return lambda wanted: rows[np.searchsorted(distinct, wanted)]
+
+    def _batches(self, lengths: Ints) -> Iterator[list[Ints]]:
+        """Fill batches with groups of sequences. A group is a matrix of indices of pieces.
+
+        Each group has one length, so nothing is padded, and yet a batch is full.
+        """
+        starts = np.cumsum(lengths) - lengths
+        frame_length = len(self.tokenizer.opening) + len(self.tokenizer.closing)
+        batch: list[Ints] = []
+        room = self._runtime.batch_tokens
+        for length in np.unique(lengths[lengths > 0]):
+            waiting = starts[lengths == length, None] + np.arange(length)
+            while len(waiting):
+                count = max(1, room // (length + frame_length))
+                batch.append(waiting[:count])
+                room -= len(batch[-1]) * (length + frame_length)
+                waiting = waiting[count:]
+                if room < length + frame_length:
+                    yield batch
+                    batch, room = [], self._runtime.batch_tokens
+        if batch:
+            yield batch
+
+    def _run(self, groups: list[Ints], embed: Callable[[Ints], Tensor]) -> Tensor:
+        """Return the vector of each piece in the groups, without the tokens that frame them."""
+        piece_count = sum(group.size for group in groups)
+        groups = groups * math.ceil(FEWEST_ROWS / piece_count)
+        opening, closing = self.tokenizer.opening, self.tokenizer.closing
+        framed, positions, is_piece = [], [], []
+        for group in groups:
+            count, length = group.shape
+            framed.append(
+                np.hstack([np.tile(opening, (count, 1)), group, np.tile(closing, (count, 1))])
+            )
+            at = np.tile(np.arange(framed[-1].shape[1]), count)
+            positions.append(at)
+            is_piece.append((at >= len(opening)) & (at < len(opening) + length))
+        shapes = [(len(group), group.shape[1]) for group in framed]
+        keep = self._on_device(np.flatnonzero(np.concatenate(is_piece)))
+
+        hidden = embed(np.concatenate([group.ravel() for group in framed])) + self._segment
+        hidden = self._norm(hidden + self._positions[self._on_device(np.concatenate(positions))])
+        for layer in self._layers[:-1]:
+            hidden = layer(hidden, shapes)
+        hidden = self._layers[-1](hidden, shapes, keep) if self._layers else hidden[keep]
+        return hidden[:piece_count]
+
+    def _on_device(self, array: Ints) -> Tensor:
+        return torch.from_numpy(array).to(self._runtime.device, non_blocking=True)

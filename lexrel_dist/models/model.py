@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.models.devices import inference_on
 from lexrel_dist.models.networks import network_for
 from lexrel_dist.models.questions import Batch
 from lexrel_dist.models.runtime import Runtime
@@ -32,7 +33,7 @@ class MaskedLm:
 
     @classmethod
     def load(cls, folder: Path, runtime: Runtime) -> "MaskedLm":
-        return cls(load_weights(folder, "AutoModelForMaskedLM"), Tokenizer.load(folder), runtime)
+        return cls(load_weights(folder), Tokenizer.load(folder), runtime)
 
     def totals(
         self, batches: Sequence[Batch], owners: int, log_softmax: bool
@@ -40,7 +41,7 @@ class MaskedLm:
         """For each owner, the sum of the answers to its questions."""
         if not batches:
             return np.zeros(owners)
-        with self._turn, torch.inference_mode():
+        with self._turn, inference_on(self.runtime):
             # Answers stay on the device until the end, so a GPU never waits for the host.
             parts = [part for batch in batches for part in self._answer(batch, log_softmax)]
             answers = torch.cat(parts).cpu().numpy()
@@ -51,7 +52,7 @@ class MaskedLm:
         """For each sentence, the log-probability of each row of ``pieces`` at ``positions``."""
         count, length = sentences.shape
         slots = (np.arange(count)[:, None] * length + positions).ravel()
-        with self._turn, torch.no_grad():
+        with self._turn, inference_on(self.runtime):
             ids, at, wanted = (
                 torch.tensor(array, device=self.runtime.device)
                 for array in (sentences, slots, pieces)

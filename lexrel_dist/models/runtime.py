@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from lexrel_dist.errors import LexrelError
-
 Precision = Literal["fp32", "bf16", "int16"]
 Device = Literal["cpu", "cuda"]
 
@@ -28,17 +26,3 @@ class Runtime:
     device: Device = "cpu"
     precision: Precision = "fp32"
     batch_tokens: int = 1024
-
-    @classmethod
-    def on(
-        cls,
-        device: Device,
-        precision: Precision | Literal["auto"] = "auto",
-        batch_tokens: int | None = None,
-    ) -> "Runtime":
-        """The device's defaults: small batches keep a CPU in cache, large ones keep a GPU busy."""
-        if device == "cpu":
-            return cls(device, "fp32" if precision == "auto" else precision, batch_tokens or 1024)
-        if precision == "int16":
-            raise LexrelError("precision=int16 is for CPUs. On a GPU use bf16 or fp32.")
-        return cls(device, "bf16" if precision == "auto" else precision, batch_tokens or 65_536)

@@ -15,6 +15,8 @@ from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
 
 Ints = NDArray[np.int64]
 
+_MOST_TEXTS_REMEMBERED = 300_000
+
 
 @dataclass(frozen=True)
 class Pieces:
@@ -32,6 +34,11 @@ class Pieces:
         """One row per text, for texts that all have the same length."""
         return self.ids[self.starts[:, None] + np.arange(self.lengths[0])]
 
+    def flat(self) -> Ints:
+        """The texts' pieces in order, with nothing between them."""
+        shifts = self.starts - (np.cumsum(self.lengths) - self.lengths)
+        return self.ids[np.arange(self.lengths.sum()) + np.repeat(shifts, self.lengths)]
+
 
 class Tokenizer:
     """A Hugging Face tokenizer for which text is always text: "[MASK]" is never the mask."""
@@ -39,14 +46,19 @@ class Tokenizer:
     def __init__(self, backend: Any, config: Any) -> None:
         if backend.mask_token_id is None:
             raise LexrelError(f"The model's tokenizer has no mask token. {HOW_TO_PASS_A_MODEL}")
+        self.config = config
         self._backend = backend
+        self._remembered: dict[str, list[int]] = {}
         self._lock = threading.Lock()
         self.mask: int = backend.mask_token_id
         framed = np.array(backend(backend.mask_token, split_special_tokens=False)["input_ids"])
         (slot,) = np.flatnonzero(framed == self.mask)
         self.opening: Ints = framed[:slot]
         self.closing: Ints = framed[slot + 1 :]
-        self.max_length = min(backend.model_max_length, _usable_positions(config))
+        positions = getattr(config, "max_position_embeddings", 512) - first_position(config)
+        self.max_length: int = min(backend.model_max_length, positions)
+        self.room = self.max_length - len(self.opening) - len(self.closing)
+        self._special = backend.all_special_ids
 
     @classmethod
     def load(cls, folder: Path) -> "Tokenizer":
@@ -78,29 +90,43 @@ class Tokenizer:
         The context matters to tokenizers that mark spaces: RoBERTa splits "tiger" at the
         start of a sentence and keeps " tiger" whole.
         """
-        with self._lock:
-            context, *encoded = self._backend(
-                [after.rstrip(), *(after + text for text in texts)],
-                add_special_tokens=False,
-                split_special_tokens=True,
-                return_attention_mask=False,
-                return_token_type_ids=False,
-                verbose=False,
-            )["input_ids"]
-            special = self._backend.all_special_ids
+        if after.endswith(" ") and after.strip():
+            # Only the space matters, so all such places can share what is remembered.
+            after = "a "
+        context, *encoded = self._encode([after.rstrip(), *(after + text for text in texts)])
         ids = np.fromiter(chain.from_iterable(encoded), np.int64)
         sizes = np.fromiter(map(len, encoded), np.int64)
         ends = np.cumsum(sizes)
         # RoBERTa would make a piece of the space before an empty text.
         lengths = np.maximum(sizes - len(context), 0) * np.fromiter(map(bool, texts), bool)
-        specials_before = np.append(0, np.cumsum(np.isin(ids, special)))
+        specials_before = np.append(0, np.cumsum(np.isin(ids, self._special)))
         unknown = specials_before[ends] > specials_before[ends - lengths]
         return Pieces(ids, ends - lengths, lengths, unknown)
 
+    def _encode(self, texts: list[str]) -> list[list[int]]:
+        """Look up the texts that were seen before, since each probe reads the same terms."""
+        with self._lock:
+            if len(self._remembered) > _MOST_TEXTS_REMEMBERED:
+                self._remembered.clear()
+            if new := [text for text in dict.fromkeys(texts) if text not in self._remembered]:
+                self._remembered.update(zip(new, self._tokenise(new), strict=True))
+            return [self._remembered[text] for text in texts]
 
-def _usable_positions(config: Any) -> int:
-    positions: int = getattr(config, "max_position_embeddings", 512)
+    def _tokenise(self, texts: list[str]) -> list[list[int]]:
+        encoded = self._backend(
+            texts,
+            add_special_tokens=False,
+            split_special_tokens=True,
+            return_attention_mask=False,
+            return_token_type_ids=False,
+            verbose=False,
+        )
+        return encoded["input_ids"]
+
+
+def first_position(config: Any) -> int:
+    """Return the row of a sentence's first token in the model's table of positions."""
     # RoBERTa's family numbers positions from just after the padding id.
     if "roberta" in config.model_type or config.model_type in ("camembert", "mpnet"):
-        return positions - int(config.pad_token_id) - 1
-    return positions
+        return int(config.pad_token_id) + 1
+    return 0

@@ -1,8 +1,8 @@
-"""Loading a model's weights, with none of its code."""
+"""Loading a masked language model's weights, with none of its code."""
 
 import pickle
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
 import transformers
@@ -10,14 +10,15 @@ from safetensors import SafetensorError
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.models.devices import check_device
 from lexrel_dist.models.runtime import Runtime
 
 
-def load_weights(folder: Path, loader: Literal["AutoModel", "AutoModelForMaskedLM"]) -> Any:
+def load_weights(folder: Path) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        model, loading = getattr(transformers, loader).from_pretrained(
+        model, loading = transformers.AutoModelForMaskedLM.from_pretrained(
             folder,
             dtype=torch.float32,
             weights_only=True,
@@ -38,9 +39,5 @@ def load_weights(folder: Path, loader: Literal["AutoModel", "AutoModelForMaskedL
 
 
 def on_device(model: Any, runtime: Runtime) -> Any:
-    if runtime.device == "cuda" and not torch.cuda.is_available():
-        raise LexrelError(
-            "A GPU was asked for, but PyTorch finds none on this node. Install a CUDA build "
-            "of torch, or run on CPUs with cluster.gpus_per_actor=0."
-        )
+    check_device(runtime)
     return model.eval().requires_grad_(False).to(runtime.device)

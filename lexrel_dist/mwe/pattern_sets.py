@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
+from lexrel_dist.datasets.words import PATTERN_HEADINGS
 from lexrel_dist.errors import LexrelError, did_you_mean
 from lexrel_dist.files.locations import Location, chunks_of
 from lexrel_dist.files.tables import fold, read_rows
@@ -17,7 +18,6 @@ from lexrel_dist.mwe.patterns import Group, PatternError
 _NGRAMS: dict[str, tuple[str, ...]] = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
 _NGRAMS["ngrams"] = tuple(text for (text,) in _NGRAMS.values())
 _STARTS_A_PATTERN = tuple("[(^")
-PATTERN_HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
 
 
 def pattern_set(

@@ -43,16 +43,16 @@ def load_worker(
     checkpoint: Checkpoint, layer: int, runtime: Runtime
 ) -> Callable[[pa.Table], pa.Table]:
     """What an actor holds: a function from ``questions`` to the table that ``answers`` reads."""
-    from lexrel_dist.models.encoder import WordEncoder  # It imports PyTorch.
+    from lexrel_dist.models.encoder import Encoder  # It imports PyTorch.
 
-    encoder = WordEncoder.load(checkpoint.folder(), layer, runtime)
+    encoder = Encoder(checkpoint.folder(), layer, runtime)
 
     def answer(asked: pa.Table) -> pa.Table:
         rows = [(tuple(r["source"]), tuple(r["target"]), r["words"]) for r in asked.to_pylist()]
         reasons = [_reason(source, target) for source, target, _ in rows]
         usable = [row for row, reason in zip(rows, reasons, strict=True) if not reason]
         sentences = list(dict.fromkeys(sentence for row in usable for sentence in row[:2]))
-        vectors = dict(zip(sentences, encoder.encode(sentences), strict=True))
+        vectors = dict(zip(sentences, encoder.encode_words(sentences), strict=True))
         found = (_flat(vectors[source] @ vectors[target].T, at) for source, target, at in usable)
         cosines = pa.array([None if r else next(found) for r in reasons], pa.list_(pa.float32()))
         return pa.table({"cosines": cosines, "reason": pa.array(reasons, pa.string())})

@@ -17,7 +17,7 @@ from lexrel_dist.datasets.wordnet import PartOfSpeech, read_wordnet
 from lexrel_dist.datasets.words import commonest_words, read_words
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.pair_sets import load_pairs, set_names
 from lexrel_dist.pipelines.settings import JobSettings, Several
 from lexrel_dist.store.results import check_out, write_results
@@ -27,12 +27,20 @@ log = logging.getLogger(__name__)
 _FILES = ("pairs.tsv", "validation.tsv", "test.tsv")
 
 
+LexiconKind = Literal["ontopt", "conceptnet", "wordnet"]
+
+
 @dataclass(frozen=True)
-class DatasetSettings(JobSettings):
-    source: Literal["ontopt", "conceptnet", "wordnet"]
+class LexiconSettings(JobSettings):
+    source: LexiconKind | None
     input: str | None
     princeton: str | None
     parts_of_speech: Several[PartOfSpeech]
+
+
+@dataclass(frozen=True)
+class DatasetSettings(LexiconSettings):
+    source: LexiconKind
     negatives: Several[Kind]
     negatives_per_positive: Annotated[float, Field(gt=0, le=1000)] | None
     positives: PositiveInt | None
@@ -49,12 +57,16 @@ class DatasetSettings(JobSettings):
 def build_dataset(settings: DatasetSettings) -> BuiltSet:
     out = Location.parse(settings.out)
     check_out(out, _FILES, inputs=[settings.input, settings.vocabulary, *(settings.exclude or ())])
-    built = _recipe(settings).build(_taxonomy(settings))
+    lexicon = read_lexicon(settings)
+    built = _recipe(settings).build(lexicon)
     files = {"pairs.tsv": tsv_bytes(built.rows)}
     for split in ("validation", "test"):
         part = built.rows.filter(pc.field("split") == split)
         files[f"{split}.tsv"] = tsv_bytes(part.drop_columns("split"))
-    keys = {key: getattr(settings, key) for key in ("seed", *DatasetSettings.__annotations__)}
+    keys = {
+        key: getattr(settings, key)
+        for key in ("seed", *LexiconSettings.__annotations__, *DatasetSettings.__annotations__)
+    }
     write_results(
         out,
         "build_dataset",
@@ -70,9 +82,11 @@ def corpus_words(given: str | None, settings: JobSettings) -> set[str]:
     return {word.lower() for word in read_words(source, settings.encoding if given else "utf-8")}
 
 
-def _taxonomy(settings: DatasetSettings) -> Taxonomy:
+def read_lexicon(settings: LexiconSettings) -> Taxonomy:
     language = settings.language.code
     if settings.source == "ontopt":
+        if language != "pt":
+            raise LexrelError("Onto.PT is in Portuguese. Add language=pt.")
         return read_ontopt(settings.given_or_published(settings.input, ONTOPT))
     if settings.source == "conceptnet":
         dump = settings.given_or_published(settings.input, CONCEPTNET)
@@ -96,8 +110,6 @@ def _taxonomy(settings: DatasetSettings) -> Taxonomy:
 
 def _recipe(settings: DatasetSettings) -> Recipe:
     language, common = settings.language.code, settings.common_words
-    if settings.source == "ontopt" and language != "pt":
-        raise LexrelError("Onto.PT is in Portuguese. Add language=pt.")
     is_balanced = settings.source == "ontopt" or settings.vocabulary
     tables = [load_pairs(name, settings) for name in set_names(settings.exclude or (), settings)]
     return Recipe(

@@ -10,7 +10,6 @@ from lexrel_dist.hypernymy.scorers import ScorerName
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.pair_sets import load_labelled
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScorerSettings
 from lexrel_dist.store.results import check_out, json_bytes, write_results
 
@@ -25,9 +24,9 @@ def calibrate(settings: CalibrationSettings) -> Calibration:
     if settings.scorer == "bhearst":
         raise LexrelError(
             "A BHearst score depends on the other pairs in the file, so no curve would hold for "
-            "another list. Calibrate scorer=contrast or scorer=cloze."
+            "another list. Calibrate another scorer."
         )
-    out, scorer = Location.parse(settings.out), scorer_from(settings.scorer, settings)
+    out, scorer = Location.parse(settings.out), settings.make_scorer(settings.scorer)
     check_out(out, [FILE], inputs=[settings.pairs])
     rows = load_labelled(settings.pairs, settings)
     with open_prober(settings) as prober:

@@ -13,7 +13,7 @@ from lexrel_dist.corpus.encoded import choose_vocabulary, decode, sum_counts
 from lexrel_dist.corpus.words import words_in
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.corpus_job import Count, DocumentSettings, Tally
 from lexrel_dist.pipelines.documents import select_documents
 from lexrel_dist.pipelines.spark_stages import SparkStages, open_stages

@@ -1,5 +1,6 @@
 """Several scorers on several labelled sets, beside two controls, in one report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -13,13 +14,13 @@ from lexrel_dist.evaluation.comparison import measures, standings
 from lexrel_dist.evaluation.ranking import Ranking
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.bhearst import BHearst
+from lexrel_dist.hypernymy.choosing import make_scorers, patterns_from
 from lexrel_dist.hypernymy.patterns import Pattern
 from lexrel_dist.hypernymy.scorers import ScorerName, control_for
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.bhearst_analysis import analyse
 from lexrel_dist.pipelines.pair_sets import load_labelled, set_names
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import patterns_from, scorers_from
 from lexrel_dist.pipelines.settings import ScorerSettings, Several
 from lexrel_dist.reports.comparison import comparison_report
 from lexrel_dist.store.results import check_out, json_bytes, write_results
@@ -30,7 +31,7 @@ CONTROLS = ("hypernym_only", "chance")
 @dataclass(frozen=True)
 class ComparisonSettings(ScorerSettings):
     datasets: Several[str]
-    scorers: Several[ScorerName]
+    scorers: Several[ScorerName] | None
     sample: PositiveInt | None
     analysis: bool
     development: str | None
@@ -42,7 +43,9 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     out = Location.parse(settings.out)
     check_out(out, ["metrics.json", "report.html"], inputs=settings.datasets)
     sets = {name: _sample(name, settings) for name in set_names(settings.datasets, settings)}
-    scorers = scorers_from(settings.scorers, settings)
+    scorers = make_scorers(
+        _names(settings), settings, settings.language, settings.model, settings.seed
+    )
     bhearst = scorers.get("bhearst") if settings.analysis else None
     development = settings.development if bhearst else None
     development_rows = _sample(development, settings) if development else None
@@ -53,7 +56,10 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
         work = [(scorer, rows) for rows in sets.values() for scorer in scorers.values()]
         scored = iter(score_tables(work, prober))
         if isinstance(bhearst, BHearst):
-            texts = patterns_from(settings.patterns, settings) or settings.language.patterns
+            texts = (
+                patterns_from(settings.patterns, settings.with_encoding)
+                or settings.language.patterns
+            )
             patterns = [Pattern.parse(text) for text in texts]
             metrics["bhearst"] = analyse(bhearst, patterns, development_rows, sets, prober)
     results = {name: _results({s: next(scored) for s in scorers}, settings) for name in sets}
@@ -68,6 +74,14 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     files = {"metrics.json": json_bytes(metrics), "report.html": comparison_report(metrics)}
     write_results(out, "compare_scorers", files, signature)
     return metrics
+
+
+def _names(settings: ComparisonSettings) -> Sequence[ScorerName]:
+    if settings.scorers:
+        return settings.scorers
+    masked: list[ScorerName] = ["contrast", "cloze", "bhearst"]
+    is_wanted = settings.weights or not settings.are_for_masked_model(settings.model)
+    return ["learned", *masked] if is_wanted else masked
 
 
 def _sample(name: str, settings: ComparisonSettings) -> pa.Table:

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lexrel_dist.files.locations import Content
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.clean_corpus import VOCABULARY, Corpus, CorpusSettings, cleaned
 from lexrel_dist.pipelines.corpus_job import Tally
 from lexrel_dist.pipelines.documents import in_groups

@@ -10,7 +10,7 @@ from pydantic import PositiveInt
 
 from lexrel_dist.datasets.counted_pairs import FILE
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.corpus_job import DocumentSettings, Tally
 from lexrel_dist.pipelines.documents import select_documents
 from lexrel_dist.pipelines.spark_stages import SparkStages, open_stages

@@ -12,13 +12,13 @@ from pydantic import AfterValidator, Field, FiniteFloat, PositiveInt
 
 from lexrel_dist.datasets.words import read_terms, read_words
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.answers import stable_shard_count
 from lexrel_dist.hypernymy.candidates import Candidates, own_words
+from lexrel_dist.hypernymy.choosing import patterns_from
 from lexrel_dist.hypernymy.discovery import Discovery, discovery_for, load_worker
 from lexrel_dist.hypernymy.hierarchy import cycle_free
-from lexrel_dist.hypernymy.shards import stable_shard_count
 from lexrel_dist.pipelines.probing import StoredProber, open_prober
-from lexrel_dist.pipelines.scorers import patterns_from
 from lexrel_dist.pipelines.settings import ModelSettings
 from lexrel_dist.reports.skos import checked_scheme, skos_turtle
 from lexrel_dist.store.results import check_out, write_results
@@ -60,7 +60,9 @@ def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
     if settings.vocabulary:
         entries = read_words(*settings.with_encoding(settings.vocabulary))
     stopwords = settings.stop_words(settings.stopwords)
-    discovery = discovery_for(language, settings.top_k, patterns_from(settings.patterns, settings))
+    discovery = discovery_for(
+        language, settings.top_k, patterns_from(settings.patterns, settings.with_encoding)
+    )
     with open_prober(settings) as prober:
         candidates = Candidates.among(
             entries or own_words(prober.tokenizer, language.code),
@@ -95,8 +97,9 @@ def _run(
         (Stage("discovery", 1, parameters, inputs | {"terms": digest(pa.table({"t": s}))}), s)
         for s in shards.values()
     ]
-    make_worker = partial(load_worker, discovery, candidates, prober.for_workers, prober.runtime)
-    rows = pa.concat_tables(prober.engine.map(make_worker, work, size=len))
+    shared = prober.runner.share(prober.checkpoint)
+    make_worker = partial(load_worker, discovery, candidates, shared, prober.runtime)
+    rows = pa.concat_tables(prober.runner.run_stages(make_worker, work, len, "terms"))
     return rows.take(pc.sort_indices(pc.index_in(rows["term"], pa.array(terms))))
 
 

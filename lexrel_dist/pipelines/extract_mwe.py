@@ -12,7 +12,7 @@ from pydantic import AfterValidator, PositiveInt
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.mwe.instances import Instance, first_of_each
 from lexrel_dist.mwe.matching import Extent
 from lexrel_dist.mwe.measures import MEASURES

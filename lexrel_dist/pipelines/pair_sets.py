@@ -1,8 +1,10 @@
 """From the name of a set of pairs to its rows."""
 
+from collections.abc import Iterable
+
 import pyarrow as pa
 
-from lexrel_dist.datasets.pairs import read_pairs
+from lexrel_dist.datasets.pairs import PairFile
 from lexrel_dist.datasets.published import PAIR_SETS, TEST_SETS, find_pair_set
 from lexrel_dist.datasets.variants import against
 from lexrel_dist.errors import LexrelError, did_you_mean
@@ -11,20 +13,25 @@ from lexrel_dist.pipelines.settings import JobSettings
 
 
 def load_pairs(name: str, settings: JobSettings) -> pa.Table:
-    """A file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
+    """Return all the rows of ``open_pairs`` in one table."""
+    return pa.concat_tables(open_pairs(name, settings))
+
+
+def open_pairs(name: str, settings: JobSettings) -> Iterable[pa.Table]:
+    """Open a file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
     if source.is_file():
-        return read_pairs(*settings.with_encoding(name))
+        return PairFile(*settings.with_encoding(name))
     if published := find_pair_set(name):
         if published.language != settings.language.code:
             raise LexrelError(
                 f"The set {name} is not in {settings.language.code}. "
                 f"Add language={published.language}."
             )
-        return published.load(settings.downloads())
+        return [published.load(settings.downloads())]
     base, _, kind = name.rpartition("@")
     if base and (find_pair_set(base) or Location.parse(base).is_file()):
-        return against(load_labelled(base, settings), kind, settings.seed)
+        return [against(load_labelled(base, settings), kind, settings.seed)]
     if "." in name or "/" in name:
         source.require_file()
     raise LexrelError(

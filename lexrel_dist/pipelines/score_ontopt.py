@@ -20,7 +20,7 @@ def score_ontopt(settings: OntoptSettings) -> ScoredPairs:
     if settings.pairs:
         return score_pairs(settings)
     test = _ontopt_set(settings).filter(pc.field("split") == "test").drop_columns("split")
-    return score_and_report(test, "OntoPT-test", settings)
+    return score_and_report([test], "OntoPT-test", settings)
 
 
 def _ontopt_set(settings: OntoptSettings) -> pa.Table:

@@ -1,28 +1,27 @@
 """Scoring a list of pairs, from the input to the files under ``out``."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
 
+from lexrel_dist.datasets.pairs import code_pairs
 from lexrel_dist.datasets.published import PAIR_SETS
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.evaluation.ranking import Ranking, count_reasons
-from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.evaluation.ranking import Ranking
+from lexrel_dist.files.columns import count_reasons
+from lexrel_dist.files.locations import Content, Location
+from lexrel_dist.files.writing import stream_parquet, stream_tsv
 from lexrel_dist.hypernymy.calibration import calibration_for
-from lexrel_dist.hypernymy.counted import Counted
-from lexrel_dist.hypernymy.distributional import Distributional
 from lexrel_dist.hypernymy.scorers import control_for
-from lexrel_dist.hypernymy.scoring import Scorer, score_tables
-from lexrel_dist.pipelines.pair_sets import load_pairs
+from lexrel_dist.hypernymy.scoring import Scorer, beside_scores, score_rows, with_scores
+from lexrel_dist.pipelines.pair_sets import open_pairs
 from lexrel_dist.pipelines.probing import open_prober
-from lexrel_dist.pipelines.scorers import scorer_from
 from lexrel_dist.pipelines.settings import ScoringSettings
-from lexrel_dist.reports.pairs import pairs_report
+from lexrel_dist.reports.pairs import labelled_report, unlabelled_report
 from lexrel_dist.store.results import check_out, json_bytes, write_results
-from lexrel_dist.store.stages import parquet_bytes
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ _FILES = ("scores.tsv", "scores.parquet", "metrics.json", "report.html")
 
 @dataclass(frozen=True)
 class ScoredPairs:
-    """``metrics`` is ``None`` when the input has no ``label`` column."""
+    """``rows`` has the terms and what was added to them. ``metrics`` needs a ``label`` column."""
 
     rows: pa.Table
     metrics: dict[str, Any] | None
@@ -42,30 +41,39 @@ def score_pairs(settings: ScoringSettings) -> ScoredPairs:
     if not settings.pairs:
         raise LexrelError(f"Pass pairs=FILE, or one of these names: {', '.join(PAIR_SETS)}.")
     title = Location.parse(settings.pairs).name
-    return score_and_report(load_pairs(settings.pairs, settings), title, settings)
+    return score_and_report(open_pairs(settings.pairs, settings), title, settings)
 
 
-def score_and_report(rows: pa.Table, title: str, settings: ScoringSettings) -> ScoredPairs:
-    scorer = scorer_from(settings.scorer, settings)
+def score_and_report(
+    tables: Iterable[pa.Table], title: str, settings: ScoringSettings
+) -> ScoredPairs:
+    """Score the rows of ``tables``, which are gone through several times and never held whole."""
+    scorer = settings.make_scorer(settings.scorer, settings.calibration)
     _warn_of_idle_keys(scorer, settings)
     out = Location.parse(settings.out)
     source = settings.pairs or ""
     check_out(out, _FILES, inputs=[source, source.rpartition("@")[0], settings.vocabulary])
+    rows = code_pairs(tables)
     controls = [control_for(settings.language, [scorer])] if "label" in rows.column_names else []
     with open_prober(settings) as prober:
         signature = scorer.settings() | prober.settings([scorer])
-        calibration = calibration_for(settings.calibration, signature)
-        scored, *prior = score_tables([(each, rows) for each in (scorer, *controls)], prober)
+        calibration = calibration_for(settings.calibration, signature, scorer.calibration())
+        scores, *prior = score_rows([(each, rows) for each in (scorer, *controls)], prober)
     if calibration:
-        scored = calibration.add_probability(scored, settings.positive_share)
+        scores = calibration.add_probability(scores, settings.positive_share)
         signature["positive_share"] = settings.positive_share
-    files = {"scores.tsv": tsv_bytes(scored), "scores.parquet": parquet_bytes(scored)}
-    metrics = None
+    files: dict[str, Content] = {
+        "scores.tsv": stream_tsv(beside_scores(tables, scores)),
+        "scores.parquet": stream_parquet(beside_scores(tables, scores)),
+    }
+    scored, metrics = with_scores(rows, scores), None
     if prior:
-        ranking, control = Ranking.of(scored), Ranking.of(prior[0])
+        ranking, control = Ranking.of(scored), Ranking.of(with_scores(rows, prior[0]))
         metrics = _metrics(scored, ranking, control) | {"settings": signature}
         files["metrics.json"] = json_bytes(metrics)
-        files["report.html"] = pairs_report(title, scored, ranking, control, metrics)
+        files["report.html"] = labelled_report(title, scored, ranking, control, metrics)
+    else:
+        files["report.html"] = unlabelled_report(title, scored, signature)
     write_results(out, "score_pairs", files, signature)
     return ScoredPairs(scored, metrics, out)
 
@@ -75,7 +83,7 @@ def _warn_of_idle_keys(scorer: Scorer, settings: ScoringSettings) -> None:
     given = settings.normalise, settings.combine, settings.vocabulary
     if settings.scorer != "bhearst" and given != usual:
         log.warning("normalise, combine and vocabulary have no effect without scorer=bhearst.")
-    has_no_patterns = settings.scorer == "contrast" or isinstance(scorer, Counted | Distributional)
+    has_no_patterns = settings.scorer == "contrast" or scorer.runs != "masked model"
     if has_no_patterns and (settings.patterns or settings.top_k):
         log.warning("patterns and top_k have no effect on scorer=%s.", settings.scorer)
 

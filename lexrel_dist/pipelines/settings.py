@@ -1,6 +1,6 @@
 """The keys that jobs share, as checked, frozen values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, with_config
@@ -8,9 +8,10 @@ from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, Positiv
 from lexrel_dist.datasets.words import read_terms
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.bhearst import Combine, Normalise
 from lexrel_dist.hypernymy.calibration import Share
+from lexrel_dist.hypernymy.choosing import ScorerKeys, make_scorer
 from lexrel_dist.hypernymy.scorers import ScorerName
+from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.language import Language
 from lexrel_dist.models.runtime import Precision
 from lexrel_dist.store.downloads import Downloads, PublishedFile
@@ -71,23 +72,22 @@ class JobSettings:
 
 @dataclass(frozen=True)
 class ModelSettings(JobSettings):
-    model: str
+    model: str | None
     device: Literal["auto", "cpu"]
     precision: Literal["auto", Precision]
     batch_tokens: PositiveInt | None
 
+    @property
+    def masked_model(self) -> str:
+        return self.model or self.language.model
+
 
 @dataclass(frozen=True)
-class ScorerSettings(ModelSettings):
-    patterns: str | tuple[str, ...] | None
-    top_k: PositiveInt | None
-    normalise: Normalise
-    combine: Combine
-    vocabulary: str | None
-    vectors: str | None
-    word2vec_vectors: str | None
-    counts: str | None
-    svd_rank: Annotated[int, Field(ge=1, le=1000)]
+class ScorerSettings(ModelSettings, ScorerKeys):
+    vocabulary: str | None = field(default=None, kw_only=True)
+
+    def make_scorer(self, name: ScorerName, calibration: str | None = None) -> Scorer:
+        return make_scorer(name, self, self.language, self.model, calibration, self.seed)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content, Location
-from lexrel_dist.files.tables import tsv_bytes
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.mwe.bilingual import BilingualSpace
 from lexrel_dist.mwe.contextual import Aligner, usual_choices
 from lexrel_dist.mwe.idiomaticity import with_bilingual_ranking
@@ -94,7 +94,7 @@ def translate_mwe(settings: TranslationSettings) -> tuple[Tally, pa.Table]:
 
 def _contextual(work: _Work) -> _Translated:
     settings = work.settings
-    layer, least = usual_choices(settings.model)
+    layer, least = usual_choices(settings.masked_model)
     layer = settings.layer or layer
     least = least if settings.min_similarity is None else settings.min_similarity
     cosines, model = similarities_of(work.instances, work.source, layer, settings)

@@ -23,6 +23,7 @@ _NAME_FILES = {
 _MAY_NAME_FILES = {
     *("calibration", "datasets", "development", "exclude", "input", "language.stop_words"),
     *("ontopt", "pairs", "patterns", "princeton", "sheets", "stopwords", "target_patterns"),
+    "weights",
 }
 _FILE_READERS = 8
 

@@ -1,7 +1,5 @@
 """A lexicon to browse: expressions, their translations, and sentences that show them."""
 
-import base64
-import hashlib
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from lexrel_dist.mwe.instances import Instance
-from lexrel_dist.reports.page import render, source_of
+from lexrel_dist.reports.page import render, script_of
 from lexrel_dist.tagged.sentences import Sentence
 
 EXAMPLES = 3
@@ -91,15 +89,13 @@ def lexicon_report(
         for each in entries
     ]
     columns = list(entries[0].figures) if entries else []
-    script = source_of("lexicon.js")
     return render(
         "lexicon.html",
         title=title,
         total=total,
         method=method,
         data={"columns": columns, "codes": codes, "rows": rows},
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **script_of("lexicon.js"),
     )
 
 

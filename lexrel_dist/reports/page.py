@@ -1,6 +1,7 @@
 """What all reports share: escaping templates, and charts embedded in the page."""
 
 import base64
+import hashlib
 import io
 from typing import Any
 
@@ -10,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#6b7280"
+BLUE, GREEN, ORANGE, GREY = "#0072b2", "#009e73", "#d55e00", "#6b7280"
 
 _LOADER = jinja2.PackageLoader("lexrel_dist.reports")
 _TEMPLATES = jinja2.Environment(
@@ -30,8 +31,11 @@ def render(template: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(template).render(values).encode()
 
 
-def source_of(template: str) -> str:
-    return _LOADER.get_source(_TEMPLATES, template)[0]
+def script_of(file: str) -> dict[str, str]:
+    """Return a page's script, and the hash by which its security policy lets that one alone run."""
+    script = _LOADER.get_source(_TEMPLATES, file)[0]
+    checksum = hashlib.sha256(script.encode()).digest()
+    return {"script": script, "script_hash": base64.b64encode(checksum).decode()}
 
 
 def new_chart(x_label: str, y_label: str) -> Axes:

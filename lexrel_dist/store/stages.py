@@ -6,6 +6,7 @@ import logging
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
@@ -22,6 +23,7 @@ from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
 log = logging.getLogger(__name__)
 
 MANIFEST = "_manifest.json"
+_MANIFEST_READERS = 16
 _LIBRARIES = ("lexrel-dist", "gensim", "numpy", "pyarrow", "spacy", "torch", "transformers")
 
 
@@ -118,26 +120,31 @@ class Store:
     def __init__(self, root: Location, sought: set[str] | None = None) -> None:
         self.root = root
         self._sought = set() if sought is None else sought
+        self._listed: dict[str, list[tuple[Stage, Stored]]] = {}
 
     def find(self, stage: Stage) -> Stored | None:
         """``None`` if the stage was never finished, or has lost a file or part of one since."""
-        self._sought.add(f"{stage.name}/{stage.fingerprint}")
-        folder = self._folder(stage)
-        try:
-            content = (folder / MANIFEST).read_bytes()
-        except FileNotFoundError:
-            return None
-        try:
-            manifest = json.loads(content)
-            refuse_newer(manifest["format_version"], self.root)
-            parts = tuple(Part(folder, **entry) for entry in manifest["files"])
-            for part in parts:
-                if part.size not in (None, folder.fs.size((folder / part.name).path)):
-                    raise ValueError(f"{part.name} has changed in size")
-            return Stored(stage.fingerprint, parts, manifest["dropped"], manifest.get("totals", {}))
-        except (FileNotFoundError, KeyError, TypeError, ValueError) as damage:
-            log.warning("%s is damaged and will be rebuilt: %s", folder, damage)
-            return None
+        self.note_use(stage.name, stage.fingerprint)
+        found = self._read_manifest(self._folder(stage), checks_sizes=True)
+        return found[1] if found else None
+
+    def list_stages(self, name: str) -> list[tuple[Stage, Stored]]:
+        """Return the finished stages of that name, which are listed again only after a write."""
+        if name not in self._listed:
+            files = (self.root / name).listing()
+            folders = sorted((file.parent for file in files if file.name == MANIFEST), key=str)
+            with ThreadPoolExecutor(_MANIFEST_READERS) as threads:
+                self._listed[name] = list(filter(None, threads.map(self._read_manifest, folders)))
+        return self._listed[name]
+
+    def note_use(self, name: str, fingerprint: str) -> None:
+        """Record that this run rests on a stage."""
+        self._sought.add(f"{name}/{fingerprint}")
+
+    def draft(self, stage: Stage) -> Draft:
+        """Start to write a stage."""
+        self._listed.pop(stage.name, None)
+        return Draft(stage, self._folder(stage))
 
     def load(self, stage: Stage) -> pa.Table | None:
         """The stage's table, or ``None`` if it was never finished or has been damaged since."""
@@ -151,14 +158,14 @@ class Store:
         """The finished stage or, if there is none yet, what ``fill`` puts in its draft."""
         if stored := self.find(stage):
             return stored
-        fill(draft := Draft(stage, self._folder(stage)))
+        fill(draft := self.draft(stage))
         return draft.publish()
 
     def publish(
         self, stage: Stage, table: pa.Table, dropped: Mapping[str, int] | None = None
     ) -> Stored:
         """Keep ``table`` as the stage's whole result."""
-        draft = Draft(stage, self._folder(stage))
+        draft = self.draft(stage)
         draft.add(table)
         draft.dropped.update(dropped or {})
         return draft.publish()
@@ -168,6 +175,27 @@ class Store:
         if stored := self.find(stage):
             for name in (MANIFEST, *(part.name for part in stored.parts)):
                 (self._folder(stage) / name).remove()
+
+    def _read_manifest(
+        self, folder: Location, checks_sizes: bool = False
+    ) -> tuple[Stage, Stored] | None:
+        try:
+            content = (folder / MANIFEST).read_bytes()
+        except FileNotFoundError:
+            return None
+        try:
+            manifest = json.loads(content)
+            refuse_newer(manifest["format_version"], self.root)
+            stage = Stage(**manifest["stage"])
+            parts = tuple(Part(folder, **entry) for entry in manifest["files"])
+            for part in parts if checks_sizes else ():
+                if part.size not in (None, folder.fs.size((folder / part.name).path)):
+                    raise ValueError(f"{part.name} has changed in size")
+            totals = manifest.get("totals", {})
+            return stage, Stored(folder.name, parts, manifest["dropped"], totals)
+        except (FileNotFoundError, KeyError, TypeError, ValueError) as damage:
+            log.warning("%s is damaged and will be rebuilt: %s", folder, damage)
+            return None
 
     def _folder(self, stage: Stage) -> Location:
         return self.root / stage.name / stage.fingerprint

@@ -4,6 +4,7 @@ import random
 import string
 
 import pyarrow as pa
+import pytest
 import torch
 import transformers
 
@@ -18,6 +19,8 @@ from lexrel_dist.models.runtime import Runtime
 BERT = "google-bert/bert-base-uncased"
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 ROBERTA = "FacebookAI/roberta-base"
+
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 WORDS = (
     "tiger animal oak tree cat dog or some other any and is such as null ou qualquer outro "
@@ -48,7 +51,7 @@ def save_tiny_model(folder, kind="bert", seed=0, **config):
 
 
 def load_prober(model, **runtime):
-    return LocalProber(MaskedLm.load(Checkpoint.find(str(model)).folder(), Runtime(**runtime)))
+    return LocalProber.of(MaskedLm.load(Checkpoint.find(str(model)).folder(), Runtime(**runtime)))
 
 
 def pair_table(pairs):

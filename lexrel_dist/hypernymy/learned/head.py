@@ -1,0 +1,140 @@
+"""The small network that scores a pair from the vectors of its two terms."""
+
+import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+_HIDDEN = 1024
+_ROLE_WIDTH = 128
+_TRAITS = 8
+# Each product of two vectors is summed in this many parts, which the pair's network weighs.
+_PARTS = 8
+_SPELLING_CLUES = 9
+_PAIR_HIDDEN = 64
+
+FEATURE_WIDTH = 3 * _ROLE_WIDTH + _TRAITS + 1
+
+
+class Features(NamedTuple):
+    """What the head makes of each term. All the costly work is here, and none of it is per pair.
+
+    ``topic`` is a unit vector that is close for related terms, whatever their relation.
+    ``traits`` are free numbers, such as how general the term is. ``prior`` is the control's
+    score: the log-odds that a pair is true, given just that this term is its hypernym.
+    """
+
+    as_hyponym: Tensor
+    as_hypernym: Tensor
+    topic: Tensor
+    traits: Tensor
+    prior: Tensor
+
+    @classmethod
+    def of(cls, rows: Tensor) -> "Features":
+        return cls(*rows.split([_ROLE_WIDTH] * 3 + [_TRAITS, 1], dim=1))
+
+
+class Head(nn.Module):
+    """Predicts apart whether two terms are related, and whether the relation is hypernymy.
+
+    One linear score could not have both: similarity is evidence against a random word, but it is
+    highest of all for a synonym.
+    """
+
+    centre: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(width))
+        self.hidden = nn.Linear(width, _HIDDEN)
+        self.output = nn.Linear(_HIDDEN, FEATURE_WIDTH - 1)
+        self.topic_shortcut = nn.Linear(width, _ROLE_WIDTH, bias=False)
+        self.prior = nn.Linear(_HIDDEN, 1)
+        clues = 3 * _PARTS + 2 * _TRAITS + _SPELLING_CLUES
+        self.pair_shortcut = nn.Linear(clues, 2)
+        self.pair_network = nn.Sequential(
+            nn.Linear(clues, _PAIR_HIDDEN), nn.ReLU(), nn.Linear(_PAIR_HIDDEN, 2)
+        )
+
+    @torch.no_grad()
+    def start_from(self, vectors: Tensor) -> None:
+        """Centre a new head on a sample of vectors, and start its topics from their cosine."""
+        self.centre.copy_(vectors.mean(0))
+        directions = torch.linalg.eigh(torch.cov(self._standardise(vectors).T)).eigenvectors
+        main_directions = directions[:, -_ROLE_WIDTH:].T
+        self.topic_shortcut.weight[: len(main_directions)] = main_directions / 2
+
+    def describe(self, vectors: Tensor, dropout: float = 0) -> Tensor:
+        """Return a row of ``Features`` for each term's vector."""
+        inputs = self._standardise(vectors)
+        if dropout:
+            inputs = inputs * (torch.rand_like(inputs) > dropout) / (1 - dropout)
+        hidden = self.hidden(inputs).relu()
+        widths = [2 * _ROLE_WIDTH, _ROLE_WIDTH, _TRAITS]
+        roles, topic, traits = self.output(hidden).float().split(widths, dim=1)
+        topic = functional.normalize(topic + self.topic_shortcut(inputs))
+        # Detached, so that training the control cannot change the scorer.
+        return torch.cat([roles, topic, traits, self.prior(hidden.detach())], dim=1)
+
+    def compare(self, hyponyms: Tensor, hypernyms: Tensor, spelling: Tensor) -> Tensor:
+        """Return two log-odds for each pair: of being related, and if so of being hypernymy."""
+        x, y = Features.of(hyponyms), Features.of(hypernyms)
+        # The factors bring every clue to about the same size.
+        clues = torch.cat(
+            [
+                0.3 * _partial_products(x.as_hyponym, y.as_hypernym),
+                0.3 * _partial_products(y.as_hyponym, x.as_hypernym),
+                15 * _partial_products(x.topic, y.topic),
+                x.traits,
+                y.traits,
+                2 * spelling,
+            ],
+            dim=1,
+        )
+        return self.pair_shortcut(clues) + self.pair_network(clues)
+
+    def _standardise(self, vectors: Tensor) -> Tensor:
+        return functional.normalize(vectors.float() - self.centre) * len(self.centre) ** 0.5
+
+
+def log_odds(compared: Tensor) -> Tensor:
+    """Turn the output of ``Head.compare`` into the score: the log-odds that both answers are yes.
+
+    With log-odds a and b, the odds against are exp(-a) + exp(-b) + exp(-a - b).
+    """
+    related, is_hypernymy = compared.unbind(1)
+    return -torch.stack([-related, -is_hypernymy, -related - is_hypernymy]).logsumexp(0)
+
+
+def hash_spellings(terms: Sequence[str]) -> Tensor:
+    """Return a row for each term, of hashes of the parts that ``spelling_clues`` compares."""
+
+    def parts(term: str) -> list[str]:
+        words = term.replace("-", " ").split()
+        runs = [words, words[:1], words[-1:], words[:2], words[-2:]]
+        return [*map(" ".join, runs), term[:4], term[-4:]]
+
+    return torch.tensor([[zlib.crc32(part.encode()) for part in parts(term)] for term in terms])
+
+
+def spelling_clues(hyponyms: Tensor, hypernyms: Tensor) -> Tensor:
+    """Tell what each pair's terms share in writing, as *oak tree* and *tree* do."""
+    whole, first_word, last_word, first_two, last_two, prefix, suffix = range(7)
+    x, y = hyponyms.T, hypernyms.T
+    clues = [
+        x[first_word] == y[whole],
+        x[last_word] == y[whole],
+        (x[first_two] == y[whole]) | (x[last_two] == y[whole]),
+        y[first_word] == x[whole],
+        y[last_word] == x[whole],
+        *(x[part] == y[part] for part in (first_word, last_word, prefix, suffix)),
+    ]
+    return torch.stack(clues, dim=1).float()
+
+
+def _partial_products(left: Tensor, right: Tensor) -> Tensor:
+    return (left * right).unflatten(1, (_PARTS, -1)).sum(2)

@@ -1,0 +1,198 @@
+"""Fitting a head to examples."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from lexrel_dist.hypernymy.learned.examples import Draws, Examples, Mask
+from lexrel_dist.hypernymy.learned.head import (
+    Features,
+    Head,
+    hash_spellings,
+    log_odds,
+    spelling_clues,
+)
+from lexrel_dist.hypernymy.learned.walks import NOTHING
+from lexrel_dist.models.runtime import Device, processor_has
+from lexrel_dist.models.tokenizer import Ints
+
+_DROPOUT = 0.1
+_WEIGHT_DECAY = 0.05
+_RANKING_WEIGHT = 0.15
+# Beside a user's own false pairs, the ones that we make count for this much.
+_MADE_PAIRS_WEIGHT = 0.3
+_TERMS_FOR_CENTRE = 20_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How many steps to take, of how many true pairs each, and the highest learning rate."""
+
+    steps: int
+    pairs_per_step: int
+    learning_rate: float
+
+    @classmethod
+    def for_size(cls, true_pairs: int, is_from_scratch: bool, steps: int | None) -> "Schedule":
+        """A trained head is moved gently, and the less the fewer pairs there are."""
+        if is_from_scratch:
+            return cls(
+                steps or int(np.clip(true_pairs // 25, 200, 6000)), min(384, true_pairs), 2e-3
+            )
+        pairs_per_step = int(np.clip(true_pairs // 20, 32, 384))
+        steps = steps or min(3000, math.ceil(8 * true_pairs / pairs_per_step))
+        return cls(steps, pairs_per_step, 2e-4)
+
+
+class Trainer:
+    """Trains heads on ``vectors``, which has a row for each of the terms of some examples."""
+
+    def __init__(self, terms: list[str], vectors: Tensor, device: Device, seed: int) -> None:
+        self._vectors = vectors.to(device)
+        self._spellings = hash_spellings(terms).to(device)
+        self._device = device
+        self._seed = seed
+        has_bf16 = (
+            torch.cuda.is_bf16_supported(including_emulation=False)
+            if device == "cuda"
+            else processor_has("avx512bf16")
+        )
+        self._fast_products = torch.autocast(device, torch.bfloat16, enabled=has_bf16)
+
+    def train(
+        self,
+        examples: Examples,
+        start: Head | None,
+        schedule: Schedule,
+        on_step: Callable[[], object] = lambda: None,
+    ) -> Head:
+        """Return a new head on the CPU, rounded as its file will be. ``start`` is left alone."""
+        random = np.random.default_rng(self._seed)
+        size = schedule.pairs_per_step
+        draws = np.stack(examples.draw(schedule.steps * size, random))
+        false_pairs = np.stack(examples.labelled_false())
+        with torch.random.fork_rng():
+            torch.manual_seed(self._seed)
+            head = copy.deepcopy(start) if start else self._new_head(examples, random)
+            head.to(self._device)
+            optimiser = torch.optim.AdamW(
+                head.parameters(), schedule.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True
+            )
+            rates = torch.optim.lr_scheduler.LambdaLR(
+                optimiser, lambda step: _rate_factor((step + 0.5) / schedule.steps)
+            )
+            for batch in np.split(draws, schedule.steps, axis=1):
+                labelled = random.choice(false_pairs, size, axis=1) if false_pairs.size else None
+                optimiser.zero_grad()
+                self._loss(head, examples, Draws(*batch), labelled).backward()
+                optimiser.step()
+                rates.step()
+                on_step()
+        return head.cpu().half().float()
+
+    def _new_head(self, examples: Examples, random: np.random.Generator) -> Head:
+        sample = random.permutation(examples.visible_terms())[:_TERMS_FOR_CENTRE]
+        head = Head(self._vectors.shape[1])
+        head.start_from(self._vectors[sample].float().cpu())
+        return head
+
+    def _loss(self, head: Head, examples: Examples, draws: Draws, labelled: Ints | None) -> Tensor:
+        """Return the loss of one batch. ``labelled`` holds the two sides of some false pairs."""
+        # Each true pair gets one more term, which is in turn its hyponym's hyponym and a stranger.
+        is_below = (draws.own_hyponym != NOTHING) & (np.arange(len(draws.hyponym)) % 2 == 0)
+        others = np.where(is_below, draws.own_hyponym, draws.stranger)
+        columns = [draws.hyponym, draws.hypernym, draws.relative, others]
+        x, y, relative, other, *false = self._describe(
+            head, columns if labelled is None else [*columns, *labelled]
+        )
+        switched = _Terms(np.roll(y.rows, 1), y.features.roll(1, 0), y.spellings.roll(1, 0))
+
+        def compare(first: _Terms, second: _Terms) -> Tensor:
+            spelling = spelling_clues(first.spellings, second.spellings)
+            return head.compare(first.features, second.features, spelling)
+
+        def cost(logits: Tensor, answer: bool, counts: Mask | bool = True) -> Tensor:
+            weights = torch.as_tensor(counts, device=self._device)
+            return (functional.softplus(-logits if answer else logits) * weights).mean()
+
+        true_pair, with_relative, with_other = (compare(x, each) for each in (y, relative, other))
+        has_relative, is_stranger = relative.rows != NOTHING, ~is_below & (others != NOTHING)
+        is_related = (
+            cost(true_pair[:, 0], True)
+            + cost(with_relative[:, 0], True, has_relative) / 2
+            + cost(with_other[:, 0], True, is_below) / 2
+            + cost(with_other[:, 0], False, is_stranger)
+            + cost(compare(x, switched)[:, 0], False, examples.are_false(x.rows, switched.rows))
+        )
+        is_hypernymy = (
+            cost(true_pair[:, 1], True)
+            + cost(with_relative[:, 1], False, has_relative)
+            + cost(with_other[:, 1], False, is_below)
+            + cost(compare(y, x)[:, 1], False, examples.are_false(y.rows, x.rows))
+        )
+        ranking = self._ranking_loss(examples, x, y, relative)
+        control = (
+            cost(y.parts.prior[:, 0], True)
+            + cost(relative.parts.prior[:, 0], False, has_relative) / 2
+            + cost(other.parts.prior[:, 0], False, others != NOTHING) / 2
+        )
+        made = is_related + is_hypernymy + _RANKING_WEIGHT * ranking + control
+        if not false:
+            return made
+        labels = cost(log_odds(true_pair), True) + cost(log_odds(compare(*false)), False)
+        return labels + _MADE_PAIRS_WEIGHT * made
+
+    def _ranking_loss(
+        self, examples: Examples, x: "_Terms", y: "_Terms", relative: "_Terms"
+    ) -> Tensor:
+        """Make each term pick its own partner among the whole batch's, which costs no new term."""
+        own = torch.arange(len(x.rows), device=self._device)
+
+        def rivals(second: _Terms) -> Tensor:
+            is_rival = examples.all_false(x.rows, second.rows) | np.eye(len(x.rows), dtype=bool)
+            return torch.where(torch.as_tensor(is_rival, device=self._device), 0, -1e4)
+
+        other_hypernyms = rivals(y)
+        fit = x.parts.as_hyponym @ y.parts.as_hypernym.T * 0.18 + other_hypernyms
+        closeness = x.parts.topic @ y.parts.topic.T * 15 + other_hypernyms
+        kinship = x.parts.topic @ relative.parts.topic.T * 15 + rivals(relative)
+        has_relative = torch.as_tensor(relative.rows != NOTHING, device=self._device)
+        # The first two traits absorb how often a term is drawn, so that the vectors need not.
+        return (
+            functional.cross_entropy(fit + y.parts.traits[:, 0], own)
+            + functional.cross_entropy(fit.T + x.parts.traits[:, 1], own)
+            + functional.cross_entropy(closeness, own)
+            + (functional.cross_entropy(kinship, own, reduction="none") * has_relative).mean()
+        )
+
+    def _describe(self, head: Head, columns: list[Ints]) -> list["_Terms"]:
+        """Describe several columns of terms in one pass."""
+        # A missing term counts for nothing, but even so it must not be one that is kept out.
+        present = [np.where(column == NOTHING, columns[0], column) for column in columns]
+        rows = torch.from_numpy(np.concatenate(present)).to(self._device)
+        with self._fast_products:
+            features = head.describe(self._vectors[rows], _DROPOUT).float()
+        count = len(columns)
+        return list(map(_Terms, columns, features.chunk(count), self._spellings[rows].chunk(count)))
+
+
+@dataclass(frozen=True)
+class _Terms:
+    rows: Ints
+    features: Tensor
+    spellings: Tensor
+
+    @property
+    def parts(self) -> Features:
+        return Features.of(self.features)
+
+
+def _rate_factor(progress: float) -> float:
+    """Rise over the first twentieth of the steps, and fall to zero over the rest."""
+    return max(0, min(20 * progress, (1 - progress) / 0.95))

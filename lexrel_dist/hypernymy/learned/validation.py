@@ -1,0 +1,181 @@
+"""Training a head, and scoring pairs whose hyponyms it has not seen."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import torch
+from tqdm import tqdm
+
+from lexrel_dist.datasets.negatives import Kind, Negatives
+from lexrel_dist.datasets.taxonomy import Pair
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.columns import look_up
+from lexrel_dist.hypernymy.learned.examples import Examples, Mask, Source
+from lexrel_dist.hypernymy.learned.head import Head
+from lexrel_dist.hypernymy.learned.scorer import DescribedTerms
+from lexrel_dist.hypernymy.learned.training import Schedule, Trainer
+from lexrel_dist.models.runtime import Device
+from lexrel_dist.models.terms import vector_matrix
+from lexrel_dist.models.tokenizer import Ints
+
+FEWEST_TRUE_PAIRS, FEWEST_HYPONYMS = 20, 10
+
+_FOLDS = 5
+# With so many held out, more would say little, and one head serves in the place of six.
+_HELD_OUT_HYPONYMS = 1500
+_MADE_KINDS: dict[Kind, str] = {
+    "random": "random",
+    "switched": "switched",
+    "cohyponym": "cohyponym",
+    "reversed": "reversed",
+    "relations": "other relation",
+}
+_IN_NO_FOLD = -1
+
+
+@dataclass(frozen=True)
+class Validated:
+    """A trained head, and the held-out pairs that measure it.
+
+    ``pairs`` has both terms, ``label``, ``relation``, whether we made the pair (``is_made``), the
+    index of its ``source``, and the scores ``new``, ``hypernym_only`` and any ``start``.
+    """
+
+    head: Head
+    pairs: pa.Table
+    folds: int
+    true_pairs: int
+    held_out_terms: int
+    schedule: Schedule
+
+
+def check_size(examples: Examples, name: str) -> None:
+    """Refuse data that is too little to hold some out and still learn from the rest."""
+    hyponyms, _ = examples.true_pairs()
+    if not len(hyponyms):
+        raise LexrelError(
+            f"{name} has no true pair to learn from. Label some pairs True, or pass true pairs "
+            "with no label column."
+        )
+    if len(hyponyms) < FEWEST_TRUE_PAIRS or len(set(hyponyms)) < FEWEST_HYPONYMS:
+        raise LexrelError(
+            f"{name} has too few true pairs to learn from: {len(hyponyms)}, with "
+            f"{len(set(hyponyms))} different hyponym(s). Training needs at least "
+            f"{FEWEST_TRUE_PAIRS} with {FEWEST_HYPONYMS}, and a hundred are better."
+        )
+
+
+def train_and_validate(
+    examples: Examples,
+    encoded: pa.Table,
+    start: Head | None,
+    device: Device,
+    seed: int,
+    steps: int | None = None,
+) -> Validated:
+    """Train on ``examples``, whose terms ``encoded`` has in their order.
+
+    Few terms are all held out in turn, in five folds, and the head that is returned has seen
+    them all. Of many terms, a sample is held out once, and the returned head has not seen those.
+    """
+    generator = np.random.default_rng(seed)
+    fold_of = _assign_folds(examples, generator)
+    folds = int(fold_of.max()) + 1
+    true_pairs = len(examples.true_pairs()[0])
+    schedule = Schedule.for_size(true_pairs, start is None, steps)
+    trainer = Trainer(examples.terms, torch.tensor(vector_matrix(encoded)), device, seed)
+    runs = [examples.hiding(fold_of == fold) for fold in range(folds)]
+    if folds > 1:
+        runs.append(examples)
+    with tqdm(total=len(runs) * schedule.steps, desc="Training", unit=" steps") as progress:
+        heads = [trainer.train(each, start, schedule, progress.update) for each in runs]
+
+    sources = range(len(examples.sources))
+    pairs = pa.concat_tables(_held_out(examples, index, fold_of, seed) for index in sources)
+    scored = []
+    for fold in range(folds):
+        its_pairs = pairs.filter(pc.field("fold") == fold).drop_columns("fold")
+        scored.append(_with_scores(its_pairs, heads[fold], start, examples, encoded))
+    held_out = int((fold_of != _IN_NO_FOLD).sum())
+    return Validated(heads[-1], pa.concat_tables(scored), folds, true_pairs, held_out, schedule)
+
+
+def _assign_folds(examples: Examples, generator: np.random.Generator) -> Ints:
+    """Return the fold in which each term is held out."""
+    fold_of = np.full(len(examples.terms), _IN_NO_FOLD)
+    hyponyms = np.unique(examples.true_pairs()[0])
+    # A term that is only ever in false pairs must be held out too, for those to be measured.
+    only_in_false = np.setdiff1d(examples.labelled_false()[0], hyponyms)
+    share = _HELD_OUT_HYPONYMS * len(examples.sources) / len(hyponyms)
+    for terms in map(generator.permutation, (hyponyms, only_in_false)):
+        if share < 1 / _FOLDS:
+            fold_of[terms[: round(share * len(terms))]] = 0
+        else:
+            fold_of[terms] = np.arange(len(terms)) % _FOLDS
+    return fold_of
+
+
+def _held_out(examples: Examples, index: int, fold_of: Ints, seed: int) -> pa.Table:
+    """Return one source's pairs that have a held-out term, with as many false ones of each kind."""
+    source, row_of = examples.sources[index], examples.row_of
+    true = _true_pairs(examples, index, fold_of != _IN_NO_FOLD, seed)
+    rows = [(pair, "True", "hyper", False, fold_of[row_of[pair[0]]]) for pair in true]
+    allowed = {*zip(*examples.labelled_false(), strict=True)}
+    for (x, y), kind in source.false_pairs.items():
+        if (row_of[x], row_of[y]) in allowed:
+            rows.append(((x, y), "False", kind, False, fold_of[row_of[x]]))
+    for pair, kind in _made_pairs(source, true, seed):
+        held_out_term = pair[1] if kind == "reversed" else pair[0]
+        rows.append((pair, "False", kind, True, fold_of[row_of[held_out_term]]))
+    pairs, labels, kinds, is_made, folds = zip(*rows, strict=True)
+    hyponyms, hypernyms = zip(*pairs, strict=True)
+    columns = [hyponyms, hypernyms, labels, kinds, is_made, [index] * len(rows), folds]
+    names = ["hyponym", "hypernym", "label", "relation", "is_made", "source", "fold"]
+    return pa.table(list(map(list, columns)), names)
+
+
+def _true_pairs(examples: Examples, index: int, is_held_out: Mask, seed: int) -> list[Pair]:
+    """All those of a list. Of a lexicon, a sample that is drawn as its training pairs are."""
+    if examples.sources[index].language:
+        generator = np.random.default_rng(seed)
+        hyponyms, hypernyms, *_ = examples.draw_from(
+            index, 2 * _HELD_OUT_HYPONYMS, generator, is_held_out
+        )
+    else:
+        hyponyms, hypernyms = examples.true_pairs()
+    terms = examples.terms
+    pairs = zip(hyponyms, hypernyms, strict=True)
+    return sorted({(terms[x], terms[y]) for x, y in pairs if is_held_out[x]})
+
+
+def _made_pairs(source: Source, true: list[Pair], seed: int) -> list[tuple[Pair, str]]:
+    hyponyms = {hyponym for hyponym, _ in true}
+    negatives = Negatives(true, source.taxonomy, random.Random(seed))
+    made = []
+    for kind, name in _MADE_KINDS.items():
+        side = 1 if kind == "reversed" else 0
+        found = negatives.take(kind, len(true), lambda pair, side=side: pair[side] in hyponyms)  # type: ignore[misc]
+        made += [(pair, name) for pair in found]
+    return made
+
+
+def _with_scores(
+    pairs: pa.Table, head: Head, start: Head | None, examples: Examples, encoded: pa.Table
+) -> pa.Table:
+    sides = [look_up(pairs[side], examples.row_of) for side in ("hyponym", "hypernym")]
+    is_encoded = encoded["reason"].is_null().to_numpy()
+    is_usable = is_encoded[sides[0]] & is_encoded[sides[1]]
+    pairs = pairs.filter(is_usable)
+    used, rows = np.unique(np.stack(sides)[:, is_usable], return_inverse=True)
+    terms: Sequence[str] = [examples.terms[row] for row in used]
+    new = DescribedTerms(head, terms, [encoded.take(used)])
+    pairs = pairs.append_column("new", [new.score(*rows)])
+    pairs = pairs.append_column("hypernym_only", [new.prior(rows[1])])
+    if start:
+        before = DescribedTerms(start, terms, [encoded.take(used)])
+        pairs = pairs.append_column("start", [before.score(*rows)])
+    return pairs

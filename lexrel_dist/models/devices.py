@@ -1,0 +1,109 @@
+"""Finding this machine's GPUs, and choosing how a model runs on a GPU or a CPU."""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Literal
+
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.models.runtime import Device, Precision, Runtime, runs_int16
+
+log = logging.getLogger(__name__)
+
+_OLDER_BUILD = (
+    "For a driver older than 580, or a V100 or P100, install torch from "
+    "https://download.pytorch.org/whl/cu126."
+)
+# Without cuDNN's, which builds a plan for every new shape of batch, and ours keep changing.
+_ATTENTION_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
+
+
+def choose_runtime(
+    device: Device,
+    precision: Precision | Literal["auto"] = "auto",
+    batch_tokens: int | None = None,
+    allows_int16: bool = False,
+) -> Runtime:
+    """Fill in the device's defaults.
+
+    Small batches keep a CPU in cache, and large ones keep a GPU busy. ``allows_int16`` is for
+    work whose results int16 does not harm, where it is the default on a CPU that can run it.
+    """
+    if device == "cpu":
+        if precision == "auto":
+            precision = "int16" if allows_int16 and runs_int16() else "fp32"
+        return Runtime(device, precision, batch_tokens or (480 if precision == "int16" else 1024))
+    if precision == "int16":
+        raise LexrelError("precision=int16 is for CPUs. On a GPU use bf16 or fp32.")
+    if precision == "auto":
+        precision = "fp32" if _lacks_bf16() else "bf16"
+    return Runtime(device, precision, batch_tokens or 65_536)
+
+
+def count_gpus() -> int:
+    """Count the GPUs that PyTorch can use here, and say so if it cannot use one that is there."""
+    count, complaint = _look_for_gpus()
+    if complaint:
+        log.warning("Running on CPUs, since PyTorch cannot use the GPU: %s", complaint)
+    return count
+
+
+def _lacks_bf16() -> bool:
+    """Tell whether this machine has a GPU that could only emulate bf16, such as a T4."""
+    has_gpu = _look_for_gpus()[0] > 0
+    return has_gpu and not torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def check_device(runtime: Runtime) -> None:
+    """Refuse to load a model on a GPU that is missing or cannot run it."""
+    if runtime.device == "cpu":
+        return
+    count, complaint = _look_for_gpus()
+    if not count:
+        if torch.version.cuda:
+            cause = complaint or "Check that the card and its driver are visible."
+        else:
+            cause = f"torch {torch.__version__} is built for CPUs. Install a CUDA build of torch."
+        raise LexrelError(
+            f"A GPU was asked for, but PyTorch can use none on this node. {cause} "
+            "To run on CPUs, pass cluster.gpus_per_actor=0."
+        )
+    if runtime.precision == "bf16" and _lacks_bf16():
+        raise LexrelError(f"The {torch.cuda.get_device_name()} has no bf16. Pass precision=fp32.")
+
+
+@contextmanager
+def inference_on(runtime: Runtime) -> Iterator[None]:
+    """Run without gradients and with the kernels that suit the device, and then restore both."""
+    with ExitStack() as stack:
+        stack.enter_context(torch.inference_mode())
+        if runtime.device == "cuda":
+            stack.enter_context(sdpa_kernel(_ATTENTION_KERNELS, set_priority=True))
+        if runtime.device == "cuda" and runtime.precision == "bf16":
+            # The prediction head stays in fp32. TF32 is still finer than the layers below it.
+            matmul = torch.backends.cuda.matmul
+            stack.callback(setattr, matmul, "fp32_precision", matmul.fp32_precision)
+            matmul.fp32_precision = "tf32"
+        yield
+
+
+@cache
+def _look_for_gpus() -> tuple[int, str]:
+    """Return the number of usable GPUs and, if PyTorch gave one, its reason for having none."""
+    # PyTorch reports an old driver as a warning, and an old card only when a kernel is run.
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if not count:
+        return 0, f"{caught[0].message} {_OLDER_BUILD}" if caught else ""
+    major, minor = torch.cuda.get_device_capability()
+    built_for = [name.removeprefix("sm_") for name in torch.cuda.get_arch_list()]
+    if 10 * major + minor < min((int(name) for name in built_for if name.isdigit()), default=0):
+        card = torch.cuda.get_device_name()
+        return 0, f"This build of torch has no kernels for the {card}. {_OLDER_BUILD}"
+    return count, ""

@@ -1,0 +1,85 @@
+"""One layer of BERT's family, in any of our arithmetics."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from transformers.activations import ACT2FN
+
+from lexrel_dist.models.runtime import Precision
+
+Linear = Callable[[Tensor], Tensor]
+# How many sequences of one length follow each other in a batch, and that length.
+Group = tuple[int, int]
+
+BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+# BLAS takes another path for a few rows, which would make a score depend on its batch.
+FEWEST_ROWS = 32
+
+
+class Layer:
+    """One encoder layer. Only its products lose precision: residuals and norms stay in fp32.
+
+    ``weights`` gives a tensor by its name in the layer, such as ``output.dense.bias``.
+    """
+
+    def __init__(self, weights: Callable[[str], Tensor], config: Any, precision: Precision) -> None:
+        def dense(*names: str) -> Linear:
+            weight = _join([weights(f"{name}.weight") for name in names])
+            bias = _join([weights(f"{name}.bias") for name in names])
+            return make_linear(weight, bias, precision)
+
+        self._heads = config.num_attention_heads
+        self._query_key_value = dense(
+            "attention.self.query", "attention.self.key", "attention.self.value"
+        )
+        self._attention_out = dense("attention.output.dense")
+        self._attention_norm = make_norm(weights, "attention.output.LayerNorm", config)
+        self._widen = dense("intermediate.dense")
+        self._activation = ACT2FN[config.hidden_act]
+        self._narrow = dense("output.dense")
+        self._output_norm = make_norm(weights, "output.LayerNorm", config)
+
+    def __call__(
+        self, hidden: Tensor, groups: Sequence[Group], keep: Tensor | None = None
+    ) -> Tensor:
+        """Run on a row for each token, with no padding, and return the rows ``keep`` or all."""
+        projected = self._query_key_value(hidden)
+        parts = projected.split([count * length for count, length in groups])
+        attended = _join(list(map(self._attend, parts, groups)))
+        if keep is not None:  # Past attention, positions no longer affect each other.
+            hidden, attended = hidden[keep], attended[keep]
+        hidden = self._attention_norm(hidden + self._attention_out(attended))
+        widened = self._activation(self._widen(hidden))
+        return self._output_norm(hidden + self._narrow(widened))
+
+    def _attend(self, projected: Tensor, group: Group) -> Tensor:
+        by_head = projected.unflatten(0, group).unflatten(2, (3, self._heads, -1))
+        query, key, value = by_head.permute(2, 0, 3, 1, 4)
+        attended = functional.scaled_dot_product_attention(query, key, value)
+        return attended.transpose(1, 2).reshape(len(projected), -1)
+
+
+def make_linear(weight: Tensor, bias: Tensor, precision: Precision) -> Linear:
+    """Return the function of a dense layer whose products run in ``precision``."""
+    if precision == "int16":
+        from lexrel_dist.models.int16 import Int16Linear  # numba is slow to import
+
+        return Int16Linear(weight, bias)
+    dtype = torch.bfloat16 if precision == "bf16" else torch.float32
+    weight, bias = weight.to(dtype), bias.to(dtype)
+    return lambda inputs: functional.linear(inputs.to(dtype), weight, bias)
+
+
+def make_norm(weights: Callable[[str], Tensor], name: str, config: Any) -> Linear:
+    """Return the function of the layer normalisation that is called ``name``."""
+    weight, bias = weights(f"{name}.weight"), weights(f"{name}.bias")
+    epsilon = config.layer_norm_eps
+    return lambda inputs: functional.layer_norm(inputs, weight.shape, weight, bias, epsilon)
+
+
+def _join(tensors: list[Tensor]) -> Tensor:
+    """Concatenate, but do not copy a tensor that stands alone."""
+    return tensors[0] if len(tensors) == 1 else torch.cat(tensors)

@@ -1,0 +1,80 @@
+"""Reading an encoder's weights one tensor at a time, so that unused ones stay on disk."""
+
+import hashlib
+import pickle
+import re
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
+
+_ROWS_AT_ONCE = 1024
+
+
+class TensorFiles:
+    """The tensors in a model's folder, under the names that a bare encoder gives them.
+
+    Safetensors files are mapped into memory only while they are read, so all the processes on a
+    machine share the one copy in the system's cache. The older pickle format is loaded whole.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._mapped: dict[str, tuple[Path, str]] = {}
+        self._loaded: dict[str, Tensor] = {}
+        try:
+            for file in folder.glob("model*.safetensors"):
+                with safe_open(file, "pt") as tensors:
+                    self._mapped |= {_plain(name): (file, name) for name in tensors.offset_keys()}
+            for file in [] if self._mapped else folder.glob("pytorch_model*.bin"):
+                loaded = torch.load(file, "cpu", weights_only=True)
+                self._loaded |= {_plain(name): tensor for name, tensor in loaded.items()}
+        except (OSError, RuntimeError, SafetensorError, pickle.UnpicklingError) as error:
+            cause = str(error).splitlines()[0]
+            raise LexrelError(
+                f"Cannot load the model in {folder}: {cause} {HOW_TO_PASS_A_MODEL}"
+            ) from error
+
+    def read(self, name: str, device: str = "cpu") -> Tensor:
+        """Return a whole tensor in fp32."""
+        return self._view(name).to(device, torch.float32, copy=True)
+
+    def read_rows(self, name: str, rows: Tensor) -> Tensor:
+        """Return some rows of a large table in fp32."""
+        # Each block has a mapping of its own, so the pages that it touched are given back.
+        blocks = [self._view(name)[block] for block in rows.split(_ROWS_AT_ONCE)]
+        return torch.cat(blocks).float()
+
+    def checksum(self, layer: int) -> str:
+        """Identify the layers up to ``layer`` by their content, wherever the files came from.
+
+        Any training changes the biases, so the large matrices need not be read.
+        """
+        checksum = hashlib.sha256()
+        names = [f"encoder.layer.{index}.output.dense.bias" for index in range(layer)]
+        for name in (*names, "embeddings.position_embeddings.weight"):
+            if name in self._loaded or name in self._mapped:
+                checksum.update(self.read(name).numpy().data)
+        return checksum.hexdigest()[:32]
+
+    def _view(self, name: str) -> Tensor:
+        if name in self._loaded:
+            return self._loaded[name]
+        if name not in self._mapped:
+            raise LexrelError(
+                f"The model in {self._folder} is not a whole encoder of BERT's family: it lacks "
+                f"{name}. {HOW_TO_PASS_A_MODEL}"
+            )
+        file, stored_name = self._mapped[name]
+        with safe_open(file, "pt") as tensors:
+            return tensors.get_tensor(stored_name)
+
+
+def _plain(name: str) -> str:
+    """Drop the model's prefix, and modernise the names that the first BERT files use."""
+    name = re.sub(r"^(bert|roberta)\.", "", name)
+    return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")

@@ -1,0 +1,135 @@
+"""One vector for each term, from the term alone."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.text import spelled
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.tokenizer import Pieces
+
+if TYPE_CHECKING:
+    from lexrel_dist.models.encoder import Encoder
+
+# Each is a reason why a term has no vector, with a place for the term's role.
+EMPTY = "empty {}"
+UNKNOWN = "{} has a piece unknown to the model"
+TOO_LONG = "{} is too long for the model"
+FAULTS = (EMPTY, TOO_LONG, UNKNOWN)
+
+_TERMS_PER_CPU_SHARD = 2048
+
+
+def term_key(term: str) -> str:
+    """Return the form under which a term is encoded and stored, which ignores its capitals."""
+    return spelled(unicodedata.normalize("NFKC", term)).lower()
+
+
+def cut_terms(terms: Sequence[str], runtime: Runtime) -> list[Sequence[str]]:
+    """Cut the terms into shards of a few seconds on a CPU, or of a few full batches on a GPU."""
+    count = math.ceil(len(terms) / max(_TERMS_PER_CPU_SHARD, runtime.batch_tokens // 2))
+    return [terms[index::count] for index in range(count)]
+
+
+def vector_matrix(encoded: pa.Table) -> NDArray[np.float16]:
+    """Return the ``vector`` column of a ``TermEncoder``'s table as a matrix, without a copy."""
+    column = encoded["vector"].combine_chunks()
+    rows = np.frombuffer(column.buffers()[1], np.float16).reshape(-1, column.type.byte_width // 2)
+    return rows[column.offset : column.offset + len(column)]
+
+
+@dataclass(frozen=True)
+class EncoderId:
+    """Which layer of which model gives the vectors that a head was trained on.
+
+    ``checksum`` identifies the weights themselves, so any copy of the model is accepted.
+    """
+
+    name: str
+    revision: str | None
+    layer: int
+    checksum: str
+
+    @classmethod
+    def of(cls, name: str, layer: int) -> "EncoderId":
+        """Identify a model on the Hub, at its present revision, or one in a folder."""
+        checkpoint = Checkpoint.find(name)
+        revision = checkpoint.revision if checkpoint.on_hub else None
+        return cls(checkpoint.name, revision, layer, _checksum(checkpoint, layer))
+
+    def at(self, name: str | None) -> "EncoderId":
+        """Return the same encoder, to be loaded from ``name`` if the user gave one."""
+        return self if name in (None, self.name) else replace(self, name=name, revision=None)
+
+    def find(self) -> Checkpoint:
+        """Fetch the model if need be, and refuse one that has other weights."""
+        checkpoint = Checkpoint.find(self.name, self.revision)
+        if _checksum(checkpoint, self.layer) != self.checksum:
+            raise LexrelError(
+                f"The weights were made for another encoder than {self.name}. Leave model= out, "
+                "or train a head for this one with jobs.train_scorer weights=none."
+            )
+        return checkpoint
+
+
+class TermEncoder:
+    """A function from terms to a table of ``term``, ``vector`` and ``reason``.
+
+    A vector is the mean of the term's pieces, as fp16 bytes. It is zero where there is a reason.
+    """
+
+    def __init__(self, encoder: "Encoder") -> None:
+        self._encoder = encoder
+
+    @classmethod
+    def load(cls, checkpoint: Checkpoint, layer: int, runtime: Runtime) -> "TermEncoder":
+        from lexrel_dist.models.encoder import Encoder  # A driver need not import transformers.
+
+        return cls(Encoder(checkpoint.folder(), layer, runtime))
+
+    def __call__(self, terms: Sequence[str]) -> pa.Table:
+        words_of_terms = [term.split() for term in terms]
+        word_counts = np.array([len(words) for words in words_of_terms])
+        term_of_word = np.repeat(np.arange(len(terms)), word_counts)
+        pieces = self._best_known_spellings([word for words in words_of_terms for word in words])
+        lengths = np.bincount(term_of_word, pieces.lengths, len(terms)).astype(np.int64)
+
+        reasons = np.full(len(terms), None, object)
+        reasons[term_of_word[pieces.unknown]] = UNKNOWN
+        reasons[lengths > self._encoder.tokenizer.room] = TOO_LONG
+        reasons[lengths == 0] = EMPTY
+        is_usable = ~reasons.astype(bool)
+        lengths *= is_usable
+
+        sums = self._encoder.sum_pieces(pieces[is_usable[term_of_word]].flat(), lengths, lengths)
+        means = (sums / sums.new_tensor(lengths).clamp(min=1)[:, None]).half().numpy()
+        kind = pa.binary(means.itemsize * means.shape[1])
+        vectors = pa.Array.from_buffers(kind, len(terms), [None, pa.py_buffer(means)])
+        return pa.table(
+            {"term": terms, "vector": vectors, "reason": pa.array(reasons, pa.string())}
+        )
+
+    def _best_known_spellings(self, words: list[str]) -> Pieces:
+        """Split each word as it is, with a capital or in capitals: whichever has fewest pieces.
+
+        A cased model knows "Einstein" and "DNA" better than "einstein" and "dna". This way a
+        name gets its own vector, and yet the capitals that a user types change no score.
+        """
+        spellings = [each for word in words for each in (word, word.capitalize(), word.upper())]
+        pieces = self._encoder.tokenizer.split(spellings, after="a ")
+        costs = np.where(pieces.unknown, np.inf, pieces.lengths).reshape(-1, 3)
+        return pieces[3 * np.arange(len(words)) + costs.argmin(axis=1)]
+
+
+def _checksum(checkpoint: Checkpoint, layer: int) -> str:
+    from lexrel_dist.models.tensors import TensorFiles  # It imports PyTorch.
+
+    return TensorFiles(checkpoint.folder()).checksum(layer)

@@ -1,0 +1,32 @@
+"""Opening a report in a real browser."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+BROWSER = (
+    shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+)
+MARKUP = "</script><img src=x onerror=alert(1)><!--"
+
+# CI must have a browser. Elsewhere, a machine without one can still run the other tests.
+needs_browser = pytest.mark.skipif(
+    not (BROWSER or os.environ.get("CI")), reason="needs Chromium on the PATH"
+)
+
+
+@contextmanager
+def opened(file):
+    """The page. It must ask for nothing but its own file, and raise no error or dialog."""
+    with sync_playwright() as playwright:
+        options = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        page = playwright.chromium.launch(executable_path=BROWSER, args=options).new_page()
+        events = []
+        for event in ("request", "pageerror", "dialog", "console"):
+            page.on(event, lambda happened: events.append(happened))
+        page.goto(file.as_uri())
+        yield page
+        assert [getattr(event, "url", event) for event in events] == [file.as_uri()]
