@@ -1,5 +1,6 @@
 """Real processes, clusters and disks that fail. Each test ends with an undisturbed run's output."""
 
+import json
 import os
 import re
 import socket
@@ -86,11 +87,12 @@ def test_a_killed_scoring_driver(pairs, tmp_path):
     arguments, expected = pairs
     everyone = kill_driver("score_pairs", *arguments, cwd=tmp_path, once="*")
     assert len(everyone) > 4
-    stored = len(finished(tmp_path / "store"))
+    manifests = [json.loads(Path(file).read_text()) for file in finished(tmp_path / "store")]
+    stored = sum(manifest["files"][0]["rows"] for manifest in manifests)
     log = completed("score_pairs", *arguments, "store=store", "out=out", cwd=tmp_path)
     done, total = reused(log, "Reusing")
     assert stored == done < total
-    assert f"Running {total - done} shard" in log
+    assert f"{total - done}/{total - done} " in log
     assert results(tmp_path / "out") == expected
 
 

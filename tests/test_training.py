@@ -91,7 +91,7 @@ def test_labels_that_follow_no_rule_cannot_be_memorised_into_the_report(train):
 
 def test_a_head_that_training_makes_worse_is_not_kept(train, tmp_path, monkeypatch):
     train(LABELLED, out="good", steps=60)
-    monkeypatch.setattr(Schedule, "for_size", lambda *_: Schedule(3, 32, learning_rate=5))
+    monkeypatch.setattr(Schedule, "for_size", lambda *_: Schedule(3, 32, learning_rate=0.1))
     metrics = train(LABELLED, weights="good")
     assert metrics["kept"] == "start"
     assert metrics["average_precision"] == metrics["held_out"]["start"] > metrics["held_out"]["new"]

@@ -81,16 +81,19 @@ class RayEngine(ExitStack):
         remaining = dict(sorted(enumerate(shards), key=lambda item: -item[1].size))
         total = sum(shard.size for shard in shards)
         self._nodes()  # Ray announces its start, which should not cut through the bar.
-        with tqdm(total=total, unit=f" {unit}", smoothing=0, delay=1) as progress:
-            for index, result in self._map_until_done(make_worker, remaining):
+        done: Counter[str] = Counter()
+        with tqdm(total=total, unit=f" {unit}", smoothing=0.05, delay=1) as progress:
+            for actor, index, result in self._map_until_done(make_worker, remaining):
+                done[actor] += 1
                 progress.update(shards[index].size)
                 yield index, result
+        for actor, count in sorted(done.items()):
+            log.info("Actor %s ran %d shard(s).", actor, count)
 
     def _map_until_done(
         self, make_worker: Callable[[], Any], remaining: dict[int, Shard[Any]]
-    ) -> Iterator[tuple[int, Any]]:
+    ) -> Iterator[tuple[str, int, Any]]:
         failures, is_first = 0, True
-        done: Counter[str] = Counter()
         while remaining:
             pool = self._obtain_pool(len(remaining), may_shrink=not is_first)
             log.info("Running %d shard(s) on %s. Loading the model.", len(remaining), pool)
@@ -98,8 +101,8 @@ class RayEngine(ExitStack):
             try:
                 for actor, index, result in self._run(make_worker, remaining, pool):
                     del remaining[index]
-                    done[actor], failures = done[actor] + 1, 0
-                    yield index, result
+                    failures = 0
+                    yield actor, index, result
             except self._ray.exceptions.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
                 is_ours = isinstance(error, self._ray.exceptions.RayTaskError)
@@ -109,8 +112,6 @@ class RayEngine(ExitStack):
                         "command resumes. If memory ran out, lower cluster.actors."
                     ) from error
                 log.warning("An actor or its node was lost. The rest will run on a new pool.")
-        for actor, count in sorted(done.items()):
-            log.info("Actor %s ran %d shard(s).", actor, count)
 
     def _run(
         self, make_worker: Callable[[], Any], shards: dict[int, Shard[Any]], pool: Pool

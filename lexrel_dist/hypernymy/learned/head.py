@@ -1,5 +1,6 @@
 """The small network that scores a pair from the vectors of its two terms."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +17,8 @@ _PARTS = 8
 _SPELLING_CLUES = 9
 _PAIR_HIDDEN = 64
 
+# Training sees about as many related pairs as unrelated ones, but a real list has far fewer.
+UNRELATED_PER_RELATED = 20
 FEATURE_WIDTH = 3 * _ROLE_WIDTH + _TRAITS + 1
 
 
@@ -107,6 +110,7 @@ def log_odds(compared: Tensor) -> Tensor:
     With log-odds a and b, the odds against are exp(-a) + exp(-b) + exp(-a - b).
     """
     related, is_hypernymy = compared.unbind(1)
+    related = related - math.log(UNRELATED_PER_RELATED)
     return -torch.stack([-related, -is_hypernymy, -related - is_hypernymy]).logsumexp(0)
 
 

@@ -22,7 +22,7 @@ from lexrel_dist.hypernymy.learned.walks import NOTHING
 from lexrel_dist.models.runtime import Device, processor_has
 from lexrel_dist.models.tokenizer import Ints
 
-_DROPOUT = 0.1
+_DROPOUT = 0.2
 _WEIGHT_DECAY = 0.05
 _RANKING_WEIGHT = 0.15
 # Beside a user's own false pairs, the ones that we make count for this much.
