@@ -6,8 +6,8 @@ example:
 keys:
   datasets=test_sets   files or published sets, with commas; test_sets is all of the language's
                        SET@switched, SET@reversed and SET@RELATION make the negatives harder
-  scorers=contrast,cloze,bhearst    or any other of score_pairs, with vectors=, word2vec_vectors=
-                       and counts=
+  scorers=learned,contrast,cloze,bhearst    or any other of score_pairs, with vectors=,
+                       word2vec_vectors= and counts=
   sample=N             seeded rows of each set; in full, BHearst takes many hours on a CPU
   analysis=true        with bhearst: its patterns, their combination and its normaliser
   development=SET      where patterns are ranked; hypenet_train for English

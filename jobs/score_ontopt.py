@@ -1,7 +1,7 @@
 """Build the Portuguese OntoPT set from Onto.PT, and score its test part.
 
 example:
-  lexrel score_ontopt pairs=ontopt_subset model=google-bert/bert-base-multilingual-cased
+  lexrel score_ontopt pairs=ontopt_subset
 
 keys, besides those of score_pairs:
   ontopt=FILE        Onto.PT as N3, Turtle or RDF/XML, zipped or not; the default is its download

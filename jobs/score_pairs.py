@@ -1,17 +1,18 @@
-"""Score (hyponym, hypernym) pairs with a masked language model.
+"""Score (hyponym, hypernym) pairs, with a trained head or a masked language model.
 
 example:
   lexrel score_pairs pairs=examples/pairs_en.tsv out=out/demo
 
 keys:
-  pairs=FILE|NAME    hyponym, hypernym and, for a report, label; or a published set, such as leds
-  scorer=auto        contrast; or cloze (3 to 4 times faster), bhearst (Paes 2021), prior
+  pairs=FILE|NAME    hyponym, hypernym and, for AP, label; or a published set, such as leds
+  scorer=auto        learned; or contrast (the default with model=), cloze, bhearst (Paes 2021)
                      with vectors=FILE: dive, delta_s, word2vec, word2vec_delta_s
                      with counts=FILE: count, ppmi, spmi, and fused, which is then the default
+  weights=FOLDER     a head from jobs.train_scorer; the default is the shipped one
   model=NAME|FOLDER  any Hugging Face masked language model; the default depends on the language
   patterns=          "x is a kind of y", a list ["x is a y","y such as x"], or a file; for cloze
   top_k=N            use the first N patterns
-  precision=auto     fp32 on a CPU, bf16 on a GPU; int16 is faster on x86 CPUs
+  precision=auto     bf16 on a GPU; on a CPU, int16 for learned and fp32 for the others
   calibration=FILE   from jobs.calibrate; the probability column assumes positive_share=0.5
   for bhearst:       normalise=balanced|dataset|none  combine=average_rank|min_rank  vocabulary=FILE
 """

@@ -10,24 +10,30 @@ from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
 from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
-from tests.support.models import BERT, random_pairs, random_words, save_tiny_model, score
+from tests.support.models import random_pairs, random_words, save_tiny_model, score
 
 ON_ONE_CPU = ("device=cpu", "cluster.actors=1", "cluster.cpus_per_actor=1")
 
 
+def score_of(row):
+    return float(row["score"]) if row["score"] else None
+
+
 def scores_in(out):
-    return [float(row["score"]) if row["score"] else None for row in read_tsv(out / "scores.tsv")]
+    return [score_of(row) for row in read_tsv(out / "scores.tsv")]
 
 
-def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path):
+def test_the_demo_with_the_real_encoder_contacts_nothing_and_leaves_home_alone(tmp_path):
     (home := tmp_path / "home").mkdir()
     result = run_job(
         "score_pairs",
         f"pairs={ROOT / 'examples/pairs_en.tsv'}",
-        f"model={Checkpoint.find(BERT).folder()}",
+        "scorer=learned",
+        f"model={load_weights(None).encoder.find().folder()}",
         "out=demonstração (1)",
         "device=cpu",
         cwd=tmp_path,
@@ -38,10 +44,17 @@ def test_the_demo_with_real_bert_contacts_nothing_and_leaves_home_alone(tmp_path
     assert result.returncode == 0, result.stderr
     out = tmp_path / "demonstração (1)"
     metrics = json.loads((out / "metrics.json").read_text())
-    labels = [row["label"] == "True" for row in read_tsv(out / "scores.tsv")]
+    rows = read_tsv(out / "scores.tsv")
+    labels = [row["label"] == "True" for row in rows]
     expected = 100 * average_precision_score(labels, scores_in(out))
-    assert metrics["average_precision"] == pytest.approx(expected) == pytest.approx(98.97, abs=0.01)
-    for shown in ("tulip → flower", "cholera → furniture", "98.97", str(out / "report.html")):
+    assert metrics["average_precision"] == pytest.approx(expected)
+    # A bound, since another processor may swap two near ties.
+    assert expected > 97
+    best, worst = (
+        f"{row['hyponym']} → {row['hypernym']}"
+        for row in (max(rows, key=score_of), min(rows, key=score_of))
+    )
+    for shown in (best, worst, f"{expected:.2f}", str(out / "report.html")):
         assert shown in result.stdout
     guarded = (tmp_path / "guard.log").read_text()
     assert "dashboard.py" in guarded, "the guard must reach the process that asks for metadata"
