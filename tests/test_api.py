@@ -29,6 +29,7 @@ def tiny(tiny_model):
         pair_table(PAIRS).to_pydict(),
         pair_table(PAIRS).to_pylist(),
         np.array(PAIRS),
+        [pd.Series(pair, index=["a", "b"]) for pair in PAIRS],
         zip(*zip(*PAIRS, strict=True), strict=True),
     ],
 )

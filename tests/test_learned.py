@@ -149,6 +149,23 @@ def test_a_vector_is_the_mean_of_the_pieces_in_any_batch(terms, batch_tokens, ti
     assert vector_matrix(encoder(terms)) == pytest.approx(expected, abs=5e-3)
 
 
+def test_the_encoder_halves_its_batch_when_memory_runs_out(tiny_model, monkeypatch):
+    encoder = Encoder(tiny_model, 2, Runtime(batch_tokens=4000))
+    terms, run = random_words(300), encoder._run
+    expected = TermEncoder(encoder)(terms)
+
+    def small_device(groups, embed):
+        if sum(group.size for group in groups) > 100:
+            raise torch.OutOfMemoryError
+        return run(groups, embed)
+
+    monkeypatch.setattr(encoder, "_run", small_device)
+    assert TermEncoder(encoder)(terms) == expected
+    with pytest.raises(LexrelError, match="even one sentence"):
+        monkeypatch.setattr(encoder, "_run", lambda *_: small_device([np.zeros(101)], None))
+        TermEncoder(encoder)(terms)
+
+
 def test_batches_are_full_although_lengths_differ(tiny_model):
     lengths = np.random.default_rng(0).integers(1, 30, 500)
     batches = list(Encoder(tiny_model, 1, Runtime(batch_tokens=1000))._batches(lengths))

@@ -317,9 +317,10 @@ def test_pruning_and_jobs_keep_out_of_each_others_way(nights):
         nights("out=elsewhere", job="prune")
 
 
-def test_the_source_of_a_dataset_is_no_path(tmp_path, monkeypatch):
+@pytest.mark.parametrize("job", ["build_dataset", "train_scorer"])
+def test_the_source_of_a_dataset_is_no_path(job, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "plan.yaml").write_text("targets: {a: {job: build_dataset, source: wordnet}}")
+    (tmp_path / "plan.yaml").write_text(f"targets: {{a: {{job: {job}, source: wordnet}}}}")
     assert call_job("nightly", config="plan.yaml", dry_run="true").startswith("a: would run")
 
 

@@ -89,6 +89,14 @@ def test_labels_that_follow_no_rule_cannot_be_memorised_into_the_report(train):
     assert held_out["new"] < held_out["chance"] + 20
 
 
+def test_a_class_that_is_itself_a_hyponym_and_a_store_that_has_some_of_the_terms(train):
+    true = [(x, "animal", True) for x, _ in TRUE]
+    train(true[:30], steps=2)
+    rows = [*true, ("animal", "tree", True), *((y, x, False) for x, y, _ in true)]
+    held_out = train(rows, steps=2)["held_out"]
+    assert (held_out["true_pairs"], held_out["false_pairs"]) == (60, 60)
+
+
 def test_a_head_that_training_makes_worse_is_not_kept(train, tmp_path, monkeypatch):
     train(LABELLED, out="good", steps=60)
     monkeypatch.setattr(Schedule, "for_size", lambda *_: Schedule(3, 32, learning_rate=0.1))
@@ -106,6 +114,8 @@ def test_a_lexicon_of_many_terms_is_held_out_once(train, tmp_path, monkeypatch):
     excluded = write_tsv(tmp_path / "test.tsv", [(x, "mouse") for x, _ in made_up_pairs(15)])
     counts = train(source="conceptnet", input="edges.csv", exclude=excluded)["training"]
     assert (counts["true_pairs"], counts["held_out_terms"], counts["folds"]) == (85, 10, 1)
+    measured = {row["hyponym"] for row in read_tsv(tmp_path / "out/held_out.tsv")}
+    assert measured.isdisjoint(dict(made_up_pairs(15)))
 
 
 @given(seed=st.integers(0, 1000), size=st.integers(20, 80))
@@ -187,6 +197,7 @@ def test_the_logistic_calibration_matches_scikit_learn():
     [
         (TRUE[:19], {}, "too few true pairs to learn from: 19"),
         ([(x, y, False) for x, y in TRUE], {}, "has no true pair"),
+        ([("hyponym", "hypernym", "label"), *TRUE], {}, "has no true pair"),
         ([*TRUE, ("cat", "")], {}, "line 61: empty hypernym"),
         ([*TRUE[:30], ("cat " * 50, "animal")], {}, "line 31: hyponym is too long"),
         (TRUE, {"source": "wordnet"}, "Pass either pairs="),

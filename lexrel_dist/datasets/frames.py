@@ -58,7 +58,7 @@ def _frame_of(given: Any) -> pd.DataFrame:
     for number, row in enumerate(rows, 1):
         if isinstance(row, str | set | Mapping) or not hasattr(row, "__len__") or len(row) != 2:
             raise LexrelError(f"pairs, row {number}: {row!r} is not two terms. {remedy}")
-    return pd.DataFrame(rows, columns=TERMS, dtype=object)
+    return pd.DataFrame(map(tuple, rows), columns=TERMS, dtype=object)
 
 
 def _columns_of(table: Any) -> tuple[list[str], list[Any]]:
@@ -80,7 +80,10 @@ def _texts(column: Iterable[Any], name: str) -> pa.Array:
         if not pd.api.types.is_scalar(value) or isinstance(value, bytes):
             raise LexrelError(f"{name}, row {index + 1}: {value!r} is not text. Pass strings.")
         values[index] = "" if pd.isna(value) else str(value)
-    return pa.array(values, pa.string())
+    try:
+        return pa.array(values, pa.string())
+    except UnicodeError as error:
+        raise LexrelError(f"{name} has half a character ({error}). Decode it again.") from None
 
 
 def _carried(column: Any) -> pa.Array | pa.ChunkedArray:
@@ -88,5 +91,5 @@ def _carried(column: Any) -> pa.Array | pa.ChunkedArray:
         return column
     try:
         return pa.array(column)
-    except pa.ArrowException:  # Arrow has no column of mixed types.
+    except (pa.ArrowException, OverflowError):  # Arrow has no mixed types, nor huge integers.
         return pa.array(column.astype("string"), pa.string())

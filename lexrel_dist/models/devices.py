@@ -77,6 +77,16 @@ def check_device(runtime: Runtime) -> None:
         raise LexrelError(f"The {torch.cuda.get_device_name()} has no bf16. Pass precision=fp32.")
 
 
+def halve_batch(tokens: int, sentence_length: int, error: Exception) -> int:
+    """Return the size of batch to try after a GPU ran out of memory on ``tokens``."""
+    if tokens <= sentence_length:
+        raise LexrelError(
+            "The GPU has no memory left for even one sentence. Free it, or pass a smaller model."
+        ) from error
+    log.warning("Out of memory: batches now hold %d tokens.", tokens // 2)
+    return tokens // 2
+
+
 @contextmanager
 def inference_on(runtime: Runtime) -> Iterator[None]:
     """Run without gradients and with the kernels that suit the device, and then restore both."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.devices import check_device, inference_on
+from lexrel_dist.models.devices import check_device, halve_batch, inference_on
 from lexrel_dist.models.layers import BERT_FAMILY, FEWEST_ROWS, Layer, make_norm
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.tensors import TensorFiles
@@ -42,6 +42,7 @@ class Encoder:
         check_device(runtime)
         self.width: int = config.hidden_size
         self._runtime = runtime
+        self._batch_tokens = runtime.batch_tokens
         self._turn = threading.Lock()
         self._files = TensorFiles(folder)
 
@@ -81,18 +82,24 @@ class Encoder:
         ``ids`` holds the sequences end to end. It is cut once by ``sequence_lengths``, for the
         model to read, and once by ``span_lengths``, for the sums.
         """
-        spans = len(span_lengths)
-        span_of_piece = np.repeat(np.arange(spans), span_lengths)
+        if not len(ids):
+            return torch.zeros(len(span_lengths), self.width)
         frame = np.concatenate([self.tokenizer.opening, self.tokenizer.closing])
         embed = self._embedding_of(np.concatenate([ids, frame]))
         with self._turn, inference_on(self._runtime):
-            # The sums stay on the device until the end, so a GPU never waits for the host.
-            sums = torch.zeros(spans, self.width, device=self._runtime.device)
-            for batch in self._batches(sequence_lengths):
-                vectors = self._run([ids[group] for group in batch], embed)
-                rows = span_of_piece[np.concatenate([group.ravel() for group in batch])]
-                sums.index_add_(0, self._on_device(rows), vectors)
-            return sums.cpu()
+            # The vectors stay on the device until the end, so a GPU never waits for the host.
+            vectors = torch.empty(len(ids), self.width, device=self._runtime.device)
+            while True:
+                try:
+                    for batch in self._batches(sequence_lengths):
+                        rows = self._on_device(np.concatenate([group.ravel() for group in batch]))
+                        vectors[rows] = self._run([ids[group] for group in batch], embed)
+                    break
+                except torch.OutOfMemoryError as error:
+                    longest = int(sequence_lengths.max()) + len(frame)
+                    self._batch_tokens = halve_batch(self._batch_tokens, longest, error)
+            lengths = self._on_device(span_lengths)
+            return torch.segment_reduce(vectors, "sum", lengths=lengths, initial=0).cpu()
 
     def _embedding_of(self, ids: Ints) -> Callable[[Ints], Tensor]:
         """Return a function that gives the rows of the embedding table for any of ``ids``."""
@@ -110,7 +117,7 @@ class Encoder:
         starts = np.cumsum(lengths) - lengths
         frame_length = len(self.tokenizer.opening) + len(self.tokenizer.closing)
         batch: list[Ints] = []
-        room = self._runtime.batch_tokens
+        room = self._batch_tokens
         for length in np.unique(lengths[lengths > 0]):
             waiting = starts[lengths == length, None] + np.arange(length)
             while len(waiting):
@@ -120,7 +127,7 @@ class Encoder:
                 waiting = waiting[count:]
                 if room < length + frame_length:
                     yield batch
-                    batch, room = [], self._runtime.batch_tokens
+                    batch, room = [], self._batch_tokens
         if batch:
             yield batch
 

@@ -1,6 +1,5 @@
 """A loaded masked language model that answers batches of questions."""
 
-import logging
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,15 +9,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.devices import inference_on
+from lexrel_dist.models.devices import halve_batch, inference_on
 from lexrel_dist.models.networks import network_for
 from lexrel_dist.models.questions import Batch
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.tokenizer import Ints, Tokenizer
 from lexrel_dist.models.weights import load_weights, on_device
-
-log = logging.getLogger(__name__)
 
 
 class MaskedLm:
@@ -76,10 +72,4 @@ class MaskedLm:
                 yield self._network(sentences, slots, slot_of, pieces, log_softmax)
                 done += len(part.sentences)
             except torch.OutOfMemoryError as error:
-                if len(part.sentences) == 1:
-                    raise LexrelError(
-                        "The GPU has no memory left for even one sentence. Free it, or pass a "
-                        "smaller model."
-                    ) from error
-                self._batch_tokens = part.sentences.size // 2
-                log.warning("Out of memory: batches now hold %d tokens.", self._batch_tokens)
+                self._batch_tokens = halve_batch(part.sentences.size, length, error)

@@ -110,7 +110,7 @@ class StoredProber:
             if is_wanted.any() and (vectors := read_if_whole(segment, _VECTORS)) is not None:
                 segments.keep(segment)
                 missing.difference_update(its_terms)
-                yield listed.append_column("vector", vectors["vector"]).filter(is_wanted)
+                yield listed.add_column(1, "vector", vectors["vector"]).filter(is_wanted)
         if not missing:
             return
         if reused := len(terms) - len(missing):

@@ -74,7 +74,7 @@ def train_scorer(settings: TrainingSettings) -> Trained:
         for side, term in row.items():
             places.setdefault(term_key(term), (f"{settings.pairs}, line {line}", side))
     _refuse_faults({"": EMPTY}, places)
-    examples = Examples([Source.of_pairs(rows)], exclusions)
+    examples = Examples([Source.of_pairs(rows, settings.pairs)], exclusions)
     return train_and_report(examples, Location.parse(settings.pairs).name, settings, places)
 
 

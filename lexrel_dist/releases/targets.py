@@ -50,7 +50,7 @@ class Target:
         for key in sorted((_NAME_FILES | _MAY_NAME_FILES) & settings.keys()):
             for path in (each for each in _items(settings[key]) if not each.startswith(REFERENCE)):
                 files += (found := _files_at(path, store, releases))
-                is_a_kind = (self.job, key) == ("build_dataset", "source")  # As "wordnet" is.
+                is_a_kind = key == "source" and "princeton" in settings  # As "wordnet" is.
                 if key in _NAME_FILES and not (found or is_a_kind):
                     raise LexrelError(f"{key}={path} has no files. Check the path.")
         with ThreadPoolExecutor(_FILE_READERS) as threads:

@@ -45,7 +45,7 @@ class Source:
         return cls(Taxonomy(words, lexicon.links, lexicon.relations), language, share=share)
 
     @classmethod
-    def of_pairs(cls, rows: pa.Table) -> "Source":
+    def of_pairs(cls, rows: pa.Table, name: str) -> "Source":
         """With no ``label`` column, every pair is true. A pair with both labels is left out."""
         hyponyms = map(term_key, rows["hyponym"].to_pylist())
         hypernyms = map(term_key, rows["hypernym"].to_pylist())
@@ -58,6 +58,11 @@ class Source:
                 true.add((x, y))
             elif label is False:
                 false[x, y] = kind or LABELLED_FALSE
+        if not true - false.keys():
+            raise LexrelError(
+                f"{name} has no true pair to learn from. Label some pairs True, or pass true pairs "
+                "with no label column."
+            )
         words = {term: [term] for pair in (*true, *false) for term in pair}
         taxonomy = Taxonomy(words, true - false.keys())
         return cls(taxonomy, false_pairs={p: kind for p, kind in false.items() if p not in true})

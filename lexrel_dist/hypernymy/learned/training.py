@@ -77,8 +77,11 @@ class Trainer:
         size = schedule.pairs_per_step
         draws = np.stack(examples.draw(schedule.steps * size, random))
         false_pairs = np.stack(examples.labelled_false())
-        with torch.random.fork_rng():
-            torch.manual_seed(self._seed)
+        gpus = [torch.cuda.current_device()] if self._device == "cuda" else []
+        with torch.random.fork_rng(gpus):
+            torch.default_generator.manual_seed(self._seed)
+            if gpus:
+                torch.cuda.manual_seed(self._seed)
             head = copy.deepcopy(start) if start else self._new_head(examples, random)
             head.to(self._device)
             optimiser = torch.optim.AdamW(

@@ -34,6 +34,7 @@ _MADE_KINDS: dict[Kind, str] = {
     "reversed": "reversed",
     "relations": "other relation",
 }
+_HUB_SHARE = 0.05
 _IN_NO_FOLD = -1
 
 
@@ -56,11 +57,6 @@ class Validated:
 def check_size(examples: Examples, name: str) -> None:
     """Refuse data that is too little to hold some out and still learn from the rest."""
     hyponyms, _ = examples.true_pairs()
-    if not len(hyponyms):
-        raise LexrelError(
-            f"{name} has no true pair to learn from. Label some pairs True, or pass true pairs "
-            "with no label column."
-        )
     if len(hyponyms) < FEWEST_TRUE_PAIRS or len(set(hyponyms)) < FEWEST_HYPONYMS:
         raise LexrelError(
             f"{name} has too few true pairs to learn from: {len(hyponyms)}, with "
@@ -99,7 +95,8 @@ def train_and_validate(
     scored = []
     for fold in range(folds):
         its_pairs = pairs.filter(pc.field("fold") == fold).drop_columns("fold")
-        scored.append(_with_scores(its_pairs, heads[fold], start, examples, encoded))
+        if len(its_pairs):
+            scored.append(_with_scores(its_pairs, heads[fold], start, examples, encoded))
     held_out = int((fold_of != _IN_NO_FOLD).sum())
     return Validated(heads[-1], pa.concat_tables(scored), folds, true_pairs, held_out, schedule)
 
@@ -107,11 +104,15 @@ def train_and_validate(
 def _assign_folds(examples: Examples, generator: np.random.Generator) -> Ints:
     """Return the fold in which each term is held out."""
     fold_of = np.full(len(examples.terms), _IN_NO_FOLD)
-    hyponyms = np.unique(examples.true_pairs()[0])
+    hyponyms, hypernyms = examples.true_pairs()
+    # Holding out a hypernym of many pairs would hold out its whole class.
+    is_hub = np.bincount(hypernyms, minlength=len(fold_of)) > max(2, _HUB_SHARE * len(hypernyms))
+    hyponyms = np.unique(hyponyms)
     # A term that is only ever in false pairs must be held out too, for those to be measured.
     only_in_false = np.setdiff1d(examples.labelled_false()[0], hyponyms)
     share = _HELD_OUT_HYPONYMS * len(examples.sources) / len(hyponyms)
-    for terms in map(generator.permutation, (hyponyms, only_in_false)):
+    for candidates in (hyponyms, only_in_false):
+        terms = generator.permutation(candidates[~is_hub[candidates]])
         if share < 1 / _FOLDS:
             fold_of[terms[: round(share * len(terms))]] = 0
         else:
@@ -121,21 +122,19 @@ def _assign_folds(examples: Examples, generator: np.random.Generator) -> Ints:
 
 def _held_out(examples: Examples, index: int, fold_of: Ints, seed: int) -> pa.Table:
     """Return one source's pairs that have a held-out term, with as many false ones of each kind."""
-    source, row_of = examples.sources[index], examples.row_of
+    source = examples.sources[index]
     true = _true_pairs(examples, index, fold_of != _IN_NO_FOLD, seed)
-    rows = [(pair, "True", "hyper", False, fold_of[row_of[pair[0]]]) for pair in true]
-    allowed = {*zip(*examples.labelled_false(), strict=True)}
-    for (x, y), kind in source.false_pairs.items():
-        if (row_of[x], row_of[y]) in allowed:
-            rows.append(((x, y), "False", kind, False, fold_of[row_of[x]]))
-    for pair, kind in _made_pairs(source, true, seed):
-        held_out_term = pair[1] if kind == "reversed" else pair[0]
-        rows.append((pair, "False", kind, True, fold_of[row_of[held_out_term]]))
-    pairs, labels, kinds, is_made, folds = zip(*rows, strict=True)
-    hyponyms, hypernyms = zip(*pairs, strict=True)
-    columns = [hyponyms, hypernyms, labels, kinds, is_made, [index] * len(rows), folds]
-    names = ["hyponym", "hypernym", "label", "relation", "is_made", "source", "fold"]
-    return pa.table(list(map(list, columns)), names)
+    rows = [(*pair, "True", "hyper", False) for pair in true]
+    rows += [(*pair, "False", kind, False) for pair, kind in sorted(source.false_pairs.items())]
+    rows += [(*pair, "False", kind, True) for pair, kind in _made_pairs(source, true, seed)]
+    names = ["hyponym", "hypernym", "label", "relation", "is_made"]
+    pairs = pa.table(list(map(list, zip(*rows, strict=True))), names)
+    hyponyms, hypernyms = (look_up(pairs[side], examples.row_of) for side in names[:2])
+    # A pair is scored by the head that has not seen its hyponym or, failing that, its hypernym.
+    folds = np.where(fold_of[hyponyms] == _IN_NO_FOLD, fold_of[hypernyms], fold_of[hyponyms])
+    pairs = pairs.append_column("source", [np.full(len(pairs), index)])
+    # These pairs choose the head and fit its probabilities, so the exclusions hold for them too.
+    return pairs.append_column("fold", [folds]).filter(examples.allows(hyponyms, hypernyms))
 
 
 def _true_pairs(examples: Examples, index: int, is_held_out: Mask, seed: int) -> list[Pair]:
@@ -167,10 +166,7 @@ def _with_scores(
     pairs: pa.Table, head: Head, start: Head | None, examples: Examples, encoded: pa.Table
 ) -> pa.Table:
     sides = [look_up(pairs[side], examples.row_of) for side in ("hyponym", "hypernym")]
-    is_encoded = encoded["reason"].is_null().to_numpy()
-    is_usable = is_encoded[sides[0]] & is_encoded[sides[1]]
-    pairs = pairs.filter(is_usable)
-    used, rows = np.unique(np.stack(sides)[:, is_usable], return_inverse=True)
+    used, rows = np.unique(np.stack(sides), return_inverse=True)
     terms: Sequence[str] = [examples.terms[row] for row in used]
     new = DescribedTerms(head, terms, [encoded.take(used)])
     pairs = pairs.append_column("new", [new.score(*rows)])
