@@ -18,7 +18,6 @@ from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.choosing import ScorerKeys, make_scorer, make_scorers
 from lexrel_dist.hypernymy.learned.head import (
-    UNRELATED_PER_RELATED,
     hash_spellings,
     log_odds,
     spelling_clues,
@@ -178,8 +177,7 @@ def test_batches_are_full_although_lengths_differ(tiny_model):
 @given(st.floats(-12, 12), st.floats(-12, 12))
 def test_the_score_is_the_log_odds_of_both_answers_being_yes(related, is_hypernymy):
     (found,) = log_odds(torch.tensor([[related, is_hypernymy]], dtype=torch.float64))
-    odds = np.exp(related) / UNRELATED_PER_RELATED
-    assert found == pytest.approx(logit(odds / (1 + odds) * expit(is_hypernymy)), abs=1e-6)
+    assert found == pytest.approx(logit(expit(related - 2) * expit(is_hypernymy) ** 1.5), abs=1e-6)
 
 
 def test_a_shared_head_word_is_a_clue_in_one_direction():

@@ -1,6 +1,5 @@
 """The small network that scores a pair from the vectors of its two terms."""
 
-import math
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,8 +16,10 @@ _PARTS = 8
 _SPELLING_CLUES = 9
 _PAIR_HIDDEN = 64
 
-# Training sees about as many related pairs as unrelated ones, but a real list has far fewer.
-UNRELATED_PER_RELATED = 20
+# Training sees about as many related pairs as unrelated ones, but a real list has far fewer, so
+# the log-odds of being related are lowered. The power keeps sisters from gaining by that.
+# docs/benchmarks.md says how the two were chosen.
+RELATED_DISCOUNT, HYPERNYMY_POWER = 2, 1.5
 FEATURE_WIDTH = 3 * _ROLE_WIDTH + _TRAITS + 1
 
 
@@ -105,13 +106,11 @@ class Head(nn.Module):
 
 
 def log_odds(compared: Tensor) -> Tensor:
-    """Turn the output of ``Head.compare`` into the score: the log-odds that both answers are yes.
-
-    With log-odds a and b, the odds against are exp(-a) + exp(-b) + exp(-a - b).
-    """
+    """Turn the output of ``Head.compare`` into the score: the log-odds of both answers."""
     related, is_hypernymy = compared.unbind(1)
-    related = related - math.log(UNRELATED_PER_RELATED)
-    return -torch.stack([-related, -is_hypernymy, -related - is_hypernymy]).logsumexp(0)
+    log_probability = functional.logsigmoid(related - RELATED_DISCOUNT)
+    log_probability = log_probability + HYPERNYMY_POWER * functional.logsigmoid(is_hypernymy)
+    return log_probability - torch.log(-torch.expm1(log_probability.clamp(max=-1e-12)))
 
 
 def hash_spellings(terms: Sequence[str]) -> Tensor:
