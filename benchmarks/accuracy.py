@@ -12,12 +12,12 @@ from statistics import fmean
 import pyarrow as pa
 
 from benchmarks.measuring import scoring_settings
-from lexrel_dist.datasets.published import ENGLISH_TEST_SETS
-from lexrel_dist.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers import control_for
+from lexrel_dist.hypernymy.datasets.published import ENGLISH_TEST_SETS
+from lexrel_dist.hypernymy.evaluation.ranking import Ranking
+from lexrel_dist.hypernymy.scorers.choice import control_for
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.pipelines.pair_sets import load_pairs
-from lexrel_dist.pipelines.probing import open_prober
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 
 # Table 5.8 of Paes 2021, in the order of ENGLISH_TEST_SETS.
 PUBLISHED = {

@@ -16,10 +16,10 @@ from gensim.models import Word2Vec
 from lexrel_dist.cli.config import compose, settings_from
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import read_lines
-from lexrel_dist.mwe.bilingual import BilingualSpace
-from lexrel_dist.pipelines.parallel_text import tagged_sides
+from lexrel_dist.mwe.translation.bilingual import BilingualSpace
+from lexrel_dist.pipelines.expressions.parallel_text import tagged_sides
+from lexrel_dist.pipelines.expressions.train_bivec import BivecSettings, lemmas_of
 from lexrel_dist.pipelines.spark_stages import open_stages
-from lexrel_dist.pipelines.train_bivec import BivecSettings, lemmas_of
 
 
 def precision(space: BilingualSpace, dictionary: str) -> str:

@@ -17,13 +17,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
 from benchmarks.measuring import bare_prober, scoring_settings
-from lexrel_dist.hypernymy.cloze import Cloze
-from lexrel_dist.hypernymy.contrast import Contrast
-from lexrel_dist.hypernymy.cues import Cue
-from lexrel_dist.hypernymy.forms import Form
-from lexrel_dist.hypernymy.patterns import Pattern
+from lexrel_dist.hypernymy.probing.patterns import Pattern
+from lexrel_dist.hypernymy.scorers.cloze import Cloze
+from lexrel_dist.hypernymy.scorers.contrast import Contrast
+from lexrel_dist.hypernymy.scorers.cues import Cue
+from lexrel_dist.hypernymy.scorers.forms import Form
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.pipelines.pair_sets import load_labelled
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
 
 CANDIDATES = {
     "en": [

@@ -16,14 +16,14 @@ import torch
 
 from benchmarks.choose_cues import passes, prior_of
 from benchmarks.measuring import bare_prober, scoring_settings
-from lexrel_dist.datasets.wordnet import read_wordnet
-from lexrel_dist.datasets.words import commonest_words, read_words
-from lexrel_dist.evaluation.retrieval import ranked_list_measures
 from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.candidates import Candidates, own_words
-from lexrel_dist.hypernymy.cues import Cue
-from lexrel_dist.hypernymy.discovery import Discovery
-from lexrel_dist.hypernymy.inflections import Inflections
+from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
+from lexrel_dist.hypernymy.discovery.inflections import Inflections
+from lexrel_dist.hypernymy.discovery.search import Discovery
+from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
+from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.hypernymy.scorers.cues import Cue
+from lexrel_dist.text.word_lists import commonest_words, read_words
 
 CUES = [
     *("x or some other [y]", "the x or some other [y]", "a x or any other [y]", "x is a [y]"),

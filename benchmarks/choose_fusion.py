@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.choose_cues import KINDS, LEAST_GAIN, Development
 from benchmarks.measuring import scoring_settings
-from lexrel_dist.hypernymy.counted import Evidence
-from lexrel_dist.pipelines.pair_sets import load_labelled
+from lexrel_dist.hypernymy.scorers.counted import Evidence
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
 
 FLOORS = {"count": (1, 10), "ppmi": (0.1, 1, 10), "spmi": (1e-4, 1e-3, 1e-2, 0.1, 1)}
 

@@ -13,9 +13,9 @@ from itertools import chain, count, tee
 from pathlib import Path
 
 from benchmarks.measuring import time_job
-from lexrel_dist.corpus.files import corpus_files
-from lexrel_dist.corpus.splits import Reading, Split
 from lexrel_dist.files.locations import Location
+from lexrel_dist.text.corpus_files import corpus_files
+from lexrel_dist.text.splits import Reading, Split
 
 SIZES = (24_000_000, 240_000_000)
 # Room for numbers and punctuation, so that max_words is reached.

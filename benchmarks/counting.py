@@ -18,13 +18,13 @@ from pyspark.sql import SparkSession
 from scipy.sparse import coo_array, vstack
 
 from lexrel_dist.cli.config import compose, settings_from
-from lexrel_dist.corpus.encoded import decode
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.clean_corpus import cleaned
-from lexrel_dist.pipelines.count_cooccurrences import CountingSettings, counted
+from lexrel_dist.pipelines.corpus.clean_corpus import cleaned
+from lexrel_dist.pipelines.corpus.count_cooccurrences import CountingSettings, counted
 from lexrel_dist.pipelines.spark_stages import open_stages
 from lexrel_dist.store.stages import Store
 from lexrel_dist.tasks.counting import rows_of
+from lexrel_dist.text.encoded import decode
 
 QUERY = """
 SELECT word, words[other] AS context, count(*) AS count

@@ -10,8 +10,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from lexrel_dist.cli.config import compose, settings_from
-from lexrel_dist.evaluation.retrieval import ranked_list_measures
-from lexrel_dist.pipelines.discover_hypernyms import DiscoverySettings, discover_hypernyms
+from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.pipelines.hypernyms.discover_hypernyms import DiscoverySettings, discover_hypernyms
 
 DEPTH = 15
 

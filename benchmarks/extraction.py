@@ -18,10 +18,10 @@ from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
 from lexrel_dist.cli.config import compose, settings_from
 from lexrel_dist.files.locations import Location
-from lexrel_dist.mwe.pattern_sets import pattern_set
-from lexrel_dist.pipelines.extract_mwe import ExtractionSettings, extracted
+from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.pipelines.expressions.extract_mwe import ExtractionSettings, extracted
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, read_files, tagged
 from lexrel_dist.pipelines.spark_stages import open_stages
-from lexrel_dist.pipelines.tagged_text import TaggedText, read_files, tagged
 from lexrel_dist.store.stages import Draft, Stage, Store
 from lexrel_dist.tasks.tagging import TextReading
 

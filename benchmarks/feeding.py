@@ -18,8 +18,8 @@ import torch
 
 from benchmarks.measuring import scoring_settings
 from benchmarks.scale import generated_pairs
-from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.scorers import control_for
+from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.scorers.choice import control_for
 from lexrel_dist.hypernymy.scoring import score_rows
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder

@@ -15,13 +15,13 @@ import pyarrow.compute as pc
 from benchmarks.measuring import scoring_settings
 from lexrel_dist.cli.config import compose
 from lexrel_dist.cli.jobs import execute
-from lexrel_dist.datasets.pairs import parse_labels
-from lexrel_dist.datasets.variants import sample_rows
-from lexrel_dist.evaluation.ranking import Ranking
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.datasets.pairs import parse_labels
+from lexrel_dist.hypernymy.datasets.variants import sample_rows
+from lexrel_dist.hypernymy.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.pipelines.pair_sets import load_labelled
-from lexrel_dist.pipelines.probing import open_prober
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 
 LABELS, SEEDS, ROWS_SCORED = 200, 3, 5000
 

@@ -7,9 +7,9 @@ import sys
 
 from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
-from lexrel_dist.tagged.sentences import Sentence
-from lexrel_dist.tagged.tagger import load_spacy
 from lexrel_dist.tasks.tagging import TextReading
+from lexrel_dist.text.tagged.sentences import Sentence
+from lexrel_dist.text.tagged.tagger import load_spacy
 
 PAPER = {"colocar", "dar", "entrar", "fazer", "ficar", "realizar", "tomar"}
 

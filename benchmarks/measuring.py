@@ -14,7 +14,7 @@ import psutil
 import pyarrow as pa
 
 from lexrel_dist.cli.config import compose, settings_from
-from lexrel_dist.hypernymy.local import LocalProber
+from lexrel_dist.hypernymy.probing.local import LocalProber
 from lexrel_dist.hypernymy.scoring import Scorer, score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import choose_runtime

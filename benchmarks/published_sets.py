@@ -12,13 +12,13 @@ from statistics import fmean
 import pyarrow as pa
 
 from benchmarks.measuring import scoring_settings
-from lexrel_dist.datasets.pairs import parse_labels
-from lexrel_dist.datasets.published import TEST_SETS
-from lexrel_dist.datasets.variants import against, sample_rows
-from lexrel_dist.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers import control_for
+from lexrel_dist.hypernymy.datasets.pairs import parse_labels
+from lexrel_dist.hypernymy.datasets.published import TEST_SETS
+from lexrel_dist.hypernymy.datasets.variants import sample_rows, with_negatives
+from lexrel_dist.hypernymy.evaluation.ranking import Ranking
+from lexrel_dist.hypernymy.scorers.choice import control_for
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.pipelines.probing import open_prober
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 
 POOLED = ("bless", "evalution", "hypenet", "leds", "weeds", "wordnet")
 TRUE_PAIRS_POOLED = 500
@@ -42,7 +42,7 @@ def main(*keys: str) -> None:
         sets = {name: each.load(settings.downloads()) for name, each in published.items()}
         if language == "en":
             for kind in ("coord", "reversed"):
-                sets[f"bless@{kind}"] = against(sets["bless"], kind, settings.seed)
+                sets[f"bless@{kind}"] = with_negatives(sets["bless"], kind, settings.seed)
             pooled = [shuffled(sets[name], settings.seed) for name in POOLED]
             sets["switched, pooled"] = pa.concat_tables(pooled)
         scorer = settings.make_scorer(settings.scorer)

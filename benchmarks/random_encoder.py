@@ -17,18 +17,18 @@ import torch
 import transformers
 
 from benchmarks.throughput import SYLLABLES, syllable_tokenizer
-from lexrel_dist.datasets.pairs import PairFile, code_pairs
 from lexrel_dist.files.locations import Location, write_whole
 from lexrel_dist.files.writing import stream_parquet, stream_tsv, tsv_bytes
 from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.datasets.pairs import PairFile, code_pairs
 from lexrel_dist.hypernymy.learned.head import Head
 from lexrel_dist.hypernymy.learned.scorer import Learned
 from lexrel_dist.hypernymy.learned.weights import Weights
-from lexrel_dist.hypernymy.local import LocalProber
+from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.reports.pair_pages import unlabelled_report
 from lexrel_dist.hypernymy.scoring import beside_scores, score_rows, with_scores
 from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.terms import EncoderId
-from lexrel_dist.reports.pairs import unlabelled_report
 
 CONFIG = transformers.BertConfig(vocab_size=501_153, num_hidden_layers=6)
 

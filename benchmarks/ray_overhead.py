@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings, time_job
-from lexrel_dist.pipelines.pair_sets import load_pairs
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
 
 
 def main(folder: str, *keys: str) -> None:

@@ -16,11 +16,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.measuring import Usage, scoring_settings, time_job
-from lexrel_dist.datasets.published import PAES_VOCABULARY
-from lexrel_dist.datasets.words import read_words
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.datasets.published import PAES_VOCABULARY
 from lexrel_dist.pipelines.settings import ScoringSettings
+from lexrel_dist.text.word_lists import read_words
 
 PAIRS, HYPONYMS, HYPERNYMS = 850_000, 70_000, 25_000
 PEER_BATCH_SIZES = (32, 128, 512)

@@ -17,15 +17,15 @@ import pyarrow.compute as pc
 import wordfreq
 
 from lexrel_dist.cli.config import compose, settings_from
-from lexrel_dist.datasets.published import TEST_SETS
-from lexrel_dist.datasets.wordnet import read_wordnet
-from lexrel_dist.evaluation.held_out import held_out_metrics, ranking_by
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.datasets.published import TEST_SETS
+from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
+from lexrel_dist.hypernymy.evaluation.held_out import held_out_metrics, ranking_by
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
 from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.models.terms import term_key
-from lexrel_dist.pipelines.train_scorer import (
+from lexrel_dist.pipelines.hypernyms.train_scorer import (
     TrainingSettings,
     check_training_out,
     train_and_report,

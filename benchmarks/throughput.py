@@ -18,11 +18,11 @@ import pyarrow as pa
 import torch
 import transformers
 
-from lexrel_dist.hypernymy.bhearst import BHearst
-from lexrel_dist.hypernymy.cloze import Cloze
-from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.padding import Padding
-from lexrel_dist.hypernymy.patterns import Pattern
+from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.probing.patterns import Pattern
+from lexrel_dist.hypernymy.scorers.bhearst import BHearst
+from lexrel_dist.hypernymy.scorers.cloze import Cloze
+from lexrel_dist.hypernymy.scorers.padding import Padding
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.model import MaskedLm

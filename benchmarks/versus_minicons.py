@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.pipelines.pair_sets import load_pairs
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
 
 # minicons shares nothing between pairs, so a sample gives its rate on the whole set.
 SAMPLE = 160

@@ -21,11 +21,11 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.build_dataset:DatasetSettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.build_dataset:DatasetSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.pipelines.build_dataset import build_dataset
+    from lexrel_dist.pipelines.hypernyms.build_dataset import build_dataset
 
     built = build_dataset(settings)
     lines = [f"Left out {count:,}: {reason}." for reason, count in built.dropped.items()]

@@ -13,12 +13,12 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.calibrate:CalibrationSettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.calibrate:CalibrationSettings"
 
 
 def main(settings: Any) -> str:
     from lexrel_dist.hypernymy.calibration import FILE
-    from lexrel_dist.pipelines.calibrate import calibrate
+    from lexrel_dist.pipelines.hypernyms.calibrate import calibrate
 
     curve = calibrate(settings)
     points = zip(curve.scores, curve.probabilities, strict=True)

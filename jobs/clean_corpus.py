@@ -15,14 +15,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.clean_corpus:CorpusSettings"
+SETTINGS = "lexrel_dist.pipelines.corpus.clean_corpus:CorpusSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.clean_corpus import clean_corpus
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.corpus.clean_corpus import clean_corpus
 
-    return tally_summary(clean_corpus(settings))
+    return summarise_run(clean_corpus(settings))
 
 
 if __name__ == "__main__":

@@ -18,13 +18,13 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.compare_scorers:ComparisonSettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.compare_scorers:ComparisonSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.summaries import comparison_summary
+    from lexrel_dist.cli.hypernym_summaries import comparison_summary
     from lexrel_dist.files.locations import Location
-    from lexrel_dist.pipelines.compare_scorers import compare_scorers
+    from lexrel_dist.pipelines.hypernyms.compare_scorers import compare_scorers
 
     return comparison_summary(compare_scorers(settings), Location.parse(settings.out))
 

@@ -15,14 +15,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.count_cooccurrences:CountingSettings"
+SETTINGS = "lexrel_dist.pipelines.corpus.count_cooccurrences:CountingSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.count_cooccurrences import count_cooccurrences
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.corpus.count_cooccurrences import count_cooccurrences
 
-    return tally_summary(count_cooccurrences(settings))
+    return summarise_run(count_cooccurrences(settings))
 
 
 if __name__ == "__main__":

@@ -14,14 +14,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.count_hearst:HearstSettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.count_hearst:HearstSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.count_hearst import count_hearst
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.hypernyms.count_hearst import count_hearst
 
-    return tally_summary(count_hearst(settings))
+    return summarise_run(count_hearst(settings))
 
 
 if __name__ == "__main__":

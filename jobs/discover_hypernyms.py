@@ -17,12 +17,12 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.discover_hypernyms:DiscoverySettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.discover_hypernyms:DiscoverySettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.summaries import discovery_summary
-    from lexrel_dist.pipelines.discover_hypernyms import discover_hypernyms
+    from lexrel_dist.cli.hypernym_summaries import discovery_summary
+    from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
 
     return discovery_summary(discover_hypernyms(settings))
 

@@ -14,12 +14,12 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.evaluate_mwe:EvaluationSettings"
+SETTINGS = "lexrel_dist.pipelines.expressions.evaluate_mwe:EvaluationSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import measures_summary
-    from lexrel_dist.pipelines.evaluate_mwe import evaluate_mwe
+    from lexrel_dist.cli.corpus_summaries import measures_summary
+    from lexrel_dist.pipelines.expressions.evaluate_mwe import evaluate_mwe
 
     return measures_summary(*evaluate_mwe(settings))
 

@@ -17,14 +17,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.extract_mwe:ExtractionSettings"
+SETTINGS = "lexrel_dist.pipelines.expressions.extract_mwe:ExtractionSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.extract_mwe import extract_mwe
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.expressions.extract_mwe import extract_mwe
 
-    return tally_summary(extract_mwe(settings))
+    return summarise_run(extract_mwe(settings))
 
 
 if __name__ == "__main__":

@@ -14,21 +14,21 @@ keys, which may also stand at the top of the file:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.jobs import checked, execute
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.nightly:NightlySettings"
+SETTINGS = "lexrel_dist.pipelines.releases.nightly:NightlySettings"
 
 
-def configure(request: Request) -> dict[str, Any]:
+def configure(request: Command) -> dict[str, Any]:
     from lexrel_dist.cli.plan import with_targets
 
     return with_targets(request)
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.pipelines.nightly import nightly
+    from lexrel_dist.pipelines.releases.nightly import nightly
 
     return nightly(settings, checked, execute)
 

@@ -12,20 +12,20 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.upkeep:PruneSettings"
+SETTINGS = "lexrel_dist.pipelines.releases.prune:PruneSettings"
 
 
-def configure(request: Request) -> dict[str, Any]:
+def configure(request: Command) -> dict[str, Any]:
     from lexrel_dist.cli.plan import with_file
 
     return with_file(request, only=("out", "store", "dry_run"))[0].compose()
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.pipelines.upkeep import prune
+    from lexrel_dist.pipelines.releases.prune import prune
 
     return prune(settings)
 

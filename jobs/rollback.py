@@ -10,20 +10,20 @@ keys:
 
 from typing import Any
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.upkeep:RollbackSettings"
+SETTINGS = "lexrel_dist.pipelines.releases.prune:RollbackSettings"
 
 
-def configure(request: Request) -> dict[str, Any]:
+def configure(request: Command) -> dict[str, Any]:
     from lexrel_dist.cli.plan import with_file
 
     return with_file(request, only=("out",))[0].compose()
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.pipelines.upkeep import rollback
+    from lexrel_dist.pipelines.releases.prune import rollback
 
     return rollback(settings)
 

@@ -18,8 +18,8 @@ SETTINGS = "lexrel_dist.pipelines.settings:OntoptSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.summaries import scoring_summary
-    from lexrel_dist.pipelines.score_ontopt import score_ontopt
+    from lexrel_dist.cli.hypernym_summaries import scoring_summary
+    from lexrel_dist.pipelines.hypernyms.score_ontopt import score_ontopt
 
     return scoring_summary(score_ontopt(settings))
 

@@ -26,8 +26,8 @@ SETTINGS = "lexrel_dist.pipelines.settings:ScoringSettings"
 
 def main(settings: Any) -> str:
     # Imported here so that --help and a misspelt key do not wait for PyTorch.
-    from lexrel_dist.cli.summaries import scoring_summary
-    from lexrel_dist.pipelines.score_pairs import score_pairs
+    from lexrel_dist.cli.hypernym_summaries import scoring_summary
+    from lexrel_dist.pipelines.hypernyms.score_pairs import score_pairs
 
     return scoring_summary(score_pairs(settings))
 

@@ -14,14 +14,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.train_bivec:BivecSettings"
+SETTINGS = "lexrel_dist.pipelines.expressions.train_bivec:BivecSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_bivec import train_bivec
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.expressions.train_bivec import train_bivec
 
-    return tally_summary(train_bivec(settings))
+    return summarise_run(train_bivec(settings))
 
 
 if __name__ == "__main__":

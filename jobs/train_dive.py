@@ -17,14 +17,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.train_dive:DiveSettings"
+SETTINGS = "lexrel_dist.pipelines.corpus.train_dive:DiveSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_dive import train_dive
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.corpus.train_dive import train_dive
 
-    return tally_summary(train_dive(settings))
+    return summarise_run(train_dive(settings))
 
 
 if __name__ == "__main__":

@@ -18,12 +18,12 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.train_scorer:TrainingSettings"
+SETTINGS = "lexrel_dist.pipelines.hypernyms.train_scorer:TrainingSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.summaries import training_summary
-    from lexrel_dist.pipelines.train_scorer import train_scorer
+    from lexrel_dist.cli.hypernym_summaries import training_summary
+    from lexrel_dist.pipelines.hypernyms.train_scorer import train_scorer
 
     trained = train_scorer(settings)
     return training_summary(trained.metrics, trained.out)

@@ -15,14 +15,14 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.train_word2vec:Word2vecSettings"
+SETTINGS = "lexrel_dist.pipelines.corpus.train_word2vec:Word2vecSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import tally_summary
-    from lexrel_dist.pipelines.train_word2vec import train_word2vec
+    from lexrel_dist.cli.corpus_summaries import summarise_run
+    from lexrel_dist.pipelines.corpus.train_word2vec import train_word2vec
 
-    return tally_summary(train_word2vec(settings))
+    return summarise_run(train_word2vec(settings))
 
 
 if __name__ == "__main__":

@@ -18,12 +18,12 @@ from typing import Any
 
 from lexrel_dist.cli.main import run_job
 
-SETTINGS = "lexrel_dist.pipelines.translate_mwe:TranslationSettings"
+SETTINGS = "lexrel_dist.pipelines.expressions.translate_mwe:TranslationSettings"
 
 
 def main(settings: Any) -> str:
-    from lexrel_dist.cli.tallies import lexicon_summary
-    from lexrel_dist.pipelines.translate_mwe import translate_mwe
+    from lexrel_dist.cli.corpus_summaries import lexicon_summary
+    from lexrel_dist.pipelines.expressions.translate_mwe import translate_mwe
 
     return lexicon_summary(*translate_mwe(settings))
 

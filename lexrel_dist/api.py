@@ -10,14 +10,14 @@ import pyarrow as pa
 import yaml
 from pydantic import ConfigDict, PositiveInt, TypeAdapter, with_config
 
-from lexrel_dist.datasets.frames import pairs_from, terms_from
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import Share, calibration_for
-from lexrel_dist.hypernymy.candidates import Candidates, own_words
-from lexrel_dist.hypernymy.choosing import ScorerKeys, make_scorer
-from lexrel_dist.hypernymy.discovery import discovery_for
-from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.scorers import ScorerName
+from lexrel_dist.hypernymy.datasets.frames import pairs_from, terms_from
+from lexrel_dist.hypernymy.discovery.search import discovery_for
+from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
+from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.scorers.choice import ScorerName
+from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.language import Language
 from lexrel_dist.models.checkpoint import Checkpoint

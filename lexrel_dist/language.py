@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import resources
 
-from lexrel_dist.counts.hearst import Grammar
-from lexrel_dist.datasets.words import read_terms
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.hypernymy.language import Wordings
-from lexrel_dist.mwe.particles import Particles
-from lexrel_dist.tagged.tagger import Tagger
+from lexrel_dist.hypernymy.config import HypernymyConfig
+from lexrel_dist.hypernymy.hearst.grammar import Grammar
+from lexrel_dist.mwe.translation.particles import Particles
+from lexrel_dist.text.tagged.tagger import Tagger
+from lexrel_dist.text.word_lists import read_terms
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class DiveChoices:
 
 
 @dataclass(frozen=True)
-class Language(Wordings):
+class Language(HypernymyConfig):
     dive: DiveChoices | None = None
     tagger: Tagger | None = None
     hearst: Grammar | None = None

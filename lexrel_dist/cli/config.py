@@ -41,7 +41,7 @@ _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 
 
 @dataclass(frozen=True)
-class Request:
+class Command:
     """A job, and the keys that the user gave it, as typed."""
 
     job: str
@@ -59,7 +59,7 @@ class Request:
                 )
 
     @classmethod
-    def parse(cls, job: str, arguments: Sequence[str], config_dir: str | None = None) -> "Request":
+    def parse(cls, job: str, arguments: Sequence[str], config_dir: str | None = None) -> "Command":
         return cls(job, dict(map(_key_and_value, arguments)), config_dir)
 
     def compose(self) -> dict[str, Any]:
@@ -85,7 +85,7 @@ class Request:
 
 
 def compose(job: str, arguments: Sequence[str], config_dir: str | None = None) -> dict[str, Any]:
-    return Request.parse(job, arguments, config_dir).compose()
+    return Command.parse(job, arguments, config_dir).compose()
 
 
 def settings_from(config: Mapping[str, Any], kind: type[Settings]) -> Settings:

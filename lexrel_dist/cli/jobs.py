@@ -6,7 +6,7 @@ import pkgutil
 from types import ModuleType
 from typing import Any
 
-from lexrel_dist.cli.config import Request, settings_from
+from lexrel_dist.cli.config import Command, settings_from
 from lexrel_dist.errors import DamagedPartError
 
 log = logging.getLogger(__name__)
@@ -20,9 +20,9 @@ def module_of(job: str) -> ModuleType:
     return importlib.import_module(f"jobs.{job}")
 
 
-def configure(request: Request) -> dict[str, Any]:
+def configure(request: Command) -> dict[str, Any]:
     """A job that also takes settings from a file has a ``configure`` of its own."""
-    return getattr(module_of(request.job), "configure", Request.compose)(request)
+    return getattr(module_of(request.job), "configure", Command.compose)(request)
 
 
 def checked(job: str, config: dict[str, Any]) -> Any:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import yaml
 from botocore.exceptions import BotoCoreError
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.jobs import BUILDING_JOBS, JOBS, configure, execute, module_of
 from lexrel_dist.errors import LexrelError, did_you_mean
 
@@ -47,7 +47,7 @@ def run_job(name: str, command_line: Sequence[str] | None = None) -> None:
     # Schedulers end a job with SIGTERM. Like Ctrl-C, it should stop the engines and free the store.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        config = configure(Request.parse(name, arguments.settings, arguments.config_dir))
+        config = configure(Command.parse(name, arguments.settings, arguments.config_dir))
         if arguments.cfg:
             summary = yaml.safe_dump(config, allow_unicode=True, sort_keys=False).rstrip()
         else:

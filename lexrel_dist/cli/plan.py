@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from lexrel_dist.cli.config import Request, settings_from
+from lexrel_dist.cli.config import Command, settings_from
 from lexrel_dist.cli.jobs import BUILDING_JOBS
 from lexrel_dist.errors import LexrelError, did_you_mean
 from lexrel_dist.files.locations import Location
@@ -33,7 +33,7 @@ class _Loader(yaml.BaseLoader):
         return super().construct_mapping(node, deep)
 
 
-def with_file(request: Request, only: tuple[str, ...] = ()) -> tuple[Request, dict[str, Any]]:
+def with_file(request: Command, only: tuple[str, ...] = ()) -> tuple[Command, dict[str, Any]]:
     """The request over the keys at the top of its ``config=`` file, and that file's targets."""
     if not (path := request.given.get("config")):
         if only:
@@ -48,22 +48,22 @@ def with_file(request: Request, only: tuple[str, ...] = ()) -> tuple[Request, di
     if not (targets and isinstance(targets, dict)):
         raise LexrelError(f"{file} has no 'targets:' with a name for each. See docs/nightly.md.")
     top = {key.lstrip("+"): v for key, v in leaves(content) if not only or key in only}
-    return Request(request.job, {**top, **request.given}, request.config_dir), targets
+    return Command(request.job, {**top, **request.given}, request.config_dir), targets
 
 
-def with_targets(request: Request) -> dict[str, Any]:
+def with_targets(request: Command) -> dict[str, Any]:
     """The settings of ``jobs.nightly``, with each target's whole configuration."""
     request, listed = with_file(request)
     config = request.compose()
     return config | {"targets": list(map(asdict, _targets(request, listed, config["gates"])))}
 
 
-def _targets(request: Request, listed: Mapping[str, Any], gates: Mapping[str, Any]) -> list[Target]:
+def _targets(request: Command, listed: Mapping[str, Any], gates: Mapping[str, Any]) -> list[Target]:
     shared = {key: v for key, v in request.given.items() if key.partition(".")[0] in _SHARED}
     targets: list[Target] = []
     for name, entry in listed.items():
         try:
-            targets.append(_target(name, entry, Request("", shared, request.config_dir), gates))
+            targets.append(_target(name, entry, Command("", shared, request.config_dir), gates))
             if missing := set(targets[-1].needs) - {each.name for each in targets[:-1]}:
                 raise LexrelError(
                     f"It reads the target '{min(missing)}', which must be listed above it."
@@ -73,7 +73,7 @@ def _targets(request: Request, listed: Mapping[str, Any], gates: Mapping[str, An
     return targets
 
 
-def _target(name: str, entry: Any, shared: Request, gates: Mapping[str, Any]) -> Target:
+def _target(name: str, entry: Any, shared: Command, gates: Mapping[str, Any]) -> Target:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise LexrelError("Its name becomes a folder's. Use letters, digits, - and _.")
     keys = {
@@ -86,5 +86,5 @@ def _target(name: str, entry: Any, shared: Request, gates: Mapping[str, Any]) ->
         raise LexrelError(f"Put {min(placed)}: at the top of the file, for all targets.")
     own_gates = {key[6:]: keys.pop(key) for key in list(keys) if key.startswith("gates.")}
     given = {**_DEFAULTS.get(job, {}), **shared.given, **keys}
-    config = Request(job, given, shared.config_dir).compose()
+    config = Command(job, given, shared.config_dir).compose()
     return Target(name, job, config, settings_from({**gates, **own_gates}, Gates))

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from lexrel_dist.engines.chatter import native_stderr_to, new_log
+from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
 from lexrel_dist.engines.reaper import descendants, reaper
 from lexrel_dist.errors import LexrelError
 

@@ -12,9 +12,9 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from lexrel_dist import extras
-from lexrel_dist.engines.chatter import native_stderr_to, new_log
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.credentials import Credentials
+from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)

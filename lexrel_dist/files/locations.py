@@ -28,7 +28,7 @@ _BYTES_AT_ONCE = 2**18
 _S3 = ("s3://", "s3a://")
 
 
-class Facts(NamedTuple):
+class FileInfo(NamedTuple):
     size: int
     modified: float
 
@@ -81,11 +81,11 @@ class Location:
     def is_folder(self) -> bool:
         return self._kind_on_s3() == "directory" if self.is_s3 else bool(self.fs.isdir(self.path))
 
-    def listing(self) -> dict["Location", Facts]:
+    def listing(self) -> dict["Location", FileInfo]:
         """Every file below this folder, which need not exist."""
         found = self.fs.find(self.path, detail=True).items()
         return {
-            Location(self.fs, path): Facts(info["size"], _modified(info))
+            Location(self.fs, path): FileInfo(info["size"], _modified(info))
             for path, info in found
             if info["type"] == "file" and not path.endswith("/")
         }
@@ -147,10 +147,10 @@ class Location:
             raise LexrelError(f"{self} {problem}. Check the path.")
 
     @contextmanager
-    def open(self, generous: bool = False) -> Iterator[IO[bytes]]:
+    def open(self, streaming: bool = False) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed if its name says that they are compressed.
 
-        ``generous`` is for a reader that streams, and so can bear more before it refuses a bomb.
+        ``streaming`` is for a reader that streams, and so can bear more before it refuses a bomb.
         """
         self.require_file()
         compression = infer_compression(self.name)
@@ -159,10 +159,10 @@ class Location:
                 yield file
             elif compression != "zip":
                 with compr[compression](file, mode="rb") as stream:
-                    yield within_limit(stream, file, str(self), generous)
+                    yield within_limit(stream, file, str(self), streaming)
             else:
                 with self._only_member(ZipFile(file)) as stream:
-                    yield within_limit(stream, file, str(self), generous)
+                    yield within_limit(stream, file, str(self), streaming)
 
     def _only_member(self, archive: ZipFile) -> IO[bytes]:
         names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]

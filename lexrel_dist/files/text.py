@@ -32,7 +32,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def spelled(term: str) -> str:
+def normalise_term(term: str) -> str:
     """A term as it is read: lexicons and word lists write an underscore for a space."""
     return tidy(term.replace("_", " "))
 

@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexrel_dist.files.columns import code_column, decode_columns
-from lexrel_dist.files.text import spelled
+from lexrel_dist.files.text import normalise_term
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.probes import Probe, Prober, Request
-from lexrel_dist.hypernymy.sentences import first_fault
+from lexrel_dist.hypernymy.probing.probes import Probe, Prober, Request
+from lexrel_dist.hypernymy.probing.templates import first_fault
 
 Floats = NDArray[np.float64]
 
@@ -201,5 +201,5 @@ def _finish_each(plans: Sequence[Plan], answers: Iterable[pa.Table]) -> Iterator
 
 def _as_read(column: pa.ChunkedArray) -> pa.DictionaryArray:
     typed = code_column(column)
-    terms = list(map(spelled, typed.dictionary.to_pylist()))
+    terms = list(map(normalise_term, typed.dictionary.to_pylist()))
     return pa.array(terms, pa.string()).dictionary_encode().take(typed.indices)

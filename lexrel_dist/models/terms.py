@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.text import spelled
+from lexrel_dist.files.text import normalise_term
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.tokenizer import Pieces
@@ -30,7 +30,7 @@ _TERMS_PER_CPU_SHARD = 2048
 
 def term_key(term: str) -> str:
     """Return the form under which a term is encoded and stored, which ignores its capitals."""
-    return spelled(unicodedata.normalize("NFKC", term)).lower()
+    return normalise_term(unicodedata.normalize("NFKC", term)).lower()
 
 
 def cut_terms(terms: Sequence[str], runtime: Runtime) -> list[Sequence[str]]:

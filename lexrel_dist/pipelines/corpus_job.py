@@ -9,31 +9,31 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import to_jsonable_python
 
-from lexrel_dist.corpus.files import corpus_files
-from lexrel_dist.corpus.formats import FormatName
 from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.settings import JobSettings
 from lexrel_dist.store.results import RUN_RECORD, check_out, recorded_files, write_results
 from lexrel_dist.store.stages import Stored
+from lexrel_dist.text.corpus_files import corpus_files
+from lexrel_dist.text.formats import FormatName
 
 Count = Annotated[int, Field(ge=1, le=10**15)]
 
 
 @dataclass(frozen=True)
-class Tally:
+class RunStats:
     """What a job kept, what it dropped by reason, and where its results are."""
 
     kept: dict[str, int] = field(default_factory=dict)
     dropped: Counter[str] = field(default_factory=Counter)
     results: tuple[Location, ...] = ()
 
-    def plus(self, stages: Iterable[Stored]) -> "Tally":
+    def plus(self, stages: Iterable[Stored]) -> "RunStats":
         kept, dropped = Counter(self.kept), self.dropped.copy()
         for stored in stages:
             kept.update(stored.totals)
             dropped.update(stored.dropped)
-        return Tally(dict(kept), +dropped)
+        return RunStats(dict(kept), +dropped)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ class TextSettings(JobSettings):
         inputs = [*map(str, self.files), getattr(self, "stopwords", None)]
         check_out(Location.parse(self.out), names, inputs)
 
-    def write(self, job: str, files: Mapping[str, Content], tally: Tally, **more: Any) -> Tally:
+    def write(
+        self, job: str, files: Mapping[str, Content], tally: RunStats, **more: Any
+    ) -> RunStats:
         """``more`` adds to the settings that ``run.json`` records."""
         out, general = Location.parse(self.out), {"out", "store", "data_dir", "cluster"}
         keys = {

@@ -5,12 +5,11 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeInt, PositiveInt, with_config
 
-from lexrel_dist.datasets.words import read_terms
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.calibration import Share
-from lexrel_dist.hypernymy.choosing import ScorerKeys, make_scorer
-from lexrel_dist.hypernymy.scorers import ScorerName
+from lexrel_dist.hypernymy.scorers.choice import ScorerName
+from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.language import Language
 from lexrel_dist.models.runtime import Precision
@@ -18,6 +17,7 @@ from lexrel_dist.store.downloads import Downloads, PublishedFile
 from lexrel_dist.store.results import recorded_files
 from lexrel_dist.store.runs import open_store
 from lexrel_dist.store.stages import Store
+from lexrel_dist.text.word_lists import read_terms
 
 _Item = TypeVar("_Item")
 # A list, which may also be typed as one item or as items between commas.

@@ -15,7 +15,7 @@ class Recipe:
     settings: dict[str, Any]
     inputs: dict[str, str]
 
-    def unsure_beside(self, later: "Recipe") -> "Recipe":
+    def mark_inputs_changed_during_run(self, later: "Recipe") -> "Recipe":
         """With the inputs that differ in ``later`` marked, so that they equal nothing."""
         changed = dict(self.inputs.items() ^ later.inputs.items())
         return replace(self, inputs=self.inputs | dict.fromkeys(changed, "changed in the run"))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.conditional import Version, read_version, replace_version
-from lexrel_dist.files.locations import Facts, Location
+from lexrel_dist.files.locations import FileInfo, Location
 from lexrel_dist.releases.records import FileRecord, Pointer, Release
 from lexrel_dist.store.results import json_bytes
 from lexrel_dist.store.versions import refuse_newer
@@ -44,7 +44,7 @@ class Current:
 
 
 @dataclass(frozen=True)
-class Series:
+class ReleaseRepository:
     """A release exists once its ``release.json`` does, and is never written to again."""
 
     folder: Location
@@ -84,9 +84,9 @@ class Series:
     def seal(self, release: Release) -> None:
         (self.folder / release.name / RELEASE).write_bytes(json_bytes(asdict(release)))
 
-    def folders(self) -> dict[str, dict[Location, Facts]]:
+    def folders(self) -> dict[str, dict[Location, FileInfo]]:
         """The files of each release, finished or not, oldest first."""
-        found: dict[str, dict[Location, Facts]] = {}
+        found: dict[str, dict[Location, FileInfo]] = {}
         for file, facts in self.folder.listing().items():
             name, _, inside = file.path.removeprefix(f"{self.folder.path}/").partition("/")
             if inside and _NAME.fullmatch(name):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from lexrel_dist.files.locations import Facts, Location
+from lexrel_dist.files.locations import FileInfo, Location
 from lexrel_dist.store.stages import MANIFEST
 from lexrel_dist.store.versions import refuse_newer
 
@@ -34,13 +34,13 @@ def referenced_stages(store: Location, ignoring: Collection[Location]) -> set[st
 
 def needless_files(
     store: Location, needed: Collection[str], before: float
-) -> dict[Location, Facts]:
+) -> dict[Location, FileInfo]:
     """Of stages last written ``before`` a time."""
-    by_stage: dict[str, dict[Location, Facts]] = defaultdict(dict)
+    by_stage: dict[str, dict[Location, FileInfo]] = defaultdict(dict)
     for file, facts in store.listing().items():
         if ours := _OUR_FILE.fullmatch(file.path.removeprefix(f"{store.path}/")):
             by_stage[ours[1]][file] = facts
-    needless: dict[Location, Facts] = {}
+    needless: dict[Location, FileInfo] = {}
     for stage, files in by_stage.items():
         if max(facts.modified for facts in files.values()) < before:
             listed = _listed(store, stage)

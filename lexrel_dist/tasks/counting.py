@@ -10,10 +10,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
-from lexrel_dist.corpus.encoded import Tokens
-from lexrel_dist.counts.pmi import association
-from lexrel_dist.counts.windows import count_windows
 from lexrel_dist.store.stages import Draft, Stored, joint_fingerprint
+from lexrel_dist.text.encoded import Tokens
+from lexrel_dist.vectors.pmi import association
+from lexrel_dist.vectors.windows import count_windows
 
 _SORTED_INTEGERS = {"use_dictionary": False, "column_encoding": "DELTA_BINARY_PACKED"}
 # The section that this worker last read: its next task is likely to scan the same one.

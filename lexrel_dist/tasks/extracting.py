@@ -7,12 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from lexrel_dist.mwe.candidates import Keys, describe, frequent, keys_apart, measure, totals_of
-from lexrel_dist.mwe.matching import Extent, find_matches
-from lexrel_dist.mwe.measures import Floats
-from lexrel_dist.mwe.patterns import Group
+from lexrel_dist.mwe.extraction.candidates import (
+    Keys,
+    describe,
+    frequent,
+    keys_apart,
+    measure,
+    totals_of,
+)
+from lexrel_dist.mwe.extraction.matching import Extent, find_matches
+from lexrel_dist.mwe.extraction.measures import Floats
+from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.store.stages import Draft, Part, Stored
-from lexrel_dist.tagged.sentences import Sentences
+from lexrel_dist.text.tagged.sentences import Sentences
 
 OCCURRENCE_COLUMNS = ["sentence", "expression", "source_words", "source_positions", "words"]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.counts.hearst import Grammar
-from lexrel_dist.counts.tagging import tag
+from lexrel_dist.hypernymy.hearst.grammar import Grammar
+from lexrel_dist.hypernymy.hearst.tagging import tag
 from lexrel_dist.store.stages import Draft, Part, Stored
 from lexrel_dist.tasks.reading import texts_of
 from lexrel_dist.tasks.selecting import Block

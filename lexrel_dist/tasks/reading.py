@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from lexrel_dist.corpus.markup import running_text
-from lexrel_dist.corpus.splits import Split
-from lexrel_dist.corpus.words import Documents, split_into_words, text_hash
 from lexrel_dist.store.stages import Draft, Part, Stored
+from lexrel_dist.text.markup import running_text
+from lexrel_dist.text.splits import Split
+from lexrel_dist.text.words import Documents, split_into_words, text_hash
 
 # The unit of all later work, however the files were split.
 PART_CHARACTERS = 8 * 2**20

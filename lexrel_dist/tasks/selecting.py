@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.corpus.encoded import END, count_words, encode, sum_counts
-from lexrel_dist.corpus.words import Documents, joined
 from lexrel_dist.store.stages import Draft, Part, Stage, Stored, joint_fingerprint
 from lexrel_dist.tasks.reading import documents_of
+from lexrel_dist.text.encoded import END, count_words, encode, sum_counts
+from lexrel_dist.text.words import Documents, joined
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from lexrel_dist.files.locations import Location
 from lexrel_dist.store.stages import Draft, Part
-from lexrel_dist.tagged.reading import TextFormat, clean, read_sentences
-from lexrel_dist.tagged.sentences import Sentence, Sentences
-from lexrel_dist.tagged.tagger import Tagger
-from lexrel_dist.tagged.translation_units import Codes, read_units
+from lexrel_dist.text.tagged.reading import TextFormat, clean, read_sentences
+from lexrel_dist.text.tagged.sentences import Sentence, Sentences
+from lexrel_dist.text.tagged.tagger import Tagger
+from lexrel_dist.text.tagged.translation_units import Codes, read_units
 
 RAW, LAST_FILLED = "raw", "last filled sentence"
 # Both sides of a parallel text are cut at the same sentences, so their parts pair up.

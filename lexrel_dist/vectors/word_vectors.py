@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.corpus.words import words_in
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import read_lines, spelled
+from lexrel_dist.files.text import normalise_term, read_lines
+from lexrel_dist.text.words import words_in
 
 FILE = "vectors.txt"
 Matrix = NDArray[np.float32]
@@ -61,7 +61,7 @@ class WordVectors:
     @cached_property
     def _rows(self) -> Mapping[str, int]:
         """An entry as written comes before one in another case, and the first before a repeat."""
-        entries = [(spelled(word), row) for row, word in enumerate(self.words)][::-1]
+        entries = [(normalise_term(word), row) for row, word in enumerate(self.words)][::-1]
         return {word.lower(): row for word, row in entries} | dict(entries)
 
 

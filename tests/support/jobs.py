@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lexrel_dist.cli.config import Request
+from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.jobs import configure, execute
 
 ROOT = Path(__file__).parents[2]
@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 def call_job(name, *arguments, **keys):
     """The job's summary. It uses the Ray that is already connected."""
     arguments = [*arguments, *(f"{key}={value}" for key, value in keys.items())]
-    return execute(name, configure(Request.parse(name, arguments)))
+    return execute(name, configure(Command.parse(name, arguments)))
 
 
 def run_job(name, *arguments, cwd, **environment):

@@ -9,8 +9,8 @@ import torch
 import transformers
 
 from lexrel_dist.api import packaged_language
-from lexrel_dist.hypernymy.local import LocalProber
-from lexrel_dist.hypernymy.scorers import ScorerChoice
+from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.scorers.choice import ScorerChoice
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.model import MaskedLm

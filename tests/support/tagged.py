@@ -1,7 +1,7 @@
 """Tagged sentences from a short notation: "tomou/tomar/VERB uma/DET decisão/NOUN"."""
 
-from lexrel_dist.mwe.instances import Instance
-from lexrel_dist.tagged.sentences import Token
+from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.text.tagged.sentences import Token
 
 
 def sentence(text):
@@ -12,7 +12,7 @@ def sentence(text):
 def instance(source, words, target="", number=1):
     tokens = sentence(source)
     expression = " ".join(tokens[at].lemma for at in words)
-    return Instance(number, expression, words, tokens, sentence(target))
+    return Occurrence(number, expression, words, tokens, sentence(target))
 
 
 def conllu(texts, marks=None):

@@ -13,9 +13,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array
 
-from lexrel_dist.datasets.pairs import parse_labels
-from lexrel_dist.datasets.taxonomy import Pair, Taxonomy
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.datasets.pairs import parse_labels
+from lexrel_dist.hypernymy.datasets.taxonomy import Pair, Taxonomy
 from lexrel_dist.hypernymy.learned.walks import NOTHING, Walks, link_matrix
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints

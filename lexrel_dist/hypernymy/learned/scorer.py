@@ -21,7 +21,7 @@ from lexrel_dist.hypernymy.learned.head import (
     spelling_clues,
 )
 from lexrel_dist.hypernymy.learned.weights import Weights
-from lexrel_dist.hypernymy.probes import Prober
+from lexrel_dist.hypernymy.probing.probes import Prober
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer
 from lexrel_dist.models.terms import FAULTS, term_key, vector_matrix
 from lexrel_dist.models.tokenizer import Ints

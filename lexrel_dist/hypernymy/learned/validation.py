@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 import torch
 from tqdm import tqdm
 
-from lexrel_dist.datasets.negatives import Kind, Negatives
-from lexrel_dist.datasets.taxonomy import Pair
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.columns import look_up
+from lexrel_dist.hypernymy.datasets.negatives import Kind, Negatives
+from lexrel_dist.hypernymy.datasets.taxonomy import Pair
 from lexrel_dist.hypernymy.learned.examples import Examples, Mask, Source
 from lexrel_dist.hypernymy.learned.head import Head
 from lexrel_dist.hypernymy.learned.scorer import DescribedTerms

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lexrel_dist.datasets.taxonomy import Taxonomy
+from lexrel_dist.hypernymy.datasets.taxonomy import Taxonomy
 from lexrel_dist.models.tokenizer import Ints
 
 NOTHING = -1

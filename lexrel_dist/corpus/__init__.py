@@ -1,1 +1,0 @@
-"""From files of raw text to documents, words and a vocabulary."""

@@ -1,1 +1,0 @@
-"""What is counted in a corpus: words that occur together, and Hearst patterns."""

@@ -1,0 +1,28 @@
+"""What a file in ``conf/language`` says about scoring and discovering hypernyms."""
+
+from dataclasses import dataclass, field
+
+from lexrel_dist.hypernymy.scorers.bhearst import Combine
+from lexrel_dist.hypernymy.scorers.cues import Cue
+from lexrel_dist.hypernymy.scorers.forms import Forms
+
+
+@dataclass(frozen=True)
+class PaperChoices:
+    """What Paes 2021 chose for BHearst, and the set on which it ranked the patterns."""
+
+    top_k: int
+    combine: Combine
+    development: str | None = None
+
+
+@dataclass(frozen=True)
+class HypernymyConfig:
+    code: str
+    model: str
+    patterns: tuple[str, ...]
+    bhearst: PaperChoices
+    contrast: tuple[Cue, ...] = ()
+    forms: Forms = field(default_factory=dict)
+    discovery: tuple[Cue, ...] = ()
+    endings: tuple[str, ...] = ()

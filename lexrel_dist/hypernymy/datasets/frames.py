@@ -1,0 +1,95 @@
+"""Pairs and terms that a program hands over in memory: a DataFrame, an Arrow table or a list."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.tables import fold
+from lexrel_dist.hypernymy.datasets.headings import find_roles
+from lexrel_dist.hypernymy.datasets.pairs import TERMS, name_columns, unclear_header
+from lexrel_dist.text.word_lists import WORD_HEADINGS
+
+_TABLES = (pd.DataFrame, pa.Table, pa.RecordBatch, Mapping)
+
+
+def pairs_from(given: Any) -> pa.Table:
+    """Return ``hyponym`` and ``hypernym`` as text, and then any other columns as they are."""
+    headings, columns = _columns_of(given if isinstance(given, _TABLES) else _frame_of(given))
+    if headings == [str(number) for number in range(len(headings))] and len(headings) >= 2:
+        headings[:2] = TERMS  # As pandas names the columns of a file with no header.
+    if not find_roles(headings):
+        raise unclear_header("pairs", headings)
+    table = {}
+    for name, index in name_columns(headings, range(len(headings))).items():
+        table[name] = _texts(columns[index], name) if name in TERMS else _carried(columns[index])
+    return pa.table(table)
+
+
+def terms_from(given: Any, key: str) -> list[str]:
+    """Return the terms of a list, or of a table's only column or its column ``term`` or ``word``.
+
+    One string is one term.
+    """
+    if isinstance(given, _TABLES):
+        headings, columns = _columns_of(given)
+        named = [index for index, heading in enumerate(headings) if fold(heading) in WORD_HEADINGS]
+        if not named and len(headings) != 1:
+            raise LexrelError(
+                f"{key}: cannot tell which column holds the terms ({', '.join(headings)}). Name "
+                "it term, or pass that column alone."
+            )
+        given = columns[named[0] if named else 0]
+    if not isinstance(given, Iterable):
+        raise LexrelError(f"{key}={given} is not valid. Pass a list of terms.")
+    return _texts([given] if isinstance(given, str) else given, key).to_pylist()
+
+
+def _frame_of(given: Any) -> pd.DataFrame:
+    """Turn a list of tuples, or of dictionaries, into a table."""
+    remedy = 'Pass a table, or a list such as [("tiger", "animal")].'
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise LexrelError(f"pairs={given} is not valid. {remedy}")
+    rows = list(given)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        return pd.DataFrame(rows)
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, str | set | Mapping) or not hasattr(row, "__len__") or len(row) != 2:
+            raise LexrelError(f"pairs, row {number}: {row!r} is not two terms. {remedy}")
+    return pd.DataFrame(map(tuple, rows), columns=TERMS, dtype=object)
+
+
+def _columns_of(table: Any) -> tuple[list[str], list[Any]]:
+    if isinstance(table, pa.Table | pa.RecordBatch):
+        return table.column_names, table.columns
+    try:
+        frame = pd.DataFrame(table)
+    except ValueError as error:
+        raise LexrelError(f"The dictionary is not a table of columns: {error}.") from None
+    return [str(name) for name in frame], [column for _, column in frame.items()]
+
+
+def _texts(column: Iterable[Any], name: str) -> pa.Array:
+    """A missing value is an empty term, and a number is its digits, as they would be in a file."""
+    values = column.to_pylist() if isinstance(column, pa.Array | pa.ChunkedArray) else list(column)
+    for index, value in enumerate(values):
+        if isinstance(value, str):
+            continue
+        if not pd.api.types.is_scalar(value) or isinstance(value, bytes):
+            raise LexrelError(f"{name}, row {index + 1}: {value!r} is not text. Pass strings.")
+        values[index] = "" if pd.isna(value) else str(value)
+    try:
+        return pa.array(values, pa.string())
+    except UnicodeError as error:
+        raise LexrelError(f"{name} has half a character ({error}). Decode it again.") from None
+
+
+def _carried(column: Any) -> pa.Array | pa.ChunkedArray:
+    if not isinstance(column, pd.Series):
+        return column
+    try:
+        return pa.array(column)
+    except (pa.ArrowException, OverflowError):  # Arrow has no mixed types, nor huge integers.
+        return pa.array(column.astype("string"), pa.string())

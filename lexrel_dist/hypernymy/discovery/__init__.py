@@ -1,0 +1,1 @@
+"""Finding hypernyms for a term alone."""

@@ -1,0 +1,24 @@
+"""From scored pairs to a hierarchy."""
+
+from collections.abc import Iterable
+
+import networkx as nx
+
+from lexrel_dist.files.text import normalise_term
+
+
+def cycle_free(pairs: Iterable[tuple[str, str, float]]) -> nx.DiGraph:
+    """Edges from hyponym to hypernym, best score first, leaving out any that would close a cycle.
+
+    Spellings that differ only in case are one node, whose ``label`` is the first one met.
+    """
+    graph = nx.DiGraph()
+    for *terms, _ in sorted(pairs, key=lambda pair: (-pair[2], pair[:2])):
+        labels = list(map(normalise_term, terms))
+        for label in labels:
+            if label.casefold() not in graph:
+                graph.add_node(label.casefold(), label=label)
+        hyponym, hypernym = (label.casefold() for label in labels)
+        if not nx.has_path(graph, hypernym, hyponym):
+            graph.add_edge(hyponym, hypernym)
+    return graph

@@ -1,0 +1,1 @@
+"""Measures of how well pairs are ranked."""

@@ -1,0 +1,58 @@
+"""Comparing a newly trained head with the one that it started from, on held-out terms."""
+
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.evaluation.ranking import Ranking
+
+_SCORES = ("new", "start", "hypernym_only")
+# A column with more values than this is no kind of relation.
+_MOST_KINDS = 30
+_IS_TRUE = pc.field("label") == "True"
+
+
+def held_out_metrics(pairs: pa.Table) -> dict[str, Any]:
+    """Measure the table of ``Validated.pairs``, and say which head is to be ``kept``."""
+    headline = headline_pairs(pairs)
+    overall = _figures(headline)
+    if overall["new"] is None:
+        raise LexrelError(
+            "No false pair can be made from these true pairs, so a head cannot be checked. Add "
+            "pairs with other hypernyms, or label some pairs False."
+        )
+    kept = "start" if overall.get("start", 0) > overall["new"] else "new"
+    by_kind = []
+    for is_made in (False, True):
+        of_origin = ~_IS_TRUE & (pc.field("is_made") == is_made)
+        kinds = sorted(pairs.filter(of_origin)["relation"].unique().to_pylist())
+        for kind in kinds if len(kinds) <= _MOST_KINDS else []:
+            subset = pairs.filter(_IS_TRUE | (of_origin & (pc.field("relation") == kind)))
+            by_kind.append({"kind": kind, "is_made": is_made} | _figures(subset))
+    return {
+        "average_precision": overall[kept],
+        "kept": kept,
+        "measured_on": "made pairs" if pc.any(headline["is_made"]).as_py() else "labels",
+        "held_out": overall,
+        "by_negative": by_kind,
+    }
+
+
+def headline_pairs(pairs: pa.Table) -> pa.Table:
+    """Return the user's own pairs if they have both labels, and otherwise ours with them."""
+    labelled = pairs.filter(~pc.field("is_made"))
+    return labelled if Ranking.of(labelled).has_both_labels else pairs
+
+
+def ranking_by(pairs: pa.Table, column: str) -> Ranking:
+    return Ranking.of(pairs.rename_columns({column: "score"}))
+
+
+def _figures(pairs: pa.Table) -> dict[str, Any]:
+    rankings = {name: ranking_by(pairs, name) for name in _SCORES if name in pairs.column_names}
+    labels = rankings["new"].labels
+    figures = {name: ranking.average_precision() for name, ranking in rankings.items()}
+    counts = {"true_pairs": int(labels.sum()), "false_pairs": int((~labels).sum())}
+    return figures | {"chance": rankings["new"].chance()} | counts

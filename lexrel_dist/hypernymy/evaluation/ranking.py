@@ -1,0 +1,96 @@
+"""How well scores rank true pairs above false ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.random import default_rng
+from numpy.typing import NDArray
+from sklearn.metrics import average_precision_score, precision_recall_curve
+
+from lexrel_dist.files.columns import code_column
+from lexrel_dist.hypernymy.datasets.pairs import parse_labels
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Labelled pairs with their scores: ``hyponym``, ``hypernym``, ``label`` and ``score``."""
+
+    pairs: pa.Table
+
+    @classmethod
+    def of(cls, scored: pa.Table) -> "Ranking":
+        """Rows with the same terms and label count once, and rows with no label do not count."""
+        labels = parse_labels(scored["label"])
+        if "score" not in scored.column_names:
+            scored = scored.append_column("score", pa.nulls(len(scored), pa.float64()))
+        rows = scored.select(["hyponym", "hypernym", "score"]).append_column("label", labels)
+        if labels.null_count:
+            rows = rows.filter(labels.is_valid())
+        keys = np.zeros(len(rows), np.int64)
+        for name in ("hyponym", "hypernym", "label"):
+            column = code_column(rows[name])
+            keys *= len(column.dictionary)
+            keys += column.indices.to_numpy()
+        firsts = np.unique(keys, return_index=True)[1]
+        return cls(rows if len(firsts) == len(rows) else rows.take(np.sort(firsts)))
+
+    @property
+    def labels(self) -> NDArray[np.bool_]:
+        return np.asarray(self.pairs["label"].to_numpy(), bool)
+
+    @property
+    def scores(self) -> NDArray[np.float64]:
+        """Unscored pairs tie for last place."""
+        lowest = pc.min(self.pairs["score"]).as_py() or 0
+        return np.asarray(self.pairs["score"].fill_null(lowest - 1.0).to_numpy(), np.float64)
+
+    @property
+    def has_both_labels(self) -> bool:
+        return bool(self.labels.any() and not self.labels.all())
+
+    def average_precision(self) -> float | None:
+        """From 0 to 100, with ties sharing a rank. It means nothing unless both labels occur."""
+        if not self.has_both_labels:
+            return None
+        return 100 * float(average_precision_score(self.labels, self.scores))
+
+    def interval(self, resamples: int, seed: int) -> tuple[float, float]:
+        """The middle 95% of the AP when the true and the false pairs are each resampled."""
+        order = np.argsort(-self.scores)  # Once, so that each later sort has nothing to do.
+        labels, scores = self.labels[order], self.scores[order]
+        groups, random = (np.flatnonzero(labels), np.flatnonzero(~labels)), default_rng(seed)
+        figures = []
+        for _ in range(resamples):
+            drawn = np.concatenate([random.choice(group, len(group)) for group in groups])
+            counts = np.bincount(drawn, minlength=len(labels))
+            figures.append(100 * average_precision_score(labels, scores, sample_weight=counts))
+        low, high = np.percentile(figures, [2.5, 97.5])
+        return float(low), float(high)
+
+    def chance(self) -> float | None:
+        """The average precision of giving every pair the same score."""
+        return 100 * float(self.labels.mean()) if self.has_both_labels else None
+
+    def precision_recall(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        precision, recall, _ = precision_recall_curve(self.labels, self.scores)
+        return precision[:-1], recall[:-1]  # The last point is a convention, not a threshold.
+
+    def worst_errors(self, label: bool, count: int) -> pa.Table:
+        """The lowest-ranked true pairs, or the highest-ranked false ones, each with its rank."""
+        worst = best_rows(self.pairs.filter(self.labels == label), count, lowest=label)
+        scores = self.scores
+        ranks = [1 + int((scores > score).sum()) for score in worst["score"].to_pylist()]
+        return worst.append_column("rank", pa.array(ranks, pa.int64()))
+
+
+def best_rows(scored: pa.Table, count: int, lowest: bool = False) -> pa.Table:
+    """Return the rows with the highest or else the lowest scores, the most extreme first."""
+    scores = scored["score"].to_numpy()
+    keys = scores if lowest else -scores  # Rows with no score are NaN, which sorts last.
+    count = min(count, len(scored) - scored["score"].null_count)
+    if not count:
+        return scored[:0]
+    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    return scored.take(rows[np.argsort(keys[rows], kind="stable")[:count]])

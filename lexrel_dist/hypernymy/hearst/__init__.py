@@ -1,0 +1,1 @@
+"""Counting Hearst patterns in text, and scoring by those counts."""

@@ -1,0 +1,1 @@
+"""Asking a masked language model about pairs."""

@@ -1,0 +1,1 @@
+"""The scorers by name. Each module registers its own."""

@@ -1,0 +1,39 @@
+"""The contrast scorer: evidence that x is a kind of y, less evidence of some other relation."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.probing.probes import Prober
+from lexrel_dist.hypernymy.scorers.cues import Cue
+from lexrel_dist.hypernymy.scorers.forms import Forms
+from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
+
+
+@dataclass(frozen=True)
+class Contrast(Scorer):
+    """A sum of cues. Each is a cloze pass, so cost follows distinct terms and not pairs."""
+
+    cues: tuple[Cue, ...]
+    forms: Forms = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for cue in self.cues:
+            for name in set(cue.forms.values()) - set(self.forms):
+                raise LexrelError(
+                    f"The cue '{cue.pattern}' asks for the form '{name}'. Define it under forms "
+                    "in the language's file."
+                )
+
+    def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
+        plans = [cue.plan(pairs, self.forms, prober) for cue in self.cues]
+        return Plan.joining(plans, weighted_sum([1] * len(plans)))
+
+    def settings(self) -> dict[str, Any]:
+        settings: dict[str, Any] = {"scorer": "contrast", "cues": list(map(str, self.cues))}
+        for name in sorted({name for cue in self.cues for name in cue.forms.values()}):
+            settings[name] = hashlib.sha256(repr(self.forms[name]).encode()).hexdigest()[:12]
+        return settings

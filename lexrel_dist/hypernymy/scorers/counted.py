@@ -1,0 +1,83 @@
+"""Scoring with counts of Hearst patterns, alone or beside a language model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel_dist.hypernymy.hearst.pair_counts import Measure, PairCounts
+from lexrel_dist.hypernymy.probing.probes import Prober
+from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores
+
+
+@dataclass(frozen=True)
+class Counted(Scorer):
+    measure: Measure
+    counts: PairCounts
+    sees_hyponym: bool = True
+
+    runs = None
+
+    def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
+        hyponyms, hypernyms = (self.counts.find(pairs[side]) for side in ("hyponym", "hypernym"))
+        faults = {"hypernym is in no counted pair": hypernyms < 0}
+        if not self.sees_hyponym:
+            return Plan.ready(self.counts.matrix.sum(axis=0)[hypernyms], faults)
+        values = self.counts.values(self.measure, hyponyms, hypernyms)
+        return Plan.ready(values, {"hyponym is in no counted pair": hyponyms < 0} | faults)
+
+    def hypernym_only(self) -> Scorer:
+        """How often the term is a hypernym of anything."""
+        return replace(self, measure="count", sees_hyponym=False)
+
+    def settings(self) -> dict[str, Any]:
+        name = self.measure if self.sees_hyponym else f"{self.measure}, hypernym only"
+        rank = {"svd_rank": self.counts.rank} if self.measure == "spmi" else {}
+        return {"scorer": name, "counts": self.counts.checksum} | rank
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """``weight`` times log(1 + measure / ``floor``), which is 0 where the corpus says nothing."""
+
+    measure: Measure
+    floor: float
+    weight: float = 1
+    is_reversed: bool = False
+
+    def of(self, pairs: pa.Table, counts: PairCounts) -> Floats:
+        sides = ("hypernym", "hyponym") if self.is_reversed else ("hyponym", "hypernym")
+        lower, upper = (counts.find(pairs[side]) for side in sides)
+        values = np.maximum(counts.values(self.measure, lower, upper), 0)
+        return self.weight * np.log1p(values / self.floor) * ((lower >= 0) & (upper >= 0))
+
+    def __str__(self) -> str:
+        pair = "y, x" if self.is_reversed else "x, y"
+        return f"{self.weight:+g} log(1 + {self.measure}({pair}) / {self.floor:g})"
+
+
+# Chosen by benchmarks/choose_fusion.py.
+EVIDENCE = (Evidence("spmi", 0.01, 1.9), Evidence("spmi", 0.01, -2.5, is_reversed=True))
+
+
+@dataclass(frozen=True)
+class Fused(Scorer):
+    """A model's score plus the corpus's evidence."""
+
+    model: Scorer
+    counts: PairCounts
+
+    def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
+        evidence = np.sum([each.of(pairs, self.counts) for each in EVIDENCE], axis=0)
+
+        def add(scores: Sequence[Scores]) -> Scores:
+            return Scores(scores[0].values + evidence, scores[0].reasons)
+
+        return Plan.joining([self.model.plan(pairs, prober)], add)
+
+    def settings(self) -> dict[str, Any]:
+        corpus = Counted("spmi", self.counts).settings()
+        evidence = list(map(str, EVIDENCE))
+        return self.model.settings() | corpus | {"scorer": "fused", "evidence": evidence}

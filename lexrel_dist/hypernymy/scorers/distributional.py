@@ -1,0 +1,86 @@
+"""Scoring with word vectors: a hypernym is similar to its hyponym, and more general."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexrel_dist.files.columns import code_column
+from lexrel_dist.hypernymy.probing.probes import Prober
+from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer
+from lexrel_dist.vectors.word_vectors import WordVectors
+
+VectorScorerName = Literal["dive", "delta_s", "word2vec", "word2vec_delta_s"]
+
+# DIVE leaves rare words at zero. This gives them a direction, and moves no other word.
+_NUDGE = 1e-8
+_PAIRS_AT_ONCE = 20_000
+
+
+@dataclass(frozen=True)
+class Embedding:
+    vectors: WordVectors
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Distributional(Scorer):
+    """The cosine under ``similarity`` times ΔS under ``generality``, or one of the two alone.
+
+    ΔS is the sum of the hypernym's vector less that of the hyponym's.
+    """
+
+    name: str
+    similarity: Embedding | None = None
+    generality: Embedding | None = None
+    sees_hyponym: bool = True
+
+    runs = None
+
+    def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
+        values = np.ones(len(pairs))
+        unknown = np.zeros((2, len(pairs)), bool)
+        for embedding, factor in ((self.similarity, _cosine), (self.generality, _delta_s)):
+            if embedding is None:
+                continue
+            for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+                part = slice(start, start + _PAIRS_AT_ONCE)
+                (x, has_x), (y, has_y) = self._sides(embedding.vectors, pairs[part])
+                values[part] *= factor(x, y)
+                unknown[:, part] |= [~has_x, ~has_y]
+        return Plan.ready(
+            values, {"hyponym has no vector": unknown[0], "hypernym has no vector": unknown[1]}
+        )
+
+    def hypernym_only(self) -> Scorer:
+        """The mean of all words stands in for the hyponym."""
+        return replace(self, sees_hyponym=False)
+
+    def settings(self) -> dict[str, Any]:
+        checksums = dict.fromkeys(e.checksum for e in (self.generality, self.similarity) if e)
+        name = self.name if self.sees_hyponym else f"{self.name}, hypernym only"
+        keys = ("vectors", "word2vec_vectors")
+        return {"scorer": name} | dict(zip(keys, checksums, strict=False))
+
+    def _sides(
+        self, vectors: WordVectors, pairs: pa.Table
+    ) -> list[tuple[Floats, NDArray[np.bool_]]]:
+        sides = []
+        for side in ("hyponym", "hypernym"):
+            terms = code_column(pairs[side].cast(pa.string()))
+            matrix, known = vectors.of_terms(terms.dictionary.to_pylist())
+            sides.append((matrix[terms.indices.to_numpy()], known[terms.indices.to_numpy()]))
+        if not self.sees_hyponym:
+            sides[0] = vectors.matrix.mean(axis=0, dtype=float)[None], np.ones(len(pairs), bool)
+        return sides
+
+
+def _cosine(x: Floats, y: Floats) -> Floats:
+    x, y = x + _NUDGE, y + _NUDGE
+    return (x * y).sum(axis=1) / (np.linalg.norm(x, axis=1) * np.linalg.norm(y, axis=1))
+
+
+def _delta_s(x: Floats, y: Floats) -> Floats:
+    return y.sum(axis=1) - x.sum(axis=1)

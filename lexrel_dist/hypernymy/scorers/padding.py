@@ -1,0 +1,97 @@
+"""Random word pairs that even out the groups from which BHearst estimates its normaliser."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import wordfreq
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.probing.templates import Template
+from lexrel_dist.models.tokenizer import Ints
+
+log = logging.getLogger(__name__)
+
+# Pairs are drawn in blocks that depend on no dataset, so all datasets share them in the store.
+# They grow, so a large set needs few of them, but slowly, so little of the last one is wasted.
+_SMALLEST_BLOCK, _GROWTH = 128, 1 / 8
+_FREQUENT_WORDS = 100_000
+
+
+@dataclass(frozen=True)
+class Block:
+    """Random pairs of one length, of which the first ``needed`` count."""
+
+    pairs: pa.Table
+    length: int
+    needed: int
+
+
+@dataclass(frozen=True)
+class Padding:
+    """Draws from ``vocabulary`` or, without one, from the language's most frequent words."""
+
+    language: str
+    vocabulary: Sequence[str] | None = None
+    seed: int = 0
+
+    def blocks(self, lengths: Ints, template: Template) -> list[Block]:
+        """The pairs that make every length in ``lengths`` as common as the commonest."""
+        hyponyms, hypernyms = (self._by_length(template, slot) for slot in ("hyponym", "hypernym"))
+        present, counts = np.unique(lengths, return_counts=True)
+        blocks = []
+        for length, missing in zip(present, counts.max(initial=0) - counts, strict=True):
+            splits = [
+                (hyponyms[n], hypernyms[length - n]) for n in hyponyms if length - n in hypernyms
+            ]
+            if missing and not splits:
+                log.warning("No two vocabulary words make %d pieces: not padded.", length)
+                continue
+            start = 0
+            while start < missing:
+                size = max(_SMALLEST_BLOCK, int(start * _GROWTH))
+                pairs = _draw(splits, size, np.random.default_rng([self.seed, length, start]))
+                blocks.append(Block(pairs, length, min(size, missing - start)))
+                start += size
+        return blocks
+
+    def settings(self) -> dict[str, Any]:
+        checksum = hashlib.sha256("\n".join(self._words).encode()).hexdigest()[:12]
+        return {"vocabulary": f"{len(self._words)} words@{checksum}", "seed": self.seed}
+
+    @cached_property
+    def _words(self) -> list[str]:
+        if self.vocabulary is not None:
+            return sorted(set(self.vocabulary))
+        if self.language not in wordfreq.available_languages():
+            raise LexrelError(
+                f"There is no built-in word list for '{self.language}'. Pass vocabulary=FILE."
+            )
+        return sorted(filter(str.isalpha, wordfreq.top_n_list(self.language, _FREQUENT_WORDS)))
+
+    def _by_length(self, template: Template, slot: str) -> dict[int, list[str]]:
+        pieces = template.pieces(self._words, slot)
+        usable = np.flatnonzero(~pieces.unknown & (pieces.lengths > 0))
+        words: dict[int, list[str]] = {}
+        for row in usable:
+            words.setdefault(int(pieces.lengths[row]), []).append(self._words[row])
+        return dict(sorted(words.items()))
+
+
+def _draw(
+    splits: list[tuple[list[str], list[str]]], size: int, random: np.random.Generator
+) -> pa.Table:
+    """A uniform sample of the pairs that any of the ``splits`` can make."""
+    sizes = np.array([len(hyponyms) * len(hypernyms) for hyponyms, hypernyms in splits])
+    chosen = [splits[index] for index in random.choice(len(splits), size, p=sizes / sizes.sum())]
+    return pa.table(
+        {
+            "hyponym": [words[random.integers(len(words))] for words, _ in chosen],
+            "hypernym": [words[random.integers(len(words))] for _, words in chosen],
+        }
+    )

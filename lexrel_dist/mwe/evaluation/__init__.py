@@ -1,0 +1,1 @@
+"""Measuring expressions and translations against gold data and judges."""

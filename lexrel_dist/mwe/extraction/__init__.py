@@ -1,0 +1,1 @@
+"""Finding and measuring candidate expressions."""

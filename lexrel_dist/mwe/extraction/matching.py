@@ -1,0 +1,141 @@
+"""Finding patterns in tagged sentences, in time linear in their length whatever the gaps."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any, Literal
+
+import numba
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lexrel_dist.mwe.patterns.automaton import Automaton
+from lexrel_dist.mwe.patterns.model import Condition, Edge, Group, Word
+from lexrel_dist.text.tagged.sentences import Sentences
+
+Extent = Literal["shortest", "longest"]
+Flags = NDArray[np.bool_]
+
+MOST_WORDS = 32
+MATCHES = pa.schema({"row": pa.int64(), "expression": pa.string(), "words": pa.list_(pa.int32())})
+
+
+def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
+    """Each pattern's match from each start, if it keeps two words or more, in order of text.
+
+    ``words`` are indices into the sentence at ``row``, in the order of the expression. Words
+    that several patterns or starts find count once.
+    """
+    text = _Text(sentences)
+    found: dict[tuple[int, ...], list[int]] = {}
+    for pattern in patterns:
+        for tokens in text.matches(Automaton.of(pattern), extent):
+            found.setdefault(tuple(sorted(tokens)), tokens)
+    tokens = pa.array([found[key] for key in sorted(found)], pa.list_(pa.int64()))
+    flat, offsets = tokens.flatten().to_numpy(), tokens.offsets
+    rows = np.searchsorted(sentences.starts, flat, "right") - 1
+    lemmas = pa.ListArray.from_arrays(offsets, sentences.column("lemma").take(flat))
+    words = pa.ListArray.from_arrays(offsets, (flat - sentences.starts[rows]).astype(np.int32))
+    return pa.table([rows[offsets.to_numpy()[:-1]], pc.binary_join(lemmas, " "), words], MATCHES)
+
+
+class _Text:
+    """The tokens end to end, with a mark before and after each sentence."""
+
+    def __init__(self, sentences: Sentences) -> None:
+        self._bounds = sentences.starts + 2 * np.arange(len(sentences) + 1)
+        self._edges = {"^": self._bounds[:-1], "$": self._bounds[1:] - 1}
+        self._is_word = np.ones(self._bounds[-1], bool)
+        self._is_word[np.concatenate(list(self._edges.values()))] = False
+        self._token_at = np.cumsum(self._is_word) - 1
+        self._encoded = cache(lambda name: sentences.column(name).dictionary_encode())
+        self._satisfying = cache(self._find_satisfying)
+
+    def matches(self, automaton: Automaton, extent: Extent) -> Iterator[list[int]]:
+        states = range(len(automaton.states))
+        nodes, is_kept, goes_first = zip(*automaton.states, strict=True)
+        distinct = list(dict.fromkeys(nodes))
+        moves = [sorted(each) for each in automaton.following]
+        places, ends = _scan(
+            np.stack([self._accepted_by(node) for node in distinct]),
+            np.array([distinct.index(node) for node in nodes]),
+            np.array([is_kept, goes_first, [state in automaton.ends for state in states]]),
+            np.array(sorted(automaton.starts)),
+            np.array([state for each in moves for state in each], np.int64),
+            np.cumsum([0, *map(len, moves)]),
+            self._bounds,
+            extent == "longest",
+        )
+        tokens = self._token_at[places].tolist()
+        return (tokens[start:stop] for start, stop in pairwise(ends.tolist()))
+
+    def _accepted_by(self, node: Word | Edge) -> Flags:
+        accepted = np.zeros(len(self._is_word), bool)
+        if isinstance(node, Edge):
+            accepted[self._edges[node.mark]] = True
+        else:
+            accepted[self._is_word] = np.all([*map(self._satisfying, node.conditions)], axis=0)
+        return accepted
+
+    def _find_satisfying(self, condition: Condition) -> Flags:
+        column = self._encoded("form" if condition.attribute == "surface" else condition.attribute)
+        matches = map(re.compile(condition.regex).fullmatch, column.dictionary.to_pylist())
+        return (np.fromiter(map(bool, matches), bool) != condition.negated)[column.indices]
+
+
+@numba.njit(cache=True)
+def _scan(
+    accepted: Any,
+    node_of: Any,
+    flags: Any,
+    starts: Any,
+    moves: Any,
+    first_move: Any,
+    bounds: Any,
+    longest: bool,
+) -> tuple[Any, Any]:
+    """The kept places of all matches end to end, and where each match ends among them.
+
+    Going backwards, each pair of a place and a state learns the best end that it can reach and
+    the next kept word on the way there. So no start scans forward, and no gap is walked twice.
+    """
+    is_kept, goes_first, is_end = flags[0], flags[1], flags[2]
+    size, sign = len(node_of), -1 if longest else 1
+    never = len(accepted[0]) + 1
+    places, ends = [0][:0], [0]
+    for sentence in range(len(bounds) - 1):
+        opening, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
+        cost, cost_after = np.full(size, never), np.full(size, never)
+        # Kept words form chains: a link is a place, its state, and the number of the next link.
+        links = [(0, 0, 0)][:0]
+        link, link_after = np.full(size, -1), np.full(size, -1)
+        for place in range(opening + length - 1, opening - 1, -1):
+            cost, cost_after, link, link_after = cost_after, cost, link_after, link
+            for state in range(size):
+                cost[state], link[state] = never, -1
+                if not accepted[node_of[state], place]:
+                    continue
+                if is_end[state]:
+                    cost[state] = sign * place
+                for move in range(first_move[state], first_move[state + 1]):
+                    if cost_after[moves[move]] < cost[state]:
+                        cost[state], link[state] = cost_after[moves[move]], link_after[moves[move]]
+                if is_kept[state] and cost[state] != never:
+                    links.append((place, state, link[state]))
+                    link[state] = len(links) - 1
+            best = starts[0]
+            for state in starts:
+                best = state if cost[state] < cost[best] else best
+            at, front = link[best] if cost[best] != never else -1, len(places)
+            while at >= 0 and len(places) - ends[-1] <= MOST_WORDS:
+                kept, state, at = links[at]
+                places.insert(front if goes_first[state] else len(places), kept)
+                front += goes_first[state]
+            if 2 <= len(places) - ends[-1] <= MOST_WORDS:
+                ends.append(len(places))
+            while len(places) > ends[-1]:
+                places.pop()
+    return np.array(places), np.array(ends)

@@ -1,0 +1,55 @@
+"""An occurrence of an expression, with its sentence and that sentence's translation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel_dist.text.tagged.sentences import Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Occurrence:
+    """``words`` index ``source``, and ``translated_by`` index ``target``, as an entry orders them.
+
+    ``strength`` is how sure the method is of that translation, from 0 to 1.
+    """
+
+    number: int
+    expression: str
+    words: Sequence[int]
+    source: Sentence
+    target: Sentence = ()
+    translated_by: Sequence[int] = ()
+    strength: float = 1
+
+    @classmethod
+    def all_of(
+        cls,
+        occurrences: pa.Table,
+        sources: Mapping[int, Sentence],
+        targets: Mapping[int, Sentence] | None = None,
+    ) -> list["Occurrence"]:
+        columns = occurrences.select(["sentence", "expression", "words"]).to_pydict().values()
+        return [
+            cls(number, expression, words, sources[number], targets[number] if targets else ())
+            for number, expression, words in zip(*columns, strict=True)
+        ]
+
+    @property
+    def translation(self) -> str:
+        """Lemmas, like an expression, but for a participle as in *be injured*. It may be empty."""
+        tokens = [self.target[at] for at in self.translated_by]
+        words = [token.lemma for token in tokens]
+        if [token.upos for token in tokens[:2]] == ["AUX", "VERB"]:
+            words[1] = tokens[1].form.lower()
+        return " ".join(words)
+
+
+def first_of_each(occurrences: pa.Table, expressions: pa.ChunkedArray, count: int) -> pa.Table:
+    """The first ``count`` occurrences of each of the expressions."""
+    wanted = occurrences.filter(pc.is_in(occurrences["expression"], expressions))
+    numbered = pa.table({"expression": wanted["expression"], "row": pa.arange(0, len(wanted))})
+    rows = numbered.group_by("expression", use_threads=False).aggregate([("row", "list")])
+    return wanted.take(pc.list_flatten(pc.list_slice(rows["row_list"], 0, count)))

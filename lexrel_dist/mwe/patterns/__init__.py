@@ -1,0 +1,1 @@
+"""The language of patterns over tagged words."""

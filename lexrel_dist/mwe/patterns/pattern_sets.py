@@ -1,0 +1,76 @@
+"""The value of ``patterns=``: presets, n-grams, patterns as typed, or files of them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+
+from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.files.locations import Location, chunks_of
+from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.xml import records
+from lexrel_dist.mwe.patterns.automaton import Automaton
+from lexrel_dist.mwe.patterns.model import Group, PatternError
+from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
+from lexrel_dist.mwe.patterns.xml_syntax import pattern_from
+from lexrel_dist.text.word_lists import PATTERN_HEADINGS
+
+_NGRAMS: dict[str, tuple[str, ...]] = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
+_NGRAMS["ngrams"] = tuple(text for (text,) in _NGRAMS.values())
+_STARTS_A_PATTERN = tuple("[(^")
+
+
+def pattern_set(
+    given: str | Sequence[str], presets: Mapping[str, Sequence[str]], encoding: str
+) -> list[Group]:
+    named = {**_NGRAMS, **presets}
+    if isinstance(given, str):
+        given = given.split(",") if set(given.split(",")) <= named.keys() else [given]
+    patterns: list[Group] = []
+    for item in given:
+        if item in named:
+            patterns += [_typed(f"The preset {item}", text) for text in named[item]]
+        elif item.startswith(_STARTS_A_PATTERN) and not item.lower().endswith((".txt", ".xml")):
+            patterns.append(_typed(f"The pattern {item[:80]}", item))
+        elif (file := Location.parse(item)).is_file():
+            patterns += _in_file(file, encoding)
+        else:
+            raise LexrelError(
+                f"'{item}' is not a preset, a file or a pattern such as '[lemma=dar] [pos=NOUN]'."
+                f"{did_you_mean(item, named)} The presets are {', '.join(named)}."
+            )
+    return patterns
+
+
+def _in_file(file: Location, encoding: str) -> list[Group]:
+    with file.open() as stream:
+        is_xml = stream.read(1000).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
+    if not (patterns := list(_in_xml(file) if is_xml else _in_lines(file, encoding))):
+        raise LexrelError(f"{file} has no patterns. docs/expressions.md shows both syntaxes.")
+    return patterns
+
+
+def _in_xml(file: Location) -> Iterator[Group]:
+    with file.open() as stream:
+        for root in records(str(file), chunks_of(stream), "patterns"):
+            for number, element in enumerate(root, 1):
+                yield _checked(f"{file}, pattern {number}", partial(pattern_from, element))
+
+
+def _in_lines(file: Location, encoding: str) -> Iterator[Group]:
+    for line, cells in read_rows(file, encoding, delimiter="\t"):
+        text = re.sub(r"(^|\s)#(\s.*|$)|^#.*|[,;]+$", "", " ".join(cells)).strip()
+        if text and fold(text) not in PATTERN_HEADINGS:
+            yield _typed(f"{file}, line {line}", text)
+
+
+def _typed(where: str, text: str) -> Group:
+    return _checked(where, partial(parse_pattern, unicodedata.normalize("NFC", text)))
+
+
+def _checked(where: str, read: Callable[[], Group]) -> Group:
+    try:
+        Automaton.of(pattern := read())
+    except PatternError as error:
+        raise LexrelError(f"{where}: {error}. docs/expressions.md has the syntax.") from error
+    return pattern

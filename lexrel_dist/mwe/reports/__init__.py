@@ -1,0 +1,1 @@
+"""The page, the sheet and the termbase that the expression jobs write."""

@@ -1,0 +1,1 @@
+"""Translating expressions in a parallel text."""

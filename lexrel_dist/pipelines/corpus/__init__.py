@@ -1,0 +1,1 @@
+"""The jobs that clean and count a corpus, and train vectors on it."""

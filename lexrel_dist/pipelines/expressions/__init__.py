@@ -1,0 +1,1 @@
+"""The jobs that extract, translate and evaluate expressions."""

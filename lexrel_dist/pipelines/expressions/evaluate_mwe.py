@@ -1,0 +1,147 @@
+"""Scoring the result of ``extract_mwe`` or ``translate_mwe``."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import is_text
+from lexrel_dist.files.text import MAX_LINE_LENGTH, read_lines
+from lexrel_dist.mwe.evaluation.agreement import judged_measures
+from lexrel_dist.mwe.evaluation.gold_lexicon import gold_lexicon_measures, read_gold_lexicon
+from lexrel_dist.mwe.evaluation.marked_text import MarkedText, marked_text_measures
+from lexrel_dist.mwe.evaluation.word_links import LINKS, link_measures, read_links
+from lexrel_dist.mwe.extraction.measures import MEASURES
+from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
+from lexrel_dist.pipelines.expressions.extract_mwe import CANDIDATES, OCCURRENCES, REPORT
+from lexrel_dist.pipelines.expressions.translate_mwe import LEXICON
+from lexrel_dist.pipelines.settings import JobSettings, Several
+from lexrel_dist.review.judgements import Judge, read_sheet
+from lexrel_dist.review.page import render
+from lexrel_dist.store.results import RUN_RECORD, check_out, json_bytes, write_results
+from lexrel_dist.text.tagged.reading import numbered_lines
+
+Sections = dict[str, dict[str, Any]]
+
+_METRICS = "metrics.json"
+_LINES_SAMPLED = 100
+_BELOW_ANY_SCORE = -1e300
+
+
+@dataclass(frozen=True)
+class EvaluationSettings(JobSettings):
+    result: str
+    gold: str | None
+    sheets: Several[str] | None
+    categories: Several[str]
+
+
+@dataclass(frozen=True)
+class _Result:
+    folder: Location
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        try:
+            record = json.loads((self.folder / RUN_RECORD).read_bytes())
+            if record["job"] in ("extract_mwe", "translate_mwe"):
+                return record["settings"]
+        except (KeyError, OSError, TypeError, ValueError):
+            pass
+        raise LexrelError(
+            f"{self.folder} is not the out folder of extract_mwe or translate_mwe: it has no "
+            f"{RUN_RECORD} of theirs. Pass that folder as result=."
+        )
+
+    @property
+    def is_bilingual(self) -> bool:
+        return "method" in self.settings
+
+    def rows(self, name: str) -> list[dict[str, str]]:
+        header, *rows = (line.rstrip("\n").split("\t") for line in read_lines(self.folder / name))
+        return [dict(zip(header, row, strict=False)) for row in rows]
+
+    def expressions(self) -> list[str]:
+        return [row["expression"] for row in self.rows(CANDIDATES)]
+
+    def figures(self) -> dict[str, dict[str, float]]:
+        names = ["count", *MEASURES, *["bilingual"] * self.is_bilingual]
+        try:
+            return {
+                row["expression"]: {name: float(row[name] or _BELOW_ANY_SCORE) for name in names}
+                for row in self.rows(CANDIDATES)
+            }
+        except (KeyError, ValueError) as error:
+            raise LexrelError(
+                f"{self.folder / CANDIDATES} is not as its job wrote it ({error}), as happens when "
+                "a spreadsheet saves it. Run that job again."
+            ) from error
+
+    def pairs(self) -> list[tuple[str, str]]:
+        rows = self.rows(LEXICON) if self.is_bilingual else []
+        return [(row["expression"], row["translation"]) for row in rows]
+
+
+def evaluate_mwe(settings: EvaluationSettings) -> tuple[Sections, Location]:
+    out, result = Location.parse(settings.out), _Result(Location.parse(settings.result))
+    if bool(settings.gold) == bool(settings.sheets):
+        raise LexrelError("Pass either gold=FILE or sheets=FILE,FILE. --help has an example.")
+    record = {key: getattr(settings, key) for key in EvaluationSettings.__annotations__}
+    record["method"] = result.settings.get("method")
+    check_out(out, [_METRICS, REPORT], inputs=[settings.gold, str(result.folder / REPORT)])
+    if settings.gold:
+        sections = _against_gold(result, Location.parse(settings.gold), settings)
+    else:
+        sections = _against_judges(result, _judges(settings))
+    report = render(
+        "mwe/reports/measures.html",
+        title=f"Evaluation of {result.folder.name}",
+        sections=sections,
+        settings=record,
+    )
+    files = {_METRICS: json_bytes(sections | {"settings": record}), REPORT: report}
+    write_results(out, "evaluate_mwe", files, record)
+    return sections, out / REPORT
+
+
+def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
+    gold.require_file()
+    lines = numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
+    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
+    if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
+        text = MarkedText.read(str(gold), lines, settings.categories)
+        patterns = list(map(parse_pattern, result.settings["patterns_run"]))
+        return marked_text_measures(text, patterns, result.settings["match"], result.figures())
+    if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
+        lexicon = read_gold_lexicon(gold, settings.encoding)
+        return gold_lexicon_measures(lexicon, result.expressions(), result.pairs())
+    if not result.is_bilingual:
+        raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
+    links = read_links(str(gold), lines)
+    return link_measures(result.rows(OCCURRENCES), links, result.settings["particles"])
+
+
+def _judges(settings: EvaluationSettings) -> list[Judge]:
+    files = []
+    for given in map(Location.parse, settings.sheets or ()):
+        is_folder = given.is_folder()
+        found = [] if given.is_file() else given.fs.glob(given.path + "/*" * is_folder)
+        # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
+        sheets = [Location(given.fs, p) for p in sorted(found) if "/~$" not in p and "/.~" not in p]
+        files += sheets or [given]
+    return [read_sheet(file, settings.encoding) for file in dict.fromkeys(files)]
+
+
+def _against_judges(result: _Result, judges: list[Judge]) -> Sections:
+    expressions, pairs = result.expressions(), result.pairs()
+    known = {*expressions, *pairs}
+    for judge in judges:
+        if others := [x for x in (*judge.expressions, *judge.translations) if x not in known]:
+            raise LexrelError(
+                f"{judge.name} judges {others[0]!r}, which is not in {result.folder}. Pass the "
+                "result that the sheet came from, and leave its first two columns as they were."
+            )
+    return judged_measures(judges, expressions, pairs)

@@ -1,0 +1,1 @@
+"""The jobs that score, discover and count hypernyms."""

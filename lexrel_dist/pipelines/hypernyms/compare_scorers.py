@@ -1,0 +1,111 @@
+"""Several scorers on several labelled sets, beside two controls, in one report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import pyarrow as pa
+from pydantic import PositiveInt
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.datasets.variants import sample_rows
+from lexrel_dist.hypernymy.evaluation.comparison import measures, standings
+from lexrel_dist.hypernymy.evaluation.ranking import Ranking
+from lexrel_dist.hypernymy.probing.patterns import Pattern
+from lexrel_dist.hypernymy.reports.comparison_page import comparison_report
+from lexrel_dist.hypernymy.scorers.bhearst import BHearst
+from lexrel_dist.hypernymy.scorers.choice import ScorerName, control_for
+from lexrel_dist.hypernymy.scorers.choosing import make_scorers, patterns_from
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.hypernyms.bhearst_analysis import analyse
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled, set_names
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
+from lexrel_dist.pipelines.settings import ScorerSettings, Several
+from lexrel_dist.store.results import check_out, json_bytes, write_results
+
+CONTROLS = ("hypernym_only", "chance")
+
+
+@dataclass(frozen=True)
+class ComparisonSettings(ScorerSettings):
+    datasets: Several[str]
+    scorers: Several[ScorerName] | None
+    sample: PositiveInt | None
+    analysis: bool
+    development: str | None
+    resamples: PositiveInt
+
+
+def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
+    """The content of ``metrics.json``."""
+    out = Location.parse(settings.out)
+    check_out(out, ["metrics.json", "report.html"], inputs=settings.datasets)
+    sets = {name: _sample(name, settings) for name in set_names(settings.datasets, settings)}
+    scorers = make_scorers(
+        _names(settings), settings, settings.language, settings.model, settings.seed
+    )
+    bhearst = scorers.get("bhearst") if settings.analysis else None
+    development = settings.development if bhearst else None
+    development_rows = _sample(development, settings) if development else None
+    compared = list(scorers.values())
+    scorers["hypernym_only"] = control_for(settings.language, compared)
+    metrics: dict[str, Any] = {}
+    with open_prober(settings) as prober:
+        work = [(scorer, rows) for rows in sets.values() for scorer in scorers.values()]
+        scored = iter(score_tables(work, prober))
+        if isinstance(bhearst, BHearst):
+            texts = (
+                patterns_from(settings.patterns, settings.with_encoding)
+                or settings.language.patterns
+            )
+            patterns = [Pattern.parse(text) for text in texts]
+            metrics["bhearst"] = analyse(bhearst, patterns, development_rows, sets, prober)
+    results = {name: _results({s: next(scored) for s in scorers}, settings) for name in sets}
+    signature = prober.settings(compared) | {
+        "sample": settings.sample,
+        "seed": settings.seed,
+        "resamples": settings.resamples,
+        "development": development,
+        "scorers": {name: scorer.settings() for name, scorer in scorers.items()},
+    }
+    metrics = {"summary": _summary(results), "datasets": results, **metrics, "settings": signature}
+    files = {"metrics.json": json_bytes(metrics), "report.html": comparison_report(metrics)}
+    write_results(out, "compare_scorers", files, signature)
+    return metrics
+
+
+def _names(settings: ComparisonSettings) -> Sequence[ScorerName]:
+    if settings.scorers:
+        return settings.scorers
+    masked: list[ScorerName] = ["contrast", "cloze", "bhearst"]
+    is_wanted = settings.weights or not settings.are_for_masked_model(settings.model)
+    return ["learned", *masked] if is_wanted else masked
+
+
+def _sample(name: str, settings: ComparisonSettings) -> pa.Table:
+    rows = sample_rows(load_labelled(name, settings), settings.sample, settings.seed)
+    if not Ranking.of(rows).has_both_labels:
+        remedy = "Raise sample=, or leave the set out." if settings.sample else "Leave it out."
+        raise LexrelError(f"{name} needs both true and false pairs to be compared on. {remedy}")
+    return rows
+
+
+def _results(scored: dict[str, pa.Table], settings: ComparisonSettings) -> dict[str, Any]:
+    rows = scored["hypernym_only"]
+    figures = {name: measures(t, settings.resamples, settings.seed) for name, t in scored.items()}
+    # Every resample of a constant has the same AP.
+    figures["chance"] = measures(rows.set_column(2, "score", pa.repeat(0.0, len(rows))), 1, 0)
+    labels = Ranking.of(rows).labels
+    return {"pairs": len(labels), "positives": int(labels.sum()), "scorers": figures}
+
+
+def _summary(results: dict[str, dict[str, Any]]) -> dict[str, dict[str, float]]:
+    """The controls get a mean but no rank, so that the table can be set beside the paper's."""
+    figures = {
+        name: [result["scorers"][name]["average_precision"] for result in results.values()]
+        for name in next(iter(results.values()))["scorers"]
+    }
+    controls = {name: {"mean": fmean(figures.pop(name))} for name in CONTROLS}
+    return standings(figures) | controls

@@ -1,0 +1,165 @@
+"""Training the learned scorer's head on a user's pairs or on a lexicon."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import PositiveInt
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.columns import look_up
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.datasets.pairs import TERMS, PairFile
+from lexrel_dist.hypernymy.evaluation.held_out import headline_pairs, held_out_metrics, ranking_by
+from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
+from lexrel_dist.hypernymy.learned.validation import Validated, check_size, train_and_validate
+from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
+from lexrel_dist.hypernymy.reports.training_page import training_report
+from lexrel_dist.models.devices import count_gpus
+from lexrel_dist.models.runtime import Device
+from lexrel_dist.models.terms import EMPTY, TOO_LONG, EncoderId, term_key
+from lexrel_dist.pipelines.hypernyms.build_dataset import LexiconSettings, read_lexicon
+from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs, open_pairs, set_names
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
+from lexrel_dist.pipelines.settings import ModelSettings, Several
+from lexrel_dist.store.results import check_out, json_bytes, write_results
+
+_FILES = (FILE, "metrics.json", "report.html", "held_out.tsv")
+_FROM_SCRATCH = "none"
+_USUAL_ENCODER, _USUAL_LAYER = "sentence-transformers/LaBSE", 6
+
+
+@dataclass(frozen=True)
+class TrainingSettings(ModelSettings, LexiconSettings):
+    pairs: str | None
+    weights: str | None
+    layer: PositiveInt | None
+    steps: PositiveInt | None
+    exclude: Several[str] | None
+
+
+@dataclass(frozen=True)
+class Trained:
+    """``metrics`` is the content of ``metrics.json``, and ``held_out`` the pairs behind it."""
+
+    metrics: dict[str, Any]
+    held_out: pa.Table
+    out: Location
+
+
+def train_scorer(settings: TrainingSettings) -> Trained:
+    if bool(settings.pairs) == bool(settings.source):
+        raise LexrelError(
+            "Pass either pairs=FILE, or a lexicon as source=wordnet, conceptnet or ontopt with "
+            "input=FILE."
+        )
+    check_training_out(settings)
+    excluded = [load_pairs(name, settings) for name in set_names(settings.exclude or (), settings)]
+    exclusions = Exclusions.of_test_sets(excluded)
+    if not settings.pairs:
+        source = Source.of_lexicon(read_lexicon(settings), settings.language.code)
+        title = Location.parse(settings.input or str(settings.source)).name
+        return train_and_report(Examples([source], exclusions), title, settings)
+
+    tables = open_pairs(settings.pairs, settings)
+    rows = pa.concat_tables(tables)
+    lines = tables.line_numbers() if isinstance(tables, PairFile) else 1 + np.arange(len(rows))
+    places: dict[str, tuple[str, str]] = {}
+    for line, row in zip(lines, rows.select(TERMS).to_pylist(), strict=True):
+        for side, term in row.items():
+            places.setdefault(term_key(term), (f"{settings.pairs}, line {line}", side))
+    _refuse_faults({"": EMPTY}, places)
+    examples = Examples([Source.of_pairs(rows, settings.pairs)], exclusions)
+    return train_and_report(examples, Location.parse(settings.pairs).name, settings, places)
+
+
+def check_training_out(settings: TrainingSettings) -> None:
+    start = f"{settings.weights}/{FILE}" if settings.weights else None
+    inputs = [settings.pairs, settings.input, settings.weights, start, *(settings.exclude or ())]
+    check_out(Location.parse(settings.out), _FILES, inputs)
+
+
+def train_and_report(
+    examples: Examples,
+    title: str,
+    settings: TrainingSettings,
+    places: Mapping[str, tuple[str, str]] | None = None,
+) -> Trained:
+    """Train, and write ``out``. ``places`` has the line and the side of each term in a file."""
+    check_size(examples, title)
+    start, encoder = _starting_point(settings)
+    with open_prober(settings) as prober:
+        encoded = pa.concat_tables(prober.encode_terms(encoder, examples.terms))
+    encoded = encoded.take(np.argsort(look_up(encoded["term"], examples.row_of)))
+    unusable = encoded.filter(pc.field("reason").is_valid())
+    faults = {row["term"]: row["reason"] for row in unusable.to_pylist()}
+    _refuse_faults(faults, places or {})
+    examples = examples.hiding(examples.mask_of(faults))
+    check_size(examples, title)
+
+    device: Device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
+    head = start.head if start else None
+    validated = train_and_validate(examples, encoded, head, device, settings.seed, settings.steps)
+    metrics = held_out_metrics(validated.pairs)
+    weights = _better_weights(validated, metrics, start, start.encoder if start else encoder)
+    metrics["training"] = {
+        "true_pairs": validated.true_pairs,
+        "false_pairs": len(examples.labelled_false()[0]),
+        "terms": len(examples.terms),
+        "terms_left_out": len(faults),
+        "held_out_terms": validated.held_out_terms,
+        "folds": validated.folds,
+    }
+    metrics["settings"] = {
+        "weights": weights.checksum,
+        "started_from": settings.weights or "shipped",
+        "encoder": f"{encoder.name}, layer {encoder.layer}",
+        **asdict(validated.schedule),
+        "device": device,
+        "seed": settings.seed,
+    }
+    held_out = validated.pairs.drop_columns("source")
+    files = {
+        "held_out.tsv": tsv_bytes(held_out),
+        FILE: weights.to_bytes(),
+        "metrics.json": json_bytes(metrics),
+        "report.html": training_report(title, metrics, validated.pairs),
+    }
+    out = Location.parse(settings.out)
+    write_results(out, "train_scorer", files, metrics["settings"])
+    return Trained(metrics, validated.pairs, out)
+
+
+def _starting_point(settings: TrainingSettings) -> tuple[Weights | None, EncoderId]:
+    if settings.weights == _FROM_SCRATCH:
+        name, layer = settings.model or _USUAL_ENCODER, settings.layer or _USUAL_LAYER
+        return None, EncoderId.of(name, layer)
+    start = load_weights(settings.weights)
+    if settings.layer not in (None, start.encoder.layer):
+        raise LexrelError(
+            f"The weights were made for layer {start.encoder.layer}. Leave layer= out, or start "
+            "afresh with weights=none."
+        )
+    return start, start.encoder.at(settings.model)
+
+
+def _refuse_faults(faults: Mapping[str, str], places: Mapping[str, tuple[str, str]]) -> None:
+    """An empty or overlong term is a slip in the file. One that the model cannot read is not."""
+    for term, (place, side) in places.items():
+        if faults.get(term) in (EMPTY, TOO_LONG):
+            raise LexrelError(f"{place}: {faults[term].format(side)}. Mend or remove the row.")
+
+
+def _better_weights(
+    validated: Validated, metrics: dict[str, Any], start: Weights | None, encoder: EncoderId
+) -> Weights:
+    """Calibrate the new head or, if training made it worse, the one that it started from."""
+    head = start.head if start and metrics["kept"] == "start" else validated.head
+    scored = ranking_by(headline_pairs(validated.pairs), metrics["kept"]).pairs
+    curve = Calibration.fit_logistic(scored, start.calibration if start else None)
+    return Weights(head, encoder, curve)

@@ -1,0 +1,1 @@
+"""The jobs that publish, roll back and prune releases."""

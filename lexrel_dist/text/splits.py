@@ -1,0 +1,181 @@
+"""Splitting a large file at the starts of documents, so that tasks can read it side by side."""
+
+import bz2
+import io
+import lzma
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import IO, Any, Literal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from fsspec.utils import infer_compression
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.text import DAMAGED_ARCHIVE
+from lexrel_dist.files.unpacking import within_limit
+from lexrel_dist.text.formats import FORMATS, FormatName, Source, detect_format
+
+SPLIT_BYTES = 32 * 2**20
+_BZ2_RATIO = 4
+_MOST_BYTES_REREAD = 2**30
+_DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "xz": lzma.LZMADecompressor}
+_HEAD_BYTES, _BUFFER_BYTES = 2**12, 2**18
+_BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
+_BZ2_BLOCK_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The keys that say how files are read."""
+
+    corpus_format: Literal["auto", FormatName] = "auto"
+    encoding: str = "utf-8"
+    text_field: str = "text"
+
+    def format_of(self, file: Location, stream: io.BufferedReader) -> FormatName:
+        if self.corpus_format != "auto":
+            return self.corpus_format
+        return detect_format(file.name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], self.encoding)
+
+
+@dataclass(frozen=True)
+class Split:
+    """Whole documents: bytes ``start`` to ``stop`` of a file or, in Parquet, those row groups."""
+
+    file: Location
+    reading: Reading
+    start: int = 0
+    stop: int | None = None
+
+    def documents(self, dropped: Counter[str]) -> Iterator[tuple[str, FormatName]]:
+        """Each document, with the format that tells which markup it has."""
+        reading = self.reading
+        name = f"{self.file}, from byte {self.start:,}" if self.start else str(self.file)
+        try:
+            with self.open() as stream:
+                kind = reading.format_of(self.file, stream)
+                keys = reading.encoding, reading.text_field, self.start, self.stop
+                for text in FORMATS[kind].documents(Source(name, stream, *keys, dropped)):
+                    yield text, kind
+        except LexrelError:
+            # Read from the top, a fault has its line. Further in, the byte must do.
+            if 0 < self.start < _MOST_BYTES_REREAD and not infer_compression(self.file.name):
+                deque(Split(self.file, reading).documents(Counter()), maxlen=0)
+            raise
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        self.file.require_file()
+        try:
+            with self._decompressed() as stream:
+                yield io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[arg-type]
+        except DAMAGED_ARCHIVE as error:
+            raise LexrelError(
+                f"Cannot read {self.file}: {error}. If it is truncated or damaged, copy it again."
+            ) from error
+
+    @contextmanager
+    def _decompressed(self) -> Iterator[IO[bytes]]:
+        compression = infer_compression(self.file.name)
+        if compression and not self.file.fs.size(self.file.path):
+            raise EOFError("it is empty")
+        is_parquet = self.reading.corpus_format == "parquet" or ".parquet." in self.file.name
+        if compression not in (None, *_DECOMPRESSORS) or is_parquet:
+            with self.file.open(streaming=True) as stream:
+                yield stream
+            return
+        with self.file.fs.open(self.file.path, "rb") as whole:
+            if self.start:
+                whole.seek(self.start)
+            raw = whole if self.stop is None else io.BytesIO(whole.read(self.stop - self.start))
+            if compression:
+                streams = _Streams(raw, _DECOMPRESSORS[compression])
+                raw = within_limit(streams, raw, str(self.file), streaming=True)
+            yield raw
+
+
+class _Streams(io.RawIOBase):
+    """``bz2.open`` and ``lzma.open`` silently end at a damaged stream that is not the first."""
+
+    def __init__(self, raw: IO[bytes], new_stream: Callable[[], Any]) -> None:
+        self._raw, self._new_stream, self._stream = raw, new_stream, new_stream()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        text = b""
+        while not text:
+            if self._stream.eof:
+                if not (data := self._stream.unused_data or self._raw.read(_HEAD_BYTES)):
+                    return 0
+                self._stream = self._new_stream()
+            elif not self._stream.needs_input:
+                data = b""
+            elif not (data := self._raw.read(_BZ2_BLOCK_BYTES)):
+                raise EOFError("it ends in the middle of a compressed stream")
+            text = self._stream.decompress(data, len(buffer))
+        buffer[: len(text)] = text
+        return len(text)
+
+
+def splits_of(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list[Split]:
+    """About ``size`` bytes of text each. An archive of one stream cannot be split."""
+    compression = infer_compression(file.name)
+    step = size // _BZ2_RATIO if compression else size
+    is_ascii_based = "\n".encode(reading.encoding) == b"\n"
+    if compression not in (None, "bz2") or (file.fs.size(file.path) or 0) <= step:
+        return [Split(file, reading)]
+    with Split(file, reading).open() as stream:
+        kind = reading.format_of(file, stream)
+    opening = FORMATS[kind].opening
+    with file.fs.open(file.path, "rb") as raw:
+        if kind == "parquet":
+            starts = [] if compression else _row_group_starts(raw, size)
+        elif not is_ascii_based or (compression and not opening):
+            starts = []
+        else:
+            starts = list(_byte_starts(raw, step, opening, bool(compression)))
+    known = replace(reading, corpus_format=kind)
+    return [Split(file, known, a or 0, b) for a, b in pairwise([0, *starts, None])]
+
+
+def _byte_starts(raw: IO[bytes], step: int, opening: bytes, is_bz2: bool) -> Iterator[int]:
+    """The first document after every ``step`` bytes, for as long as there is one nearby."""
+    mark = _BZ2_STREAM if is_bz2 else re.compile(b"(?<=\n)(?=%s.)" % re.escape(opening), re.DOTALL)
+    start = 0
+    while True:
+        for reach in (max(step // 64, 1), max(step, _BZ2_BLOCK_BYTES)):
+            raw.seek(start + step)
+            found = (start + step + match.start() for match in mark.finditer(raw.read(reach)))
+            if at := next((at for at in found if not is_bz2 or _opens(raw, at, opening)), 0):
+                break
+        else:
+            return
+        yield (start := at)
+
+
+def _opens(raw: IO[bytes], stream_start: int, opening: bytes) -> bool:
+    """Parallel compressors also write many streams, but cut them anywhere."""
+    raw.seek(stream_start)
+    with suppress(OSError):
+        return bz2.BZ2Decompressor().decompress(raw.read(_BZ2_BLOCK_BYTES), len(opening)) == opening
+    return False
+
+
+def _row_group_starts(raw: IO[bytes], size: int) -> list[int]:
+    starts, filled = [], 0
+    with suppress(pa.ArrowException):  # Reading the file will name the fault.
+        metadata = pq.read_metadata(raw)
+        for group in range(metadata.num_row_groups):
+            if filled >= size:
+                starts.append(group)
+                filled = 0
+            filled += metadata.row_group(group).total_byte_size
+    return starts

@@ -1,0 +1,1 @@
+"""Sentences with lemmas and tags."""

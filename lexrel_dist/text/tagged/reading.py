@@ -1,0 +1,97 @@
+"""The sentences of a file, raw or tagged, in an order that nothing in the text can shift."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines, tidy
+from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, FormatName, detect_format
+from lexrel_dist.text.markup import running_text
+from lexrel_dist.text.splits import Reading, Split
+from lexrel_dist.text.tagged.columns import Lines, read_conllu, read_treetagger
+from lexrel_dist.text.tagged.sentences import Sentence
+from lexrel_dist.text.words import sentences_in
+
+TextFormat = Literal["auto", "conllu", "treetagger", FormatName]
+
+_TAGGED = {"conllu": read_conllu, "treetagger": read_treetagger}
+_CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ufffe\uffff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_CONLLU_LINE = re.compile(r"\d+(-\d+)?(\t[^\t]*){9}")
+_TREETAGGER_LINE = re.compile(r"[^\t]{1,50}\t(([A-Z][\w+:$/-]*|\W+)\t[^\t]{1,50}|[A-Z+:$]+|\W+)")
+_BYTES_SAMPLED = 2**14
+_LONGEST_UNSPLIT = 10_000
+
+
+def clean(text: str) -> str:
+    """One line of raw text, as the tagger should see it."""
+    return tidy(_INVISIBLE.sub("", _CONTROL.sub(" ", text)))
+
+
+def numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tuple[int, str]]:
+    """Only a line feed ends a line: a stray carriage return would shift one side of a corpus."""
+    with Split(file, Reading()).open() as stream:
+        lines = decode_lines(stream, str(file), encoding, longest, newline="\n")
+        for number, line in enumerate(lines, 1):
+            if number == 1 and not line.endswith("\n") and "\r" in line.strip():
+                raise LexrelError(
+                    f"{file} has carriage returns but no line feeds, so it is one line. Save it "
+                    "with Unix or Windows line endings."
+                )
+            yield number, unicodedata.normalize("NFC", _CONTROL.sub(" ", line))
+
+
+def read_sentences(
+    file: Location, kind: TextFormat, encoding: str, text_field: str, is_aligned: bool
+) -> Iterator[str | Sentence]:
+    """Raw text or tokens. In an aligned file each line is a sentence, even an empty one."""
+    if kind == "auto":
+        with Split(file, Reading()).open() as stream:
+            head = stream.read(_BYTES_SAMPLED)
+        kind = _detect(file.name, head.decode(encoding, "replace").lstrip("\ufeff"))
+        if kind == "text" and not is_aligned:
+            kind = detect_format(file.name.replace(".tsv", ""), head, encoding)
+    lines = numbered_lines(file, encoding, MAX_LINE_LENGTH if is_aligned else MAX_DOCUMENT_LENGTH)
+    if kind == "conllu" or kind == "treetagger":
+        yield from _TAGGED[kind](str(file), _evenly_spaced(file, lines) if is_aligned else lines)
+    elif kind == "text":
+        for _, line in lines:
+            is_a_document = not is_aligned and len(line) > _LONGEST_UNSPLIT
+            yield from _in_sentences(line) if is_a_document else [clean(line)]
+    else:
+        for text, markup in Split(file, Reading(kind, encoding, text_field)).documents(Counter()):
+            yield from _in_sentences(running_text(text, markup))
+
+
+def _evenly_spaced(file: Location, lines: Lines) -> Lines:
+    """Between bare sentences, one more empty line may be a sentence with no translation."""
+    usual, last_word = 0, 0
+    for number, line in lines:
+        if line.lstrip().startswith(("#", "<")):
+            last_word = 0
+        elif line.strip():
+            if last_word and (gap := number - last_word - 1) and gap != (usual := usual or gap):
+                raise LexrelError(
+                    f"{file}, line {number}: {gap} empty line(s) above it, but {usual} between "
+                    "earlier sentences. Space them evenly, and mark an empty sentence with <s> "
+                    "and </s> or, in CoNLL-U, a sent_id."
+                )
+            last_word = number
+        yield number, line
+
+
+def _detect(name: str, head: str) -> Literal["conllu", "treetagger", "text"]:
+    lines = [line for line in map(str.strip, head.split("\n")) if line and line[0] not in "#<"]
+    if re.search(r"\.(conllu|cupt)\b", name.lower()) or any(map(_CONLLU_LINE.match, lines[:1])):
+        return "conllu"
+    is_tagged = 2 * sum(map(bool, map(_TREETAGGER_LINE.fullmatch, lines))) > len(lines)
+    return "treetagger" if is_tagged else "text"
+
+
+def _in_sentences(text: str) -> Iterator[str]:
+    for sentence in filter(None, map(clean, sentences_in(text))):
+        yield from map(str.strip, re.findall(rf".{{1,{_LONGEST_UNSPLIT}}}(?= |$)", sentence))

@@ -1,0 +1,323 @@
+"""The learned scorer: its vectors, its head, its file, and when it is the default."""
+
+import json
+import shutil
+import string
+
+import numpy as np
+import pyarrow as pa
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
+from scipy.special import expit, logit
+
+from lexrel_dist import Hypernymy, LexrelError
+from lexrel_dist.api import packaged_language
+from lexrel_dist.hypernymy.learned.head import (
+    hash_spellings,
+    log_odds,
+    spelling_clues,
+)
+from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
+from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer, make_scorers
+from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.encoder import Encoder
+from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.terms import TermEncoder, vector_matrix
+from tests.support.heads import save_random_head
+from tests.support.jobs import ROOT, call_job, read_tsv, write_tsv
+from tests.support.models import ROBERTA, random_pairs, random_words, save_tiny_model
+
+# Model-labelled: a hyponym, its hypernym, a sister, and an unrelated word.
+EXAMPLES = {
+    "en": [
+        ("tiger", "animal", "lion", "furniture"),
+        ("green tea", "beverage", "black coffee", "vehicle"),
+        ("coronary artery", "blood vessel", "jugular vein", "musical instrument"),
+        ("Lisbon", "city", "Madrid", "vegetable"),
+        ("Albert Einstein", "physicist", "Isaac Newton", "river"),
+        ("pangolin", "mammal", "armadillo", "building"),
+        ("amoxicillin", "antibiotic", "ibuprofen", "sport"),
+    ],
+    "pt": [
+        ("maçã", "fruta", "pera", "veículo"),
+        ("insuficiência cardíaca", "doença", "pneumonia", "ferramenta"),
+        ("São Paulo", "cidade", "Recife", "doença"),
+        ("clarinete", "instrumento musical", "violino", "planta"),
+        ("tamanduá", "mamífero", "tatu", "edifício"),
+    ],
+    "es": [
+        ("perro", "animal", "gato", "mueble"),
+        ("aceite de oliva", "aceite", "mantequilla", "deporte"),
+        ("Buenos Aires", "ciudad", "Montevideo", "fruta"),
+    ],
+}
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return Hypernymy(device="cpu")
+
+
+@pytest.fixture(scope="module")
+def tiny_head(tiny_model, tmp_path_factory):
+    return save_random_head(tmp_path_factory.mktemp("head"), tiny_model)
+
+
+def scores_of(hypernymy, pairs, **keys):
+    return hypernymy.score(pairs, **keys)["score"].to_pylist()
+
+
+def plain_vectors(model, terms, layer):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    network = transformers.AutoModel.from_pretrained(model, num_hidden_layers=layer).eval()
+    with torch.no_grad():
+        hidden = (network(**tokenizer(term, return_tensors="pt"))[0] for term in terms)
+        return np.stack([each[0, 1:-1].mean(0) for each in hidden])
+
+
+@pytest.mark.parametrize("language", EXAMPLES)
+def test_the_shipped_head_knows_words_phrases_names_and_rare_words(language, shipped):
+    for hyponym, hypernym, sister, unrelated in EXAMPLES[language]:
+        pairs = [(hyponym, hypernym), (hyponym, sister), (hypernym, hyponym), (hyponym, unrelated)]
+        true, *false = shipped.score(pairs)["probability"].to_pylist()
+        assert true > max(0.5, *false), pairs
+
+
+def test_capitals_underscores_and_ligatures_change_no_score(shipped):
+    spellings = ["stone fish", "Stone Fish", "STONE FISH", "stone_fish", " stone  ﬁsh "]
+    assert len(set(scores_of(shipped, [(term, "Animal") for term in spellings]))) == 1
+    assert len(set(scores_of(shipped, [("rosé", "wine"), ("rose", "wine")]))) == 2
+
+
+def test_a_shipped_score_does_not_depend_on_the_other_pairs(shipped):
+    pairs = [row[:2] for row in EXAMPLES["pt"]]
+    crowd = [(x, y) for x in random_words(220) for y in random_words(12, seed=1)]
+    alone = [scores_of(shipped, [pair])[0] for pair in pairs]
+    assert scores_of(shipped, crowd + pairs)[len(crowd) :] == alone
+
+
+def test_the_default_arithmetic_is_close_to_fp32(shipped):
+    terms = [term for rows in EXAMPLES.values() for row in rows for term in row[:2]]
+    pairs = [(x, y) for x in terms for y in terms]
+    exact = scores_of(Hypernymy(device="cpu", precision="fp32"), pairs)
+    assert scores_of(shipped, pairs) == pytest.approx(exact, abs=0.05)
+
+
+def test_a_name_is_read_with_the_capitals_that_the_encoder_knows():
+    encoder = load_weights(None).encoder
+    checkpoint = encoder.find()
+    encoded = TermEncoder.load(checkpoint, 2, Runtime())(["albert einstein", "tiger", "nasa probe"])
+    expected = plain_vectors(checkpoint.folder(), ["Albert Einstein", "tiger", "nasa probe"], 2)
+    assert vector_matrix(encoded) == pytest.approx(expected, abs=5e-3)
+
+
+def test_robertas_positions_and_names_of_weights():
+    folder = Checkpoint.find(ROBERTA).folder()
+    (vectors,) = Encoder(folder, 1, Runtime()).encode_words([["the", "tiger"]])
+    tokens = transformers.AutoTokenizer.from_pretrained(folder)(" the tiger", return_tensors="pt")
+    with torch.no_grad():
+        hidden = transformers.AutoModel.from_pretrained(folder, num_hidden_layers=1)(**tokens)[0]
+    assert vectors == pytest.approx(
+        torch.nn.functional.normalize(hidden[0, 1:-1]).numpy(), abs=1e-4
+    )
+
+
+def test_an_encoder_in_the_older_file_format(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "older")
+    tensors = load_file(folder / "model.safetensors")
+    renamed = {name.replace("Norm.weight", "Norm.gamma"): each for name, each in tensors.items()}
+    torch.save(renamed, folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    old, new = (TermEncoder(Encoder(each, 2, Runtime()))(["cat"]) for each in (folder, tiny_model))
+    assert old == new
+
+
+@given(
+    terms=st.lists(st.text(string.ascii_lowercase, min_size=1, max_size=9), min_size=1, max_size=9),
+    batch_tokens=st.integers(1, 60),
+)
+def test_a_vector_is_the_mean_of_the_pieces_in_any_batch(terms, batch_tokens, tiny_model):
+    encoder = TermEncoder(Encoder(tiny_model, 2, Runtime(batch_tokens=batch_tokens)))
+    expected = plain_vectors(tiny_model, terms, 2)
+    assert vector_matrix(encoder(terms)) == pytest.approx(expected, abs=5e-3)
+
+
+def test_the_encoder_halves_its_batch_when_memory_runs_out(tiny_model, monkeypatch):
+    encoder = Encoder(tiny_model, 2, Runtime(batch_tokens=4000))
+    terms, run = random_words(300), encoder._run
+    expected = TermEncoder(encoder)(terms)
+
+    def small_device(groups, embed):
+        if sum(group.size for group in groups) > 100:
+            raise torch.OutOfMemoryError
+        return run(groups, embed)
+
+    monkeypatch.setattr(encoder, "_run", small_device)
+    assert TermEncoder(encoder)(terms) == expected
+    with pytest.raises(LexrelError, match="even one sentence"):
+        monkeypatch.setattr(encoder, "_run", lambda *_: small_device([np.zeros(101)], None))
+        TermEncoder(encoder)(terms)
+
+
+def test_batches_are_full_although_lengths_differ(tiny_model):
+    lengths = np.random.default_rng(0).integers(1, 30, 500)
+    batches = list(Encoder(tiny_model, 1, Runtime(batch_tokens=1000))._batches(lengths))
+    tokens = [sum(group.size + 2 * len(group) for group in batch) for batch in batches]
+    assert all(950 < count < 1050 for count in tokens[:-1])
+    pieces = np.concatenate([group.ravel() for batch in batches for group in batch])
+    assert sorted(pieces) == list(range(lengths.sum()))
+
+
+@given(st.floats(-12, 12), st.floats(-12, 12))
+def test_the_score_is_the_log_odds_of_both_answers_being_yes(related, is_hypernymy):
+    (found,) = log_odds(torch.tensor([[related, is_hypernymy]], dtype=torch.float64))
+    assert found == pytest.approx(logit(expit(related - 2) * expit(is_hypernymy) ** 1.5), abs=1e-6)
+
+
+def test_a_shared_head_word_is_a_clue_in_one_direction():
+    x, y = hash_spellings(["oak tree", "tree", "oak"]), hash_spellings(["tree", "oak-tree", "fir"])
+    forward, backward, neither = spelling_clues(x, y).tolist()
+    assert forward[:5] == [0, 1, 0, 0, 0]
+    assert backward[:5] == [0, 0, 0, 0, 1]
+    assert not any(neither)
+
+
+def test_terms_that_cannot_be_scored_keep_their_rows(tiny_head):
+    pairs = [("", "cat"), ("cat", " "), ("cat " * 50, "cat"), ("cat", "日本"), ("cat", "animal")]
+    scored = Hypernymy().score(pairs, weights=tiny_head)
+    assert scored["reason"].to_pylist() == [
+        "empty hyponym",
+        "empty hypernym",
+        "hyponym is too long for the model",
+        "hypernym has a piece unknown to the model",
+        None,
+    ]
+    for column in ("score", "probability"):
+        assert scored[column].is_valid().to_pylist() == [False] * 4 + [True]
+    assert Hypernymy().score(pairs[:1], weights=tiny_head)["score"].to_pylist() == [None]
+
+
+@pytest.mark.parametrize(
+    ("keys", "model", "expected"),
+    [
+        ({}, None, "learned"),
+        ({"normalise": "none"}, None, "learned"),
+        ({}, "any", "contrast"),
+        ({"patterns": "x is a y"}, None, "cloze"),
+        ({"top_k": 2}, None, "cloze"),
+        ({"counts": "counts.tsv"}, None, "fused"),
+    ],
+)
+def test_auto_is_learned_unless_a_key_asks_for_a_masked_model(
+    keys, model, expected, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    write_tsv(tmp_path / "counts.tsv", [("cat", "animal", 2)])
+    scorer = make_scorer("auto", ScorerKeys(**keys), packaged_language("pt"), model, None, 0)
+    assert scorer.settings()["scorer"] == expected
+
+
+def test_auto_follows_a_calibration_and_leaves_model_to_the_masked_scorers():
+    english, keys = packaged_language("en"), ScorerKeys()
+    calibration = str(ROOT / "conf/calibrations/en-contrast.json")
+    assert (
+        make_scorer("auto", keys, english, None, calibration, 0).settings()["scorer"] == "contrast"
+    )
+    assert make_scorers(["learned", "cloze"], keys, english, "bert", 0)["learned"].model is None
+    assert make_scorers(["learned"], keys, english, "copy", 0)["learned"].model == "copy"
+    with pytest.raises(LexrelError, match="weights= has no use for cloze"):
+        make_scorer("cloze", ScorerKeys(weights="mine"), english, None, None, 0)
+
+
+def test_a_longer_file_costs_only_its_new_terms(shards_run, tiny_head, tmp_path):
+    def terms_encoded(pairs):
+        shards_run.clear()
+        write_tsv(tmp_path / "pairs.tsv", [(x, y, len(x) % 2) for x, y in pairs])
+        call_job("score_pairs", pairs="pairs.tsv", weights=tiny_head, out="out")
+        scores = [float(row["score"]) for row in read_tsv(tmp_path / "out/scores.tsv")]
+        assert scores == scores_of(Hypernymy(), pairs, weights=tiny_head)
+        return sorted(term for shard in shards_run for term in shard)
+
+    pairs = random_pairs(300)
+    terms = sorted({term for pair in pairs for term in pair})
+    assert terms_encoded(pairs) == terms
+    assert terms_encoded([(y.upper(), x) for x, y in pairs]) == []
+    assert terms_encoded([*pairs, ("oak", terms[0]), ("Oak", "tree")]) == ["oak", "tree"]
+    largest = max(tmp_path.glob("*/term_vectors/*/part-*"), key=lambda file: file.stat().st_size)
+    largest.write_bytes(b"cut short")
+    assert terms_encoded([*pairs, ("oak", "tree")]) == terms
+    metrics = json.loads((tmp_path / "out/metrics.json").read_text())
+    assert metrics["settings"]["weights"] == load_weights(str(tiny_head)).checksum
+
+
+def test_the_control_never_sees_the_hyponym(tiny_head, tiny_prober):
+    english = packaged_language("en")
+    scorer = make_scorer("auto", ScorerKeys(weights=str(tiny_head)), english, None, None, 0)
+    pairs = pa.table({"hyponym": ["cat", "", "cat"], "hypernym": ["animal", "animal", "tree"]})
+    (scored,) = score_tables([(control_for(english, [scorer]), pairs)], tiny_prober)
+    first, second, third = scored["score"].to_pylist()
+    assert first == second != third
+
+
+def test_calibrate_and_compare_take_the_learned_scorer(shards_run, tiny_head, tmp_path):
+    write_tsv(tmp_path / "a.tsv", [(x, y, len(x) % 2) for x, y in random_pairs(200)])
+    call_job("calibrate", pairs="a.tsv", weights=tiny_head, out="curve")
+    call_job("score_pairs", pairs="a.tsv", weights=tiny_head, calibration="curve", out="out")
+    curve = json.loads((tmp_path / "curve/calibration.json").read_text())
+    found = [float(row["probability"]) for row in read_tsv(tmp_path / "out/scores.tsv")]
+    assert [min(found), max(found)] == pytest.approx(
+        curve["probabilities"][:: len(curve["scores"]) - 1]
+    )
+    call_job("compare_scorers", datasets="a.tsv", scorers="auto", weights=tiny_head, out="both")
+    compared, scored = (
+        json.loads((tmp_path / f"{o}/metrics.json").read_text()) for o in ("both", "out")
+    )
+    assert compared["summary"]["auto"]["mean"] == scored["average_precision"]
+    assert compared["summary"]["hypernym_only"]["mean"] == scored["controls"]["hypernym_only"]
+
+
+def flip_a_bit(file):
+    content = bytearray(file.read_bytes())
+    content[len(content) // 2] ^= 1
+    file.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        flip_a_bit,
+        lambda file: file.write_bytes(file.read_bytes()[:-100]),
+        lambda file: file.write_bytes(b""),
+        lambda file: save_file({"weight": torch.zeros(3)}, file),
+    ],
+)
+def test_damaged_weights_are_refused_and_out_is_left_alone(damage, shards_run, tiny_head, tmp_path):
+    damage(shutil.copytree(tiny_head, tmp_path / "mine") / FILE)
+    write_tsv(tmp_path / "pairs.tsv", [("oak", "tree")])
+    with pytest.raises(LexrelError, match=r"mine/head.safetensors is damaged"):
+        call_job("score_pairs", pairs="pairs.tsv", weights="mine", out="out")
+    assert not list(tmp_path.glob("out/*"))
+
+
+def test_weights_take_a_copy_of_their_encoder_and_no_other(tiny_head, tiny_model, tmp_path):
+    pairs = random_pairs(3)
+    copy = Hypernymy(model=shutil.copytree(tiny_model, tmp_path / "copy"))
+    expected = scores_of(Hypernymy(), pairs, weights=tiny_head)
+    assert scores_of(copy, pairs, weights=tiny_head / FILE) == expected
+    other = Hypernymy(model=save_tiny_model(tmp_path / "other", seed=1))
+    for keys in ({"weights": tiny_head}, {"scorer": "learned"}):
+        with pytest.raises(LexrelError, match="made for another encoder"):
+            other.score(pairs, **keys)
+
+
+def test_weights_of_a_later_format_are_refused(tiny_head, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexrel_dist.hypernymy.learned.weights.FORMAT_VERSION", 2)
+    (tmp_path / FILE).write_bytes(load_weights(str(tiny_head)).to_bytes())
+    with pytest.raises(LexrelError, match="Upgrade lexrel-dist"):
+        load_weights(str(tmp_path))
