@@ -14,7 +14,7 @@ import pyarrow as pa
 from benchmarks.measuring import scoring_settings
 from lexrel_dist.hypernymy.datasets.published import ENGLISH_TEST_SETS
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.choice import make_control
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
@@ -35,7 +35,7 @@ def main(method: str, *arguments: str) -> None:
     scorer = settings.make_scorer(settings.scorer)
     sets = [load_pairs(name, settings) for name in names]
     with open_prober(settings) as prober:
-        work = [(each, rows) for rows in sets for each in (scorer, control_for(settings.language))]
+        work = [(each, rows) for rows in sets for each in (scorer, make_control(settings.language))]
         scored = score_tables(work, prober)
     paper = dict(zip(ENGLISH_TEST_SETS, PUBLISHED.get(method, ()), strict=False))
 

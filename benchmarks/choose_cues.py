@@ -20,8 +20,8 @@ from benchmarks.measuring import bare_prober, scoring_settings
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.scorers.cloze import Cloze
 from lexrel_dist.hypernymy.scorers.contrast import Contrast
-from lexrel_dist.hypernymy.scorers.cues import Cue
-from lexrel_dist.hypernymy.scorers.forms import Form
+from lexrel_dist.hypernymy.probing.cues import Cue
+from lexrel_dist.hypernymy.probing.forms import Form
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
 

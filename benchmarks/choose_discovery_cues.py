@@ -22,7 +22,7 @@ from lexrel_dist.hypernymy.discovery.inflections import Inflections
 from lexrel_dist.hypernymy.discovery.search import Discovery
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
 from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
-from lexrel_dist.hypernymy.scorers.cues import Cue
+from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.text.word_lists import commonest_words, read_words
 
 CUES = [
@@ -41,7 +41,9 @@ def main(folder: str, wordnet: str, test_terms: str, *keys: str) -> None:
     nouns = {word for word in commonest_words("en", 100_000) if taxonomy.senses(word) in (1, 2)}
     nouns -= set(read_words(Location.parse(test_terms)))
     terms = random.Random(0).sample(sorted(filter(str.isalpha, nouns)), TERMS)
-    gold = {term: {word.lower() for word in taxonomy.hypernyms(term, HEIGHT)} for term in terms}
+    gold = {term: set() for term in terms}
+    for hyponym, hypernym in taxonomy.pairs(HEIGHT):
+        gold.get(hyponym.lower(), set()).add(hypernym.lower())
     words = filter(taxonomy.senses, own_words(model.tokenizer, "en"))
     candidates = Candidates.among(words, settings.language.stopwords(), model.tokenizer, 1)
     entries = np.array(candidates.entries.to_pylist())

@@ -65,7 +65,7 @@ def main(*keys: str) -> None:
                     start = time.perf_counter()
                     found = extracted(larger, patterns(name), "shortest", settings.min_count, fresh)
                     seconds = time.perf_counter() - start
-                    print(f"{times} times, {name}: {seconds:.1f} s; {found.tally.kept}", flush=True)
+                    print(f"{times} times, {name}: {seconds:.1f} s; {found.stats.kept}", flush=True)
             if times:
                 print(f"{times} times, NLTK: {nltk_seconds(text, times, settings.min_count):.1f} s")
 

@@ -19,7 +19,7 @@ import torch
 from benchmarks.measuring import scoring_settings
 from benchmarks.scale import generated_pairs
 from lexrel_dist.hypernymy.probing.local import LocalProber
-from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.choice import make_control
 from lexrel_dist.hypernymy.scoring import score_rows
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder
@@ -65,7 +65,7 @@ def main(*arguments: str) -> None:
     list(prober.encode_terms(encoder, ["loading"]))
     for name, scorer in {"Learned": learned, "Contrast": settings.make_scorer("contrast")}.items():
         with recording(name):
-            control = control_for(settings.language, [scorer])
+            control = make_control(settings.language, [scorer])
             score_rows([(scorer, pairs), (control, pairs)], prober)
     if files := [word for word in arguments if "=" not in word]:
         sides = [list(map(str.split, Path(file).read_text().splitlines())) for file in files]

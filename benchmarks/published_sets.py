@@ -16,7 +16,7 @@ from lexrel_dist.hypernymy.datasets.pairs import parse_labels
 from lexrel_dist.hypernymy.datasets.published import TEST_SETS
 from lexrel_dist.hypernymy.datasets.variants import sample_rows, with_negatives
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.choice import make_control
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 
@@ -46,7 +46,7 @@ def main(*keys: str) -> None:
             pooled = [shuffled(sets[name], settings.seed) for name in POOLED]
             sets["switched, pooled"] = pa.concat_tables(pooled)
         scorer = settings.make_scorer(settings.scorer)
-        both = (scorer, control_for(settings.language, [scorer]))
+        both = (scorer, make_control(settings.language, [scorer]))
         with open_prober(settings) as prober:
             scored = score_tables([(each, rows) for rows in sets.values() for each in both], prober)
         figures = [Ranking.of(rows).average_precision() for rows in scored]

@@ -3,29 +3,22 @@
 example:
   lexrel calibrate pairs=development.tsv model=FacebookAI/roberta-base out=roberta
   lexrel score_pairs pairs=mine.tsv model=FacebookAI/roberta-base calibration=roberta
-
-keys:
-  pairs=FILE|NAME    labelled development pairs, such as those of jobs.build_dataset
-  scorer, model, patterns, top_k    as for score_pairs; the curve holds for these alone
 """
 
-from typing import Any
-
+from lexrel_dist.cli.job import Job
 from lexrel_dist.cli.main import run_job
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.hypernyms import CalibrationSettings
 
-SETTINGS = "lexrel_dist.pipelines.hypernyms.calibrate:CalibrationSettings"
 
-
-def main(settings: Any) -> str:
-    from lexrel_dist.hypernymy.calibration import FILE
+def main(context: RunContext[CalibrationSettings]) -> str:
+    from lexrel_dist.cli.hypernym_summaries import summarise_calibration
     from lexrel_dist.pipelines.hypernyms.calibrate import calibrate
 
-    curve = calibrate(settings)
-    points = zip(curve.scores, curve.probabilities, strict=True)
-    lines = ["    score  probability, where half the pairs are true"]
-    lines += [f"{score:9.2f}  {probability:.2f}" for score, probability in points]
-    return "\n".join([*lines, f"Pass calibration={settings.out}/{FILE} to score_pairs."])
+    return summarise_calibration(calibrate(context), context.out)
 
+
+JOB = Job("calibrate", __doc__, CalibrationSettings, main)
 
 if __name__ == "__main__":
-    run_job("calibrate")
+    run_job(JOB)

@@ -2,36 +2,25 @@
 
 example:
   lexrel nightly config=examples/nightly.yaml dry_run=true
-
-keys, which may also stand at the top of the file:
-  config=FILE        YAML with "targets:", each a job and its keys; see docs/nightly.md
-  out=releases       gets a folder for each release, and latest.json
-  dry_run=true       list what would run, and why
-  gates.min_rows=1   gates.max_row_loss=0.1   gates.max_ap_drop=1
-  force=true         publish though a gate fails, or though the same release was rolled back
-  language, store, data_dir, encoding, seed, +cluster    for all the targets
 """
 
-from typing import Any
+from functools import partial
 
-from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.jobs import checked, execute
+from jobs.catalogue import BUILDING_JOBS
+from lexrel_dist.cli.job import Job
 from lexrel_dist.cli.main import run_job
-
-SETTINGS = "lexrel_dist.pipelines.releases.nightly:NightlySettings"
-
-
-def configure(request: Command) -> dict[str, Any]:
-    from lexrel_dist.cli.plan import with_targets
-
-    return with_targets(request)
+from lexrel_dist.cli.plan import configure_nightly
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.releases import NightlySettings
 
 
-def main(settings: Any) -> str:
+def main(context: RunContext[NightlySettings]) -> str:
     from lexrel_dist.pipelines.releases.nightly import nightly
 
-    return nightly(settings, checked, execute)
+    return nightly(context, BUILDING_JOBS)
 
+
+JOB = Job("nightly", __doc__, NightlySettings, main, partial(configure_nightly, BUILDING_JOBS))
 
 if __name__ == "__main__":
-    run_job("nightly")
+    run_job(JOB)

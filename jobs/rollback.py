@@ -2,31 +2,22 @@
 
 example:
   lexrel rollback config=examples/nightly.yaml
-
-keys:
-  config=FILE        that of nightly; or its out=FOLDER
-  to=NAME            a release; by default the one before the current one
 """
 
-from typing import Any
-
-from lexrel_dist.cli.config import Command
+from lexrel_dist.cli.job import Job
 from lexrel_dist.cli.main import run_job
-
-SETTINGS = "lexrel_dist.pipelines.releases.prune:RollbackSettings"
-
-
-def configure(request: Command) -> dict[str, Any]:
-    from lexrel_dist.cli.plan import with_file
-
-    return with_file(request, only=("out",))[0].compose()
+from lexrel_dist.cli.plan import configure_from_plan
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.releases import RollbackSettings
 
 
-def main(settings: Any) -> str:
-    from lexrel_dist.pipelines.releases.prune import rollback
+def main(context: RunContext[RollbackSettings]) -> str:
+    from lexrel_dist.pipelines.releases.rollback import rollback
 
-    return rollback(settings)
+    return rollback(context)
 
+
+JOB = Job("rollback", __doc__, RollbackSettings, main, configure_from_plan)
 
 if __name__ == "__main__":
-    run_job("rollback")
+    run_job(JOB)

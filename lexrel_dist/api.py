@@ -11,28 +11,25 @@ import yaml
 from pydantic import ConfigDict, PositiveInt, TypeAdapter, with_config
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.calibration import Share, calibration_for
+from lexrel_dist.hypernymy.calibration import calibration_for
 from lexrel_dist.hypernymy.datasets.frames import pairs_from, terms_from
 from lexrel_dist.hypernymy.discovery.search import discovery_for
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
 from lexrel_dist.hypernymy.probing.local import LocalProber
-from lexrel_dist.hypernymy.scorers.choice import ScorerName
-from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.language import Language
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import check_device, choose_runtime, count_gpus
 from lexrel_dist.models.model import MaskedLm
 from lexrel_dist.models.runtime import Device, Precision
+from lexrel_dist.settings.hypernyms import ScoreKeys
 from lexrel_dist.validation import check_keys, check_value
 
 
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, kw_only=True)
-class _ScoreKeys(ScorerKeys):
-    scorer: ScorerName = "auto"
-    calibration: str | None = None
-    positive_share: Share = 0.5
+class _ScoreKeys(ScoreKeys):
     seed: int = 0
 
 
@@ -91,11 +88,12 @@ class Hypernymy:
         if "model" in keys:
             raise LexrelError("Pass model= to Hypernymy(), which loads it once for all calls.")
         plain = {key: fspath(v) if isinstance(v, PathLike) else v for key, v in keys.items()}
-        given: _ScoreKeys = check_keys(plain, _ScoreKeys)
+        given: _ScoreKeys = check_keys(plain | {"model": self._given_model}, _ScoreKeys)
         rows = pairs_from(pairs)
-        scorer = make_scorer(
-            given.scorer, given, self._language, self._given_model, given.calibration, given.seed
-        )
+        inputs = ScorerInputs(given, self._language, given.seed)
+        # The model is this object's, so a scorer that runs none is no mistake of the caller's.
+        scorers = make_scorers([given.scorer], inputs, given.calibration, also_used=["model"])
+        scorer = scorers[given.scorer]
         signature = scorer.settings()
         if scorer.runs == "masked model":
             signature["revision"] = self._checkpoint.revision

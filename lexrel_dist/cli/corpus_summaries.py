@@ -5,31 +5,31 @@ from collections.abc import Mapping
 import pyarrow as pa
 
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.corpus_job import RunStats
+from lexrel_dist.pipelines.text_jobs import RunStats
 
 _SHOWN = 5
 
 
-def summarise_run(tally: RunStats) -> str:
-    counts = [*tally.kept.values(), *tally.dropped.values()]
+def summarise_run(stats: RunStats) -> str:
+    counts = [*stats.kept.values(), *stats.dropped.values()]
     width = len(f"{max(counts):,}")
-    lines = ["Kept:", *(f"  {count:{width},} {what}" for what, count in tally.kept.items())]
-    if tally.dropped:
+    lines = ["Kept:", *(f"  {count:{width},} {what}" for what, count in stats.kept.items())]
+    if stats.dropped:
         lines += [
             "Dropped:",
-            *(f"  {n:{width},} {why}" for why, n in sorted(tally.dropped.items())),
+            *(f"  {n:{width},} {why}" for why, n in sorted(stats.dropped.items())),
         ]
-    return "\n".join([*lines, *(f"Wrote {file}" for file in tally.results)])
+    return "\n".join([*lines, *(f"Wrote {file}" for file in stats.results)])
 
 
-def lexicon_summary(tally: RunStats, lexicon: pa.Table) -> str:
+def summarise_lexicon(stats: RunStats, lexicon: pa.Table) -> str:
     by_expression = lexicon.group_by("expression", use_threads=False)
     top = by_expression.aggregate([("translation", "list")])[:_SHOWN].to_pylist()
     lines = [f"  {row['expression']} → {', '.join(row['translation_list'][:3])}" for row in top]
-    return "\n".join([*["First entries:"] * bool(lines), *lines, summarise_run(tally)])
+    return "\n".join([*["First entries:"] * bool(lines), *lines, summarise_run(stats)])
 
 
-def measures_summary(sections: Mapping[str, Mapping[str, float | None]], report: Location) -> str:
+def summarise_measures(sections: Mapping[str, Mapping[str, float | None]], report: Location) -> str:
     lines = []
     for name, figures in sections.items():
         given = (f"{key} {round(n, 2):g}" for key, n in figures.items() if n is not None)

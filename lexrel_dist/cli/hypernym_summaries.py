@@ -1,6 +1,7 @@
 """What jobs print when they end."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ import pyarrow.compute as pc
 
 from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.calibration import FILE, Calibration
+from lexrel_dist.hypernymy.datasets.building import BuiltSet
 from lexrel_dist.hypernymy.evaluation.ranking import best_rows
 from lexrel_dist.pipelines.hypernyms.score_pairs import ScoredPairs
 
@@ -18,7 +21,7 @@ if TYPE_CHECKING:  # It imports PyTorch, which scoring with vectors or counts do
 _PAIRS_SHOWN = 5
 
 
-def scoring_summary(result: ScoredPairs) -> str:
+def summarise_scores(result: ScoredPairs) -> str:
     rows = result.rows
     scored = len(rows) - rows["score"].null_count
     lines = [f"Scored {scored:,} of {len(rows):,} rows."]
@@ -41,7 +44,7 @@ def scoring_summary(result: ScoredPairs) -> str:
     return "\n".join(lines)
 
 
-def discovery_summary(result: "Discovered") -> str:
+def summarise_discovery(result: "Discovered") -> str:
     by_term = result.hypernyms.group_by("term", use_threads=False).aggregate([("hypernym", "list")])
     entries = result.candidates
     lines = [
@@ -60,7 +63,7 @@ def discovery_summary(result: "Discovered") -> str:
     return "\n".join(lines)
 
 
-def comparison_summary(metrics: Mapping[str, Any], out: Location) -> str:
+def summarise_comparison(metrics: Mapping[str, Any], out: Location) -> str:
     rows = {
         name: [each["average_precision"] for each in result["scorers"].values()]
         for name, result in metrics["datasets"].items()
@@ -71,7 +74,7 @@ def comparison_summary(metrics: Mapping[str, Any], out: Location) -> str:
     return "\n".join([*lines, f"Report: {out / 'report.html'}"])
 
 
-def training_summary(metrics: Mapping[str, Any], out: Location) -> str:
+def summarise_training(metrics: Mapping[str, Any], out: Location) -> str:
     titles = {"new": "new head", "start": "before", "hypernym_only": "hypernym only"}
     titles = {key: title for key, title in titles.items() if key in metrics["held_out"]}
     rows = [("all", metrics["held_out"])]
@@ -86,6 +89,22 @@ def training_summary(metrics: Mapping[str, Any], out: Location) -> str:
         lines.append("Training did not help, so the head that it started from is kept.")
     lines.append(f"Report: {out / 'report.html'}")
     return "\n".join([*lines, f"To score with it, pass weights={out}"])
+
+
+def summarise_dataset(built: BuiltSet, out: Location) -> str:
+    lines = [f"Left out {count:,}: {reason}." for reason, count in built.dropped.items()]
+    for column in ("relation", "split"):
+        counts = Counter(built.rows[column].to_pylist()).most_common()
+        lines.append(f"By {column}: {', '.join(f'{name} {count:,}' for name, count in counts)}.")
+    lines.append(f"{len(built.rows):,} pairs: {out}/pairs.tsv, validation.tsv, test.tsv")
+    return "\n".join(lines)
+
+
+def summarise_calibration(curve: Calibration, out: Location) -> str:
+    points = zip(curve.scores, curve.probabilities, strict=True)
+    lines = ["    score  probability, where half the pairs are true"]
+    lines += [f"{score:9.2f}  {probability:.2f}" for score, probability in points]
+    return "\n".join([*lines, f"Pass calibration={out / FILE} to score_pairs."])
 
 
 def _listing(heading: str, rows: pa.Table) -> list[str]:

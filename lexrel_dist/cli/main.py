@@ -2,56 +2,55 @@
 
 import argparse
 import errno
-import inspect
 import logging
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import yaml
 from botocore.exceptions import BotoCoreError
 
 from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.jobs import BUILDING_JOBS, JOBS, configure, execute, module_of
+from lexrel_dist.cli.help import job_help, reference_page
+from lexrel_dist.cli.job import Job
 from lexrel_dist.errors import LexrelError, did_you_mean
 
-_COMMON_KEYS = """
-keys of every job:
-  language=en|pt|es  out=FOLDER       store=FOLDER (finished work, reused by later runs)
-  data_dir=FOLDER    searched for published files before they are downloaded
-  encoding=utf-8     of your text files
-  +cluster=gpu1|gpu4|existing|standalone, cluster.address=HOST:PORT, cluster.spark_master=URL"""
 
-
-def lexrel() -> None:
-    job, *arguments = sys.argv[1:] or ["--help"]
-    if job in ("-h", "--help", "help", "list"):
-        print(
-            "usage: lexrel JOB key=value ...\n'lexrel JOB --help' gives its keys and an example.\n"
-        )
-        for name in JOBS:
-            print(f"  {name:21}{str(module_of(name).__doc__).splitlines()[0]}")
-    elif (name := job.replace("-", "_")) in JOBS:
-        run_job(name, arguments)
+def run_lexrel(jobs: Mapping[str, Job[Any]]) -> None:
+    """Run the job that the command line names first, or else list them all."""
+    first, *arguments = sys.argv[1:] or ["--help"]
+    name = first.replace("-", "_")
+    if first in ("-h", "--help", "help", "list"):
+        print("usage: lexrel JOB key=value ...")
+        print("'lexrel JOB --help' gives its keys and an example.\n")
+        for job in jobs.values():
+            print(f"  {job.name:21}{job.doc.splitlines()[0]}")
+    elif first == "--reference":
+        print(reference_page(jobs.values()), end="")
+    elif name in jobs:
+        run_job(jobs[name], arguments)
     else:
-        sys.exit(f"Error: there is no job '{job}'.{did_you_mean(name, JOBS)} 'lexrel' lists them.")
+        sys.exit(
+            f"Error: there is no job '{first}'.{did_you_mean(name, jobs)} 'lexrel' lists them."
+        )
 
 
-def run_job(name: str, command_line: Sequence[str] | None = None) -> None:
-    """Run the job with ``conf/NAME.yaml`` and the command line, and print its summary."""
-    arguments = _parser(name).parse_intermixed_args(command_line)
+def run_job(job: Job[Any], command_line: Sequence[str] | None = None) -> None:
+    """Run the job with the keys of the command line, and print its summary or its error."""
+    arguments = _parser(job).parse_intermixed_args(command_line)
     _log_to_stderr()
     # Lacking keys, the AWS library would ask the cloud's metadata address, which nobody named.
     os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
     # Schedulers end a job with SIGTERM. Like Ctrl-C, it should stop the engines and free the store.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        config = configure(Command.parse(name, arguments.settings, arguments.config_dir))
+        config = job.configure(Command.parse(arguments.settings, arguments.config_dir))
         if arguments.cfg:
             summary = yaml.safe_dump(config, allow_unicode=True, sort_keys=False).rstrip()
         else:
-            summary = _leased(name, config)
+            summary, _ = job.run(job.check(config))
     except LexrelError as error:
         sys.exit(f"Error: {error}")
     except (BotoCoreError, OSError) as error:
@@ -66,25 +65,17 @@ def run_job(name: str, command_line: Sequence[str] | None = None) -> None:
     print(summary)
 
 
-def _parser(name: str) -> argparse.ArgumentParser:
-    common = f"\n{_COMMON_KEYS}" if name in BUILDING_JOBS else ""
+def _parser(job: Job[Any]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog=f"lexrel {name}",
+        prog=f"lexrel {job.name}",
         usage="%(prog)s key=value ...",
-        description=f"{inspect.getdoc(module_of(name))}{common}",
+        description=job_help(job),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("settings", nargs="*", metavar="key=value", help=argparse.SUPPRESS)
     parser.add_argument("--cfg", action="store_true", help="show all settings")
     parser.add_argument("--config-dir", metavar="DIR", help="your own language/ and cluster/ files")
     return parser
-
-
-def _leased(name: str, config: dict[str, object]) -> str:
-    from lexrel_dist.store.runs import running  # Here, so that --help need not load Arrow.
-
-    with running():
-        return execute(name, config)
 
 
 def _remedy(error: Exception) -> str:

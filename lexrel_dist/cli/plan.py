@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import yaml
 
-from lexrel_dist.cli.config import Command, settings_from
-from lexrel_dist.cli.jobs import BUILDING_JOBS
+from lexrel_dist.cli.config import Command, compose
+from lexrel_dist.cli.job import Job
 from lexrel_dist.errors import LexrelError, did_you_mean
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import read_lines
+from lexrel_dist.keys import keys_of
 from lexrel_dist.nested import leaves
 from lexrel_dist.releases.gates import Gates
 from lexrel_dist.releases.targets import Target
+from lexrel_dist.validation import check_keys
 
 # Given at the top of the file or on the command line, these apply to every target.
 _SHARED = ("language", "store", "data_dir", "encoding", "seed", "cluster")
@@ -33,13 +35,45 @@ class _Loader(yaml.BaseLoader):
         return super().construct_mapping(node, deep)
 
 
-def with_file(request: Command, only: tuple[str, ...] = ()) -> tuple[Command, dict[str, Any]]:
-    """The request over the keys at the top of its ``config=`` file, and that file's targets."""
-    if not (path := request.given.get("config")):
-        if only:
-            return request, {}
+def configure_from_plan(job: Job[Any], command: Command) -> dict[str, Any]:
+    """Configure ``rollback`` or ``prune``, which take only their folders from nightly's file."""
+    if "config" in command.given:
+        shared = {"out", "store", "dry_run"} & keys_of(job.settings).keys()
+        top, _ = _read_plan(str(command.given["config"]))
+        top = {key: value for key, value in top.items() if key in shared}
+        command = replace(command, given={**top, **command.given})
+    return compose(job.name, job.settings, command)
+
+
+def configure_nightly(
+    jobs: Mapping[str, Job[Any]], nightly: Job[Any], command: Command
+) -> dict[str, Any]:
+    """Configure ``nightly`` and each of its targets, which may name any of ``jobs``."""
+    if "config" not in command.given:
         raise LexrelError("Pass config=FILE, which lists the targets. --help has an example.")
-    file = Location.parse(str(path))
+    path = str(command.given["config"])
+    top, listed = _read_plan(path)
+    command = replace(command, given={**top, **command.given})
+    config = compose(nightly.name, nightly.settings, command)
+    shared = {key: v for key, v in command.given.items() if key.partition(".")[0] in _SHARED}
+    targets: list[Target] = []
+    for name, entry in listed.items():
+        try:
+            target = _target(name, entry, replace(command, given=shared), config["gates"], jobs)
+            missing = set(target.needs) - {each.name for each in targets}
+            if missing:
+                raise LexrelError(
+                    f"It reads the target '{min(missing)}', which must be listed above it."
+                )
+        except LexrelError as error:
+            raise LexrelError(f"{path}, target {name}: {error}") from error
+        targets.append(target)
+    return config | {"targets": list(map(asdict, targets))}
+
+
+def _read_plan(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the keys at the top of the file, and its targets."""
+    file = Location.parse(path)
     try:
         content = yaml.load("".join(read_lines(file)), _Loader)
     except (yaml.YAMLError, RecursionError) as error:
@@ -47,44 +81,26 @@ def with_file(request: Command, only: tuple[str, ...] = ()) -> tuple[Command, di
     targets = content.pop("targets", None) if isinstance(content, dict) else None
     if not (targets and isinstance(targets, dict)):
         raise LexrelError(f"{file} has no 'targets:' with a name for each. See docs/nightly.md.")
-    top = {key.lstrip("+"): v for key, v in leaves(content) if not only or key in only}
-    return Command(request.job, {**top, **request.given}, request.config_dir), targets
+    return _flatten(content), targets
 
 
-def with_targets(request: Command) -> dict[str, Any]:
-    """The settings of ``jobs.nightly``, with each target's whole configuration."""
-    request, listed = with_file(request)
-    config = request.compose()
-    return config | {"targets": list(map(asdict, _targets(request, listed, config["gates"])))}
+def _flatten(keys: Mapping[str, Any]) -> dict[str, Any]:
+    return {key.lstrip("+"): value for key, value in leaves(keys)}
 
 
-def _targets(request: Command, listed: Mapping[str, Any], gates: Mapping[str, Any]) -> list[Target]:
-    shared = {key: v for key, v in request.given.items() if key.partition(".")[0] in _SHARED}
-    targets: list[Target] = []
-    for name, entry in listed.items():
-        try:
-            targets.append(_target(name, entry, Command("", shared, request.config_dir), gates))
-            if missing := set(targets[-1].needs) - {each.name for each in targets[:-1]}:
-                raise LexrelError(
-                    f"It reads the target '{min(missing)}', which must be listed above it."
-                )
-        except LexrelError as error:
-            raise LexrelError(f"{request.given['config']}, target {name}: {error}") from error
-    return targets
-
-
-def _target(name: str, entry: Any, shared: Command, gates: Mapping[str, Any]) -> Target:
+def _target(
+    name: str, entry: Any, shared: Command, gates: Mapping[str, Any], jobs: Mapping[str, Job[Any]]
+) -> Target:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise LexrelError("Its name becomes a folder's. Use letters, digits, - and _.")
-    keys = {
-        key.lstrip("+"): value for key, value in leaves(entry if isinstance(entry, dict) else {})
-    }
-    if (job := str(keys.pop("job", ""))) not in BUILDING_JOBS:
-        hint = did_you_mean(job, BUILDING_JOBS)
-        raise LexrelError(f"Give it a job: one of {', '.join(BUILDING_JOBS)}.{hint}")
+    keys = _flatten(entry) if isinstance(entry, dict) else {}
+    job = str(keys.pop("job", ""))
+    if job not in jobs:
+        raise LexrelError(f"Give it a job: one of {', '.join(jobs)}.{did_you_mean(job, jobs)}")
     if placed := keys.keys() & {"out", "store"}:
         raise LexrelError(f"Put {min(placed)}: at the top of the file, for all targets.")
-    own_gates = {key[6:]: keys.pop(key) for key in list(keys) if key.startswith("gates.")}
+    gate_keys = [key for key in keys if key.startswith("gates.")]
+    own_gates = {key.removeprefix("gates."): keys.pop(key) for key in gate_keys}
     given = {**_DEFAULTS.get(job, {}), **shared.given, **keys}
-    config = Command(job, given, shared.config_dir).compose()
-    return Target(name, job, config, settings_from({**gates, **own_gates}, Gates))
+    config = jobs[job].configure(replace(shared, given=given))
+    return Target(name, job, config, check_keys({**gates, **own_gates}, Gates))

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
+
+from lexrel_dist.keys import Role, key
 
 Resources = Mapping[str, float]
 
@@ -14,17 +17,28 @@ _CPU_ACTORS_PER_NODE = 4
 _CPUS_PER_GPU = 4
 
 
-@dataclass(frozen=True)
+_cluster_key = partial(key, role=Role.NO_EFFECT, rare=True)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Cluster:
     """The ``cluster`` settings. ``None`` means "whatever suits the nodes"."""
 
-    address: str | None = None
-    actors: PositiveInt | None = None
-    gpus_per_actor: Annotated[int, Field(ge=0, le=1)] | None = None
-    cpus_per_actor: PositiveInt | None = None
-    spark_master: str | None = None
-    spark_cores: PositiveInt | None = None
-    wait_seconds: NonNegativeFloat = 30
+    address: str | None = _cluster_key(None, "The Ray head to join, as HOST:PORT")
+    actors: PositiveInt | None = _cluster_key(None, "How many Ray actors")
+    gpus_per_actor: Annotated[int, Field(ge=0, le=1)] | None = _cluster_key(None, "0 or 1")
+    cpus_per_actor: PositiveInt | None = _cluster_key(
+        None, "Also an actor's number of threads; up to 4 by default beside a GPU"
+    )
+    spark_master: str | None = _cluster_key(None, "The Spark master, as spark://HOST:PORT")
+    spark_cores: PositiveInt | None = _cluster_key(
+        None, "The most cores that Spark uses; each task may take about 2 GB"
+    )
+    wait_seconds: NonNegativeFloat = _cluster_key(
+        30, "How long to wait for an autoscaler's nodes, or for a first Spark worker"
+    )
+    # Whether the user gave +cluster or one of these keys, and so wants an engine for any work.
+    is_chosen: bool = False
 
 
 @dataclass(frozen=True)

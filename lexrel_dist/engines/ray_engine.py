@@ -10,22 +10,19 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pyarrow as pa
-from tqdm import tqdm
 
 from lexrel_dist.engines.cluster import Cluster, Pool, Resources, capacity, plan_pool
 from lexrel_dist.engines.credentials import Credentials
+from lexrel_dist.engines.engine import MakeWorker, Result, Shard, progress_bar
 from lexrel_dist.engines.ray_session import ray_session
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 # One call has the model while the other prepares its input.
 _CALLS_PER_ACTOR = 2
@@ -36,20 +33,10 @@ _RETRIES = 3
 _BYTES_PER_WAVE = 96 * 2**20
 
 
-@dataclass(frozen=True)
-class Shard(Generic[Task]):
-    """A task that is built only when it is about to be sent, and how much work it is."""
-
-    build: Callable[[], Task]
-    size: int
-
-    @classmethod
-    def of(cls, task: Task, size: int) -> "Shard[Task]":
-        return cls(lambda: task, size)
-
-
 class RayEngine(ExitStack):
     """Starts or joins Ray when there is first something to do, and leaves it on exit."""
+
+    reaches_store = False
 
     def __init__(self, cluster: Cluster) -> None:
         super().__init__()
@@ -66,23 +53,14 @@ class RayEngine(ExitStack):
         return int(any(node.get("GPU") for node in self._nodes()))
 
     def map(
-        self,
-        make_worker: Callable[[], Callable[[Task], Result]],
-        shards: Sequence[Shard[Task]],
-        unit: str,
+        self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str
     ) -> Iterator[tuple[int, Result]]:
-        """Yield each shard's index and result as it finishes.
-
-        Two threads may call a worker at once. ``unit`` names what the shards' sizes count.
-        """
-        if not shards:
-            return
+        """Yield each shard's index and result as it finishes. Two threads may call a worker."""
         # Largest first, so that no actor is left with a long one at the end.
         remaining = dict(sorted(enumerate(shards), key=lambda item: -item[1].size))
-        total = sum(shard.size for shard in shards)
         self._nodes()  # Ray announces its start, which should not cut through the bar.
         done: Counter[str] = Counter()
-        with tqdm(total=total, unit=f" {unit}", smoothing=0.05, delay=1) as progress:
+        with progress_bar(shards, title, unit) as progress:
             for actor, index, result in self._map_until_done(make_worker, remaining):
                 done[actor] += 1
                 progress.update(shards[index].size)
@@ -96,7 +74,7 @@ class RayEngine(ExitStack):
         failures, is_first = 0, True
         while remaining:
             pool = self._obtain_pool(len(remaining), may_shrink=not is_first)
-            log.info("Running %d shard(s) on %s. Loading the model.", len(remaining), pool)
+            log.info("Running %d shard(s) on %s.", len(remaining), pool)
             is_first = False
             try:
                 for actor, index, result in self._run(make_worker, remaining, pool):

@@ -3,24 +3,26 @@
 import logging
 import os
 import secrets
+import signal
 import site
 import socket
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import psutil
 
 from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
+from lexrel_dist.engines.environment import environment_with
 from lexrel_dist.engines.reaper import descendants, reaper
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
 
-# Only terms and scores pass through the object store. Ray's default takes 30% of memory.
+# Only shards and their results pass through the object store. Ray's default takes 30% of memory.
 _OBJECT_STORE_BYTES = 512 * 2**20
 _CONNECT_SECONDS = 10
 # Ray remembers its first token for the life of the process.
@@ -32,23 +34,25 @@ def ray_session(address: str | None) -> Iterator[None]:
     """Ray is connected inside the block. A connection that the caller already has is kept."""
     settings = {
         "RAY_USAGE_STATS_ENABLED": "0",
+        # Or Ray's core answers SIGTERM with a native stack dump.
+        "RAY_DISABLE_FAILURE_SIGNAL_HANDLER": "1",
         # Ray Data's own actors trip a harmless error message in Ray's core on every run.
         "RAY_BACKEND_LOG_LEVEL": os.environ.get("RAY_BACKEND_LOG_LEVEL", "fatal"),
     }
     if address is None:
         # Despite its name, the first keeps Ray on loopback on Linux too. It is read at import.
         settings |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_TOKEN": _TOKEN}
-    with patch.dict(os.environ, settings), ExitStack() as stack:
+    with environment_with(settings), ExitStack() as stack:
         import ray
 
         if ray.is_initialized():
             yield
             return
-        chatter = new_log("ray")
+        engine_log = new_log("ray")
         action = f"Joining Ray at {address}" if address else "Starting Ray on this machine"
-        log.info("%s. Its log is %s.", action, chatter)
+        log.info("%s. Its log is %s.", action, engine_log)
         try:
-            with native_stderr_to(chatter):
+            with _keeping_our_sigterm_handler(), native_stderr_to(engine_log):
                 if address is None:
                     home = stack.enter_context(tempfile.TemporaryDirectory(prefix="ray-"))
                     # Ray's agents would outlive a killed driver by a minute.
@@ -58,6 +62,23 @@ def ray_session(address: str | None) -> Iterator[None]:
             yield
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def _keeping_our_sigterm_handler() -> Iterator[None]:
+    """Ray takes the handler as it starts, and would exit with 15 and no word of how to resume."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    except SystemExit as exit:
+        if exit.code == signal.SIGTERM and callable(handler):
+            handler(signal.SIGTERM, None)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, handler)
 
 
 def _start(private_home: Path) -> set[psutil.Process]:

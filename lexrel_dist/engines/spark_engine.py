@@ -2,19 +2,16 @@
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import cached_property
-from typing import Any, TypeVar
-
-from tqdm import tqdm
+from typing import Any
 
 from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.engines.engine import MakeWorker, Result, Shard, progress_bar
 from lexrel_dist.engines.spark_session import spark_context
 from lexrel_dist.errors import LexrelError
-
-Result = TypeVar("Result")
 
 # Enough to even out the load. Each costs Spark about a tenth of a second.
 _PARTITIONS_PER_CORE = 16
@@ -25,23 +22,27 @@ _JOB_TAG = "lexrel"
 class SparkEngine(ExitStack):
     """Starts or joins Spark when there is first something to do, and leaves it on exit."""
 
+    reaches_store = True
+
     def __init__(self, cluster: Cluster) -> None:
         super().__init__()
         self._cluster = cluster
 
-    def run(self, title: str, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-        """Each task's result, which should be small: tasks keep their data in the store."""
-        if not tasks:
-            return []
+    def map(
+        self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str
+    ) -> Iterator[tuple[int, Result]]:
+        """Yield each shard's index and result once all are done. Results should be small."""
         context = self.context
+        tasks = [shard.build() for shard in shards]
         # An accumulator brings each result as it comes, so the first error ends the job.
         outcomes = context.accumulator({}, _Union())
 
-        def run_one(numbered: tuple[int, Callable[[], Result]]) -> None:
+        def run_one(numbered: tuple[int, Any]) -> None:
+            index, task = numbered
             try:
-                outcomes.add({numbered[0]: numbered[1]()})
+                outcomes.add({index: make_worker()(task)})
             except (LexrelError, OSError) as error:  # Spark would bury it in a Java traceback.
-                outcomes.add({numbered[0]: error})
+                outcomes.add({index: error})
 
         def run_all() -> None:
             context.addJobTag(_JOB_TAG)
@@ -50,15 +51,15 @@ class SparkEngine(ExitStack):
 
         with (
             ThreadPoolExecutor(1) as thread,
-            tqdm(desc=title, total=len(tasks), unit="task") as bar,
+            progress_bar(shards, title, unit) as bar,
         ):
             job, is_done = thread.submit(run_all), False
             try:
                 while not is_done:
                     is_done = bool(wait([job], _POLL_SECONDS).done)
                     arrived = dict(outcomes.value)
-                    if len(arrived) > bar.n:
-                        bar.update(len(arrived) - bar.n)
+                    if progress := sum(shards[index].size for index in arrived) - bar.n:
+                        bar.update(progress)
                     for _, outcome in sorted(arrived.items()):
                         if isinstance(outcome, Exception):
                             raise outcome
@@ -71,7 +72,7 @@ class SparkEngine(ExitStack):
                 f"A Spark task failed ({_cause(failure)}). Finished tasks are stored, so the same "
                 "command resumes. If memory ran out, lower cluster.spark_cores."
             ) from failure
-        return [arrived[index] for index in range(len(tasks))]
+        yield from sorted(arrived.items())
 
     @cached_property
     def context(self) -> Any:

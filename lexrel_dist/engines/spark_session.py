@@ -8,13 +8,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
 from lexrel_dist import extras
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
+from lexrel_dist.engines.environment import environment_with
 from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
@@ -56,14 +56,16 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
         settings["spark.cores.max"] = str(cluster.spark_cores)
     if is_private or _is_on_loopback(master):
         environment |= {"SPARK_LOCAL_IP": "127.0.0.1", "SPARK_LOCAL_HOSTNAME": "127.0.0.1"}
-    chatter = new_log("spark")
+    engine_log = new_log("spark")
     action = "Starting Spark on this machine" if is_private else f"Joining Spark at {master}"
-    log.info("%s. Its log is %s.", action, chatter)
+    log.info("%s. Its log is %s.", action, engine_log)
     try:
-        with patch.dict(os.environ, environment), native_stderr_to(chatter):
+        with environment_with(environment), native_stderr_to(engine_log):
             context = SparkContext(conf=SparkConf().setAll(list(settings.items())))
     except Exception as error:  # PySpark, Py4J and Java each have their own.
-        cause = (chatter.read_text(errors="replace").strip() or str(error)).splitlines()[-1].strip()
+        cause = (
+            (engine_log.read_text(errors="replace").strip() or str(error)).splitlines()[-1].strip()
+        )
         raise LexrelError(
             f"Cannot start Spark: {cause} It needs Java 17 or later, which '{extras.INSTALL}' "
             "installs, and cluster.spark_master, if given, like spark://HOST:PORT."

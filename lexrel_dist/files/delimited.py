@@ -1,4 +1,9 @@
-"""The cells of TSV and CSV, with commas or semicolons."""
+"""The cells of TSV and CSV, with commas or semicolons.
+
+In the TSV files that we write, a cell that has a double quote is put in quotes, with its own
+doubled, as pandas, R and spreadsheets expect. A cell that a spreadsheet would take for a formula
+gets an apostrophe before it. Reading a TSV file undoes both.
+"""
 
 import csv
 import re
@@ -13,6 +18,9 @@ _SAMPLE_LINES = 200
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 _OPENS_A_QUOTE = re.compile(r'"(?:[^"]|"")*')
 _CLOSES_A_QUOTE = re.compile(r'(?:[^"]|"")*"\s*')
+MAY_NEED_ESCAPE = r"""^'*[=+@-]|["\t\r\n]"""
+# A number is no formula. A text with apostrophes of its own before the sign gets one more.
+_LIKE_A_FORMULA = re.compile(r"(?![+-]\d+([.,]\d+)?([eE][+-]?\d+)?\Z)'*[=+@-]")
 
 
 class Row(NamedTuple):
@@ -43,7 +51,7 @@ def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
     opened_in, full = 0, 0  # The widths of a line that leaves a quote open, and of a whole row.
     for number, line in enumerate(lines, 1):
         cells = line.rstrip("\r\n").split("\t")
-        if '"' not in line:
+        if '"' not in line and "'" not in line:
             opened_in, full = 0, max(full, len(cells))
             yield Row(number, cells)
             continue
@@ -55,7 +63,7 @@ def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
             )
         opened_in = len(cells) if _OPENS_A_QUOTE.fullmatch(cells[-1]) else 0
         full = full if opened_in else max(full, len(cells))
-        yield Row(number, [_unquote(cell) for cell in cells])
+        yield Row(number, [unescape_cell(cell) for cell in cells])
 
 
 def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
@@ -93,6 +101,22 @@ def _delimiter(lines: list[str]) -> str:
     return "\t" if is_one_column or counts["\t"] > counts[commonest] / 2 else commonest
 
 
-def _unquote(cell: str) -> str:
+def escape_cell(text: str) -> str:
+    """Return a text as a cell of a TSV file.
+
+    >>> print(escape_cell('=1+1'), escape_cell('5" nail'), escape_cell("-1.5"))
+    '=1+1 "5"" nail" -1.5
+    """
+    if _LIKE_A_FORMULA.match(text):
+        text = f"'{text}"
+    if any(mark in text for mark in '"\t\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def unescape_cell(cell: str) -> str:
+    """Return the text of a cell of a TSV file. A stray quote is part of the text."""
     quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+    text = quoted[1].replace('""', '"') if quoted else cell
+    is_guarded = text.startswith("'") and _LIKE_A_FORMULA.match(text, 1)
+    return text[1:] if is_guarded else text

@@ -3,22 +3,19 @@
 import hashlib
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
-from zipfile import ZipFile
 
 import fsspec
 from botocore.exceptions import BotoCoreError
-from fsspec.compression import compr
 from fsspec.implementations.local import LocalFileSystem
-from fsspec.utils import infer_compression
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.unpacking import within_limit
+from lexrel_dist.files.unpacking import decompressed
 
 # A file's bytes, whole or in pieces.
 Content = bytes | Iterable[bytes]
@@ -29,8 +26,25 @@ _S3 = ("s3://", "s3a://")
 
 
 class FileInfo(NamedTuple):
+    """What a file system says of a file.
+
+    ``stamp`` changes whenever the file is written. ``etag`` is an object store's name for the
+    file's content, and saves reading the file for a checksum.
+    """
+
     size: int
     modified: float
+    stamp: str
+    etag: str | None
+
+    @classmethod
+    def of(cls, info: Mapping[str, Any]) -> "FileInfo":
+        """Read one of fsspec's dictionaries."""
+        size, etag = info.get("size") or 0, info.get("ETag") or info.get("etag")
+        when = info.get("mtime") or info.get("LastModified") or time.time()
+        modified = when.timestamp() if isinstance(when, datetime) else float(when)
+        stamp = etag or (size, info.get("mtime"), info.get("ino"))
+        return cls(size, modified, str(stamp), etag and str(etag))
 
 
 @dataclass(frozen=True)
@@ -85,7 +99,7 @@ class Location:
         """Every file below this folder, which need not exist."""
         found = self.fs.find(self.path, detail=True).items()
         return {
-            Location(self.fs, path): FileInfo(info["size"], _modified(info))
+            Location(self.fs, path): FileInfo.of(info)
             for path, info in found
             if info["type"] == "file" and not path.endswith("/")
         }
@@ -125,15 +139,13 @@ class Location:
         with self.fs.open(self.path, "rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
-    def content_id(self) -> str:
-        """What changes when the content does. An object store knows it without a download."""
-        info = self.fs.info(self.path)
-        return str(info.get("ETag") or info.get("etag") or self.sha256())
+    def describe(self) -> FileInfo:
+        """Return the file's size and state, which costs no reading."""
+        return FileInfo.of(self.fs.info(self.path))
 
-    def stamp(self) -> str:
-        """What changes when the file is written. It costs no reading."""
-        info = self.fs.info(self.path)
-        return str(info.get("ETag") or (info.get("size"), info.get("mtime")))
+    def content_id(self) -> str:
+        """Return a text that changes when the content does, without a download if possible."""
+        return self.describe().etag or self.sha256()
 
     def or_inside(self, name: str) -> "Location":
         """This file or, if it is a job's ``out`` folder, the file ``name`` in it."""
@@ -153,27 +165,11 @@ class Location:
         ``streaming`` is for a reader that streams, and so can bear more before it refuses a bomb.
         """
         self.require_file()
-        compression = infer_compression(self.name)
-        with self.fs.open(self.path, "rb") as file:
-            if compression is None:
-                yield file
-            elif compression != "zip":
-                with compr[compression](file, mode="rb") as stream:
-                    yield within_limit(stream, file, str(self), streaming)
-            else:
-                with self._only_member(ZipFile(file)) as stream:
-                    yield within_limit(stream, file, str(self), streaming)
-
-    def _only_member(self, archive: ZipFile) -> IO[bytes]:
-        names = [n for n in archive.namelist() if n[-1] != "/" and "__MACOSX/" not in n]
-        if len(names) != 1:
-            raise LexrelError(f"{self} holds {len(names)} files. Unzip it, and pass one.")
-        try:
-            return archive.open(names[0])
-        except RuntimeError as error:
-            raise LexrelError(
-                f"{self} has a password, or is packed in a way that is not read. Unzip it first."
-            ) from error
+        with (
+            self.fs.open(self.path, "rb") as file,
+            decompressed(file, str(self), streaming) as stream,
+        ):
+            yield stream
 
     def _kind_on_s3(self) -> str | None:
         """fsspec's own tests take a refusal, or a server that is down, for a missing file."""
@@ -185,11 +181,6 @@ class Location:
             raise PermissionError(f"{self} is refused ({error})") from error
 
 
-def _modified(info: Mapping[str, Any]) -> float:
-    when = info.get("mtime") or info.get("LastModified") or time.time()
-    return when.timestamp() if isinstance(when, datetime) else float(when)
-
-
 def chunks_of(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(lambda: stream.read(_BYTES_AT_ONCE), b"")
 
@@ -198,7 +189,9 @@ def pieces_of(content: Content) -> Iterable[bytes]:
     return [content] if isinstance(content, bytes) else content
 
 
-def write_whole(contents: Mapping[Location, Content]) -> None:
+def write_whole(
+    contents: Mapping[Location, Content], before_replacing: Callable[[], None] = lambda: None
+) -> None:
     """Write files so that none is ever seen in part, and none is replaced until all are written."""
     # Hidden, so that a reader of the folder skips what a killed run leaves.
     drafts = {t: f"{t.parent.path}/.{t.name}.{uuid.uuid4().hex[:8]}.partial" for t in contents}
@@ -209,6 +202,7 @@ def write_whole(contents: Mapping[Location, Content]) -> None:
             with target.fs.open(draft, "wb") as stream:
                 for piece in pieces_of(contents[target]):
                     stream.write(piece)
+        before_replacing()
         for target, draft in drafts.items():
             if target.is_local:
                 Path(draft).replace(target.path)

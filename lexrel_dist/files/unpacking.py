@@ -1,13 +1,47 @@
-"""Refusing an archive that unpacks to far more than any real text would."""
+"""Decompressing a file, and refusing one that unpacks to far more than any real text would."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
+from zipfile import ZipFile
+
+from fsspec.compression import compr
+from fsspec.utils import infer_compression
 
 from lexrel_dist.errors import LexrelError
 
 MAX_RATIO = 500
 # So much is always allowed: for what is held in memory, and for what is streamed.
 _FREE_BYTES, _STREAMING_BYTES = 2**24, 2**28
+
+
+@contextmanager
+def decompressed(file: IO[bytes], name: str, streaming: bool) -> Iterator[IO[bytes]]:
+    """Give the file's bytes, decompressed if its name says that they are compressed."""
+    compression = infer_compression(name)
+    if compression is None:
+        yield file
+        return
+    is_zip = compression == "zip"
+    with (
+        _only_member(ZipFile(file), name)
+        if is_zip
+        else compr[compression](file, mode="rb") as stream
+    ):
+        yield within_limit(stream, file, name, streaming)
+
+
+def _only_member(archive: ZipFile, name: str) -> IO[bytes]:
+    members = [each for each in archive.namelist() if each[-1] != "/" and "__MACOSX/" not in each]
+    if len(members) != 1:
+        raise LexrelError(f"{name} holds {len(members)} files. Unzip it, and pass one.")
+    try:
+        return archive.open(members[0])
+    except RuntimeError as error:
+        raise LexrelError(
+            f"{name} has a password, or is packed in a way that is not read. Unzip it first."
+        ) from error
 
 
 def check_unpacked(name: str, packed: int, unpacked: int, streaming: bool = False) -> None:

@@ -7,6 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from lexrel_dist.files.delimited import MAY_NEED_ESCAPE, escape_cell
+
 
 def tsv_bytes(table: pa.Table) -> bytes:
     """Return the whole file for one table."""
@@ -16,14 +18,15 @@ def tsv_bytes(table: pa.Table) -> bytes:
 def stream_tsv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
     """Yield a header, and then one line for each row of the tables, which share their columns.
 
-    Nothing is quoted: tidy cells hold no tab or line break.
+    Cells are escaped as ``files.delimited`` describes, so that any program reads them as text.
     """
     tab, newline = (pa.scalar(mark, pa.large_string()) for mark in "\t\n")
     for index, table in enumerate(tables):
         if index == 0:
-            yield ("\t".join(table.column_names) + "\n").encode()
+            names = _escape(pa.chunked_array([table.column_names], pa.large_string()))
+            yield ("\t".join(names.to_pylist()) + "\n").encode()
         if len(table):
-            cells = [column.cast(pa.large_string()).fill_null("") for column in table.columns]
+            cells = [_escape(column) for column in table.columns]
             lines = pc.binary_join_element_wise(*cells, tab).combine_chunks()
             all_lines = pa.LargeListArray.from_arrays([0, len(lines)], lines)
             yield pc.binary_join(all_lines, newline)[0].as_buffer().to_pybytes() + b"\n"
@@ -39,6 +42,18 @@ def stream_parquet(tables: Iterable[pa.Table]) -> Iterator[bytes]:
     if writer:
         writer.close()
     yield sink.take()
+
+
+def _escape(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    texts = column.cast(pa.large_string()).fill_null("")
+    if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
+        return texts
+    # Few cells need it, so Arrow finds those, and Python escapes them.
+    needs_escape = pc.match_substring_regex(texts, MAY_NEED_ESCAPE).combine_chunks()
+    if not needs_escape.true_count:
+        return texts
+    escaped = pa.array(map(escape_cell, texts.filter(needs_escape).to_pylist()), pa.large_string())
+    return pc.replace_with_mask(texts, needs_escape, escaped)
 
 
 class _Drain(io.BytesIO):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import resources
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from scipy.optimize import isotonic_regression, minimize
 from scipy.special import expit, logit
 
@@ -16,7 +16,6 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 
 FILE = "calibration.json"
-Share = Annotated[float, Field(gt=0, lt=1)]
 
 _FEWEST_OF_EACH_LABEL = 10
 _PAIRS_PER_POINT, _MOST_POINTS = 100, 20

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from lexrel_dist.hypernymy.scorers.bhearst import Combine
-from lexrel_dist.hypernymy.scorers.cues import Cue
-from lexrel_dist.hypernymy.scorers.forms import Forms
+from lexrel_dist.hypernymy.probing.cues import Cue
+from lexrel_dist.hypernymy.probing.forms import Forms
+from lexrel_dist.hypernymy.scorers.keys import Combine
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Finding a model's files, and identifying them by content."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
@@ -45,6 +46,13 @@ class Checkpoint:
         if Location.parse(name).is_folder():
             return cls.find(name).revision
         return _download(name, revision=None, formats=["config.json"]).name
+
+    def read_config(self) -> dict[str, Any]:
+        """Return the content of the model's ``config.json``."""
+        try:
+            return dict(json.loads((self.folder() / "config.json").read_bytes()))
+        except (TypeError, ValueError) as error:
+            raise LexrelError(f"The config.json of {self.name} is damaged: {error}.") from error
 
     def shared_through(self, models: Location) -> "Checkpoint":
         """The same model, copied under ``models`` if it is in a folder of this machine."""

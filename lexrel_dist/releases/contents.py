@@ -9,6 +9,7 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from lexrel_dist.files.delimited import unescape_cell
 from lexrel_dist.files.locations import Location, chunks_of
 from lexrel_dist.releases.records import FileRecord, Recipe, TargetRecord
 from lexrel_dist.store.results import RUN_RECORD
@@ -89,4 +90,6 @@ def _entries(file: Location) -> dict[str, None]:
         lines = (line.decode(errors="replace").rstrip("\n").split("\t") for line in stream)
         columns = [at for at, name in enumerate(next(lines, [])) if name in _KEY_COLUMNS]
         rows = islice(lines, 2 * _MOST_ROWS_COMPARED)
-        return dict.fromkeys(" → ".join(row[at] for at in columns if at < len(row)) for row in rows)
+        return dict.fromkeys(
+            " → ".join(unescape_cell(row[at]) for at in columns if at < len(row)) for row in rows
+        )

@@ -6,15 +6,20 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, NonNegativeFloat, NonNegativeInt, with_config
 
+from lexrel_dist.keys import key
 from lexrel_dist.releases.records import TargetRecord
 
 
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Gates:
-    min_rows: NonNegativeInt
-    max_row_loss: Annotated[float, Field(ge=0, le=1)]
-    max_ap_drop: NonNegativeFloat
+    """The keys that say how much worse than the last release a target may be."""
+
+    min_rows: NonNegativeInt = key(1, "The fewest rows in a target's main table")
+    max_row_loss: Annotated[float, Field(ge=0, le=1)] = key(
+        0.1, "The largest share of its rows that a table may lose"
+    )
+    max_ap_drop: NonNegativeFloat = key(1, "The most points that an AP may lose")
 
     def failures(self, new: TargetRecord, old: TargetRecord | None) -> Iterator[str]:
         for name, rows in list(new.rows.items())[:1]:

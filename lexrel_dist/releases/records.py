@@ -61,6 +61,8 @@ class Release:
     name: str
     previous: str | None
     targets: dict[str, TargetRecord]
+    # Releases of lexrel-dist 0.2.0 have none.
+    report_sha256: str | None = None
     format_version: int = FORMAT_VERSION
 
 

@@ -1,6 +1,6 @@
 """A target of the nightly build: one job with its settings, and the files that these name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import metadata
@@ -8,23 +8,13 @@ from typing import Any
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.keys import Role, keys_of, paths_in
 from lexrel_dist.nested import leaves
 from lexrel_dist.releases.gates import Gates
 from lexrel_dist.releases.records import Recipe, TargetRecord
 
 # A value such as target:dive/vectors.txt stands for a file of an earlier target.
 REFERENCE = "target:"
-# These say where and how fast a job runs, not what it writes.
-_NO_EFFECT = {"out", "store", "data_dir", "cluster", "batch_tokens", "checkpoint_seconds"}
-_NAME_FILES = {
-    *("corpus", "counts", "gold", "result", "source", "source_vectors", "target"),
-    *("target_vectors", "terms", "vectors", "vocabulary", "word2vec_vectors"),
-}
-_MAY_NAME_FILES = {
-    *("calibration", "datasets", "development", "exclude", "input", "language.stop_words"),
-    *("ontopt", "pairs", "patterns", "princeton", "sheets", "stopwords", "target_patterns"),
-    "weights",
-}
 _FILE_READERS = 8
 
 
@@ -43,16 +33,30 @@ class Target:
         return list(dict.fromkeys(path.partition("/")[0] for path in found))
 
     def recipe(
-        self, earlier: Mapping[str, TargetRecord], store: Location, releases: Location
+        self,
+        settings: object,
+        downloads: Sequence[Location],
+        earlier: Mapping[str, TargetRecord],
+        store: Location,
+        releases: Location,
     ) -> Recipe:
-        settings = dict(leaves({k: v for k, v in self.config.items() if k not in _NO_EFFECT}))
-        files: list[Location] = []
-        for key in sorted((_NAME_FILES | _MAY_NAME_FILES) & settings.keys()):
-            for path in (each for each in _items(settings[key]) if not each.startswith(REFERENCE)):
-                files += (found := _files_at(path, store, releases))
-                is_a_kind = key == "source" and "princeton" in settings  # As "wordnet" is.
-                if key in _NAME_FILES and not (found or is_a_kind):
+        """Return all that determines the target's files, as the keys of ``settings`` are marked.
+
+        ``downloads`` are published files that the job reads although no key names them.
+        """
+        declared = keys_of(type(settings))
+        no_effect = {name for name, key in declared.items() if key.role is Role.NO_EFFECT}
+        values = dict(leaves({k: v for k, v in self.config.items() if k not in no_effect}))
+        paths = paths_in(settings)
+        if stop_words := values.get("language.stop_words"):
+            paths.append(("language.stop_words", stop_words, Role.MAYBE_INPUT))
+        files = list(downloads)
+        for key, path, role in paths:
+            if not path.startswith(REFERENCE):
+                found = _files_at(path, store, releases)
+                if role is Role.INPUT and not found:
                     raise LexrelError(f"{key}={path} has no files. Check the path.")
+                files += found
         with ThreadPoolExecutor(_FILE_READERS) as threads:
             inputs = dict(
                 zip(map(str, files), threads.map(Location.content_id, files), strict=True)
@@ -60,7 +64,7 @@ class Target:
         for name in self.needs:
             for file, record in earlier[name].files.items() if name in earlier else ():
                 inputs[f"{REFERENCE}{name}/{file}"] = record.sha256
-        return Recipe(self.job, metadata.version("lexrel-dist"), settings, inputs)
+        return Recipe(self.job, metadata.version("lexrel-dist"), values, inputs)
 
     def config_in(self, release: Location) -> dict[str, Any]:
         def placed(value: Any) -> Any:

@@ -32,17 +32,24 @@ class Downloads:
     data_dir: Location | None = None
 
     def fetch(self, file: PublishedFile) -> Location:
-        kept = self.store / "downloads" / (file.sha256 or "unpinned") / file.name
-        for candidate in (*self._in_data_dir(file), kept):
-            if not candidate.is_file():
-                continue
+        """Return a copy of the file, and download it into the store if there is none."""
+        for candidate in self._find_copies(file):
             if file.sha256 in (None, candidate.sha256()):
                 return candidate
             log.warning("%s is not the published file: its checksum differs.", candidate)
-        write_whole({kept: _download(file)})
-        return kept
+        write_whole({self._in_store(file): _download(file)})
+        return self._in_store(file)
 
-    def _in_data_dir(self, file: PublishedFile) -> list[Location]:
+    def _find_copies(self, file: PublishedFile) -> list[Location]:
+        """Return the files that have its name, in ``data_dir`` and then in the store."""
+        return [
+            each for each in (*self.find_in_data_dir(file), self._in_store(file)) if each.is_file()
+        ]
+
+    def _in_store(self, file: PublishedFile) -> Location:
+        return self.store / "downloads" / (file.sha256 or "unpinned") / file.name
+
+    def find_in_data_dir(self, file: PublishedFile) -> list[Location]:
         if self.data_dir is None:
             return []
         fs, folder = self.data_dir.fs, self.data_dir.path

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from lexrel_dist.files.locations import FileInfo, Location
-from lexrel_dist.store.stages import MANIFEST
+from lexrel_dist.store.parts import MANIFEST
 from lexrel_dist.store.versions import refuse_newer
 
 _REFERENCES = "_references"

@@ -1,8 +1,15 @@
-"""The ``out`` folder: plain files for people and other programs."""
+"""The ``out`` folder: plain files for people and other programs.
+
+``run.json`` records a checksum of each file that a job wrote there. A job replaces or removes a
+file only if it wrote that file itself, and nobody has changed it since.
+"""
 
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatch
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +17,66 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content, Location, pieces_of, write_whole
 
 RUN_RECORD = "run.json"
+# The record of a run whose files are taking their places. A kill may leave it, with some of them.
+_PENDING_RECORD = ".run.pending.json"
 
 
-def check_out(out: Location, files: Sequence[str], inputs: Iterable[str | None]) -> None:
-    """Refuse, before any long work, a folder that cannot take ``files`` or would lose an input."""
-    targets = {_identity(out / name) for name in files}
-    for source in map(Location.parse, filter(None, inputs)):
+@dataclass(frozen=True)
+class JobRecord:
+    """What one job last wrote to a folder.
+
+    ``quotes_tables`` is false for the results of release 0.2.0 and earlier, whose TSV files hold
+    each cell just as it is.
+    """
+
+    files: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    quotes_tables: bool = False
+
+
+def writer_name(job: str) -> str:
+    """Return the name under which ``run.json`` records a job's files.
+
+    ``score_ontopt`` is ``score_pairs`` on a set that it builds, and the two may share a folder.
+    """
+    return "score_pairs" if job == "score_ontopt" else job
+
+
+def read_records(out: Location, name: str = RUN_RECORD) -> dict[str, JobRecord]:
+    """Return the record of each job that has written to ``out``, with the latest one last."""
+    try:
+        content = json.loads((out / name).read_bytes())
+        records = {
+            job: JobRecord(files, **content.get("other_runs", {}).get(job, {}))
+            for job, files in content.get("other_jobs", {}).items()
+        }
+        records[content["job"]] = JobRecord(
+            content["files"], content["settings"], content.get("quotes_tables", False)
+        )
+        # A record must not lead us out of its folder.
+        is_inside = not any(".." in file for each in records.values() for file in each.files)
+    except (AttributeError, FileNotFoundError, KeyError, NotADirectoryError, TypeError, ValueError):
+        return {}
+    return records if is_inside else {}
+
+
+def recorded_files(out: Location) -> set[str]:
+    """Return the names of the files that any job has written to ``out``."""
+    return {name for record in read_records(out).values() for name in record.files}
+
+
+def check_out(out: Location, job: str, names: Sequence[str], inputs: Iterable[str] = ()) -> None:
+    """Refuse, before any long work, a folder in which writing these files would lose something.
+
+    A name may have ``*`` in it, for files whose number is not yet known.
+    """
+    targets = {_identity(out / name) for name in names}
+    for source in map(Location.parse, inputs):
         if _identity(source) in targets:
             raise LexrelError(f"The results would replace the input {source}. Pass another out=.")
     if out.is_file():
         raise LexrelError(f"out={out} is a file. Name a folder, and the results go inside it.")
-    written = {checksum for job in recorded_files(out).values() for checksum in job.values()}
-    for sheet in (out / name for name in files if name.endswith(".xlsx")):
-        if sheet.is_file() and sheet.sha256() not in written:
-            raise LexrelError(
-                f"{sheet} may hold someone's answers. Rename it, or pass another out=."
-            )
+    _check_replaceable(out, job, [name for each in names for name in _expand(out, each)])
     if out.is_local:
         out.fs.makedirs(out.path, exist_ok=True)
 
@@ -35,12 +86,10 @@ def write_results(
 ) -> None:
     """Replace an earlier run's files, and remove those of them that this run does not renew.
 
-    Otherwise an old report would stand beside new scores. A file is removed only if an
-    earlier run of the same job recorded it and it has not been edited since.
+    Otherwise an old report would stand beside new scores.
     """
-    others = recorded_files(out)
-    earlier = others.pop(job, {})
-    kept = {"other_jobs": others} if others else {}
+    others = read_records(out)
+    earlier = others.pop(job, JobRecord())
     hashes = {name: hashlib.sha256() for name in files}
 
     def hashed(name: str) -> Iterator[bytes]:
@@ -50,30 +99,82 @@ def write_results(
 
     def record() -> Iterator[bytes]:
         checksums = {name: each.hexdigest() for name, each in hashes.items()}
-        yield json_bytes({"job": job, "settings": settings, "files": checksums} | kept)
+        yield _record_bytes(job, JobRecord(checksums, dict(settings), quotes_tables=True), others)
 
-    write_whole({out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()})
-    for name in earlier.keys() - files.keys():
-        if (stale := out / name).is_file() and stale.sha256() == earlier[name]:
+    def announce() -> None:
+        # Someone may have saved a file while the job ran.
+        _check_replaceable(out, job, list(files))
+        (out / _PENDING_RECORD).write_bytes(b"".join(record()))
+
+    contents = {out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()}
+    write_whole(contents, before_replacing=announce)
+    (out / _PENDING_RECORD).remove()
+    for name in earlier.files.keys() - files.keys():
+        stale = out / name
+        if stale.is_file() and checksum_of(stale) == earlier.files[name]:
             stale.remove()
 
 
 def json_bytes(value: Any) -> bytes:
+    """Return a value as the content of a JSON file that people can read."""
     return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+
+
+def checksum_of(file: Location) -> str:
+    """Return the file's SHA-256, and read the file only if it has changed since the last call."""
+    return _checksum_in_state(file, file.describe().stamp)
+
+
+@lru_cache(4096)
+def _checksum_in_state(file: Location, stamp: str) -> str:
+    return file.sha256()
+
+
+def _check_replaceable(out: Location, job: str, names: Sequence[str]) -> None:
+    records = read_records(out)
+    if not records and (out / RUN_RECORD).is_file():
+        raise _would_lose(out / RUN_RECORD, "is not a job's record")
+    own = records.get(job, JobRecord()).files
+    pending = read_records(out, _PENDING_RECORD).get(job, JobRecord()).files
+    for name in names:
+        file = out / name
+        if file.is_folder():
+            raise _would_lose(file, "is a folder")
+        if not file.is_file() or checksum_of(file) in (own.get(name), pending.get(name)):
+            continue
+        if name in own:
+            answers = " It may hold someone's answers." if name.endswith(".xlsx") else ""
+            raise _would_lose(file, f"has been changed since {job} wrote it", answers)
+        writers = [other for other, record in records.items() if name in record.files]
+        raise _would_lose(file, f"is a result of {writers[-1]}" if writers else "is not this job's")
+
+
+def _would_lose(file: Location, reason: str, note: str = "") -> LexrelError:
+    return LexrelError(
+        f"{file} {reason}, and the job would replace it.{note} Move or "
+        "rename it, or pass another out=."
+    )
+
+
+def _expand(out: Location, name: str) -> list[str]:
+    """Return the name itself or, if it is a pattern, the names that it matches in ``out``."""
+    if "*" not in name:
+        return [name]
+    present = (file.path.removeprefix(f"{out.path}/") for file in (out / name).parent.listing())
+    return [each for each in present if fnmatch(each, name)]
+
+
+def _record_bytes(job: str, record: JobRecord, others: Mapping[str, JobRecord]) -> bytes:
+    content: dict[str, Any] = {"job": job, "settings": record.settings, "files": record.files}
+    content["quotes_tables"] = record.quotes_tables
+    if others:
+        content["other_jobs"] = {name: each.files for name, each in others.items()}
+        content["other_runs"] = {
+            name: {"settings": each.settings, "quotes_tables": each.quotes_tables}
+            for name, each in others.items()
+        }
+    return json_bytes(content)
 
 
 def _identity(file: Location) -> str:
     return str(Path(file.path).resolve() if file.is_local else file)
-
-
-def recorded_files(out: Location) -> dict[str, dict[str, str]]:
-    """For each job that has written to ``out``, its files and their checksums."""
-    try:
-        record = json.loads((out / RUN_RECORD).read_bytes())
-        jobs = record.get("other_jobs", {}) | {record["job"]: record["files"]}
-        return {
-            job: {name: checksum for name, checksum in files.items() if ".." not in name}
-            for job, files in jobs.items()
-        }
-    except (AttributeError, FileNotFoundError, KeyError, TypeError, ValueError):
-        return {}

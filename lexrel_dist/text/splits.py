@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import IO, Any, Literal
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,7 +19,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import DAMAGED_ARCHIVE
 from lexrel_dist.files.unpacking import within_limit
-from lexrel_dist.text.formats import FORMATS, FormatName, Source, detect_format
+from lexrel_dist.text.formats import FORMATS, Source, detect_format
 
 SPLIT_BYTES = 32 * 2**20
 _BZ2_RATIO = 4
@@ -34,11 +34,11 @@ _BZ2_BLOCK_BYTES = 2**20
 class Reading:
     """The keys that say how files are read."""
 
-    corpus_format: Literal["auto", FormatName] = "auto"
+    corpus_format: str = "auto"
     encoding: str = "utf-8"
     text_field: str = "text"
 
-    def format_of(self, file: Location, stream: io.BufferedReader) -> FormatName:
+    def format_of(self, file: Location, stream: io.BufferedReader) -> str:
         if self.corpus_format != "auto":
             return self.corpus_format
         return detect_format(file.name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], self.encoding)
@@ -53,7 +53,7 @@ class Split:
     start: int = 0
     stop: int | None = None
 
-    def documents(self, dropped: Counter[str]) -> Iterator[tuple[str, FormatName]]:
+    def documents(self, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
         """Each document, with the format that tells which markup it has."""
         reading = self.reading
         name = f"{self.file}, from byte {self.start:,}" if self.start else str(self.file)

@@ -16,7 +16,7 @@ _TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _NUMERAL = regex.compile(r"\p{N}")
 # Not after an initial, "e.g.", or a title such as "St." or "Dra.".
 _SENTENCE_END = re.compile(
-    r"\n|(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[DMS]r[as]\.)\s+(?![a-zà-ÿ])"
+    r"\n|(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[DMS]r[as]\.)\s++(?![a-zà-ÿ])"
 )
 
 

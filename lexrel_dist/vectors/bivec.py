@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.vectors.bivec_keys import BivecKeys
 from lexrel_dist.vectors.word_vectors import WordVectors
 
 _SENTENCES_PER_TURN = 500
@@ -28,14 +29,8 @@ _NOISE_POWER = 0.75
 
 
 @dataclass(frozen=True)
-class Bivec:
-    dimensions: int = 100
-    window: int = 5
-    min_count: int = 5
-    epochs: int = 5
-    negatives: int = 5
-    learning_rate: float = 0.05
-    subsampling: float = 1e-3
+class Bivec(BivecKeys):
+    """Word2vec with four updates: each side predicts its own words and those of the other."""
 
     def train(
         self, source: pa.ChunkedArray, target: pa.ChunkedArray, seed: int, threads: int = 2

@@ -55,7 +55,8 @@ class WordVectors:
 
     def rows_of(self, words: Sequence[str]) -> NDArray[np.int64]:
         """Each word's row, as it is written or else in lower case, or -1."""
-        rows = (self._rows.get(word, self._rows.get(word.lower(), -1)) for word in words)
+        spellings = map(normalise_term, words)
+        rows = (self._rows.get(word, self._rows.get(word.lower(), -1)) for word in spellings)
         return np.fromiter(rows, np.int64)
 
     @cached_property

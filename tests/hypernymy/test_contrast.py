@@ -14,8 +14,8 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.scorers.choice import ScorerChoice
 from lexrel_dist.hypernymy.scorers.contrast import Contrast
-from lexrel_dist.hypernymy.scorers.cues import Cue
-from lexrel_dist.hypernymy.scorers.forms import Form
+from lexrel_dist.hypernymy.probing.cues import Cue
+from lexrel_dist.hypernymy.probing.forms import Form
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import call_job, read_tsv, write_tsv

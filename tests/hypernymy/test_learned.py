@@ -22,7 +22,7 @@ from lexrel_dist.hypernymy.learned.head import (
     spelling_clues,
 )
 from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
-from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.choice import make_control
 from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
@@ -260,7 +260,7 @@ def test_the_control_never_sees_the_hyponym(tiny_head, tiny_prober):
     english = packaged_language("en")
     scorer = make_scorer("auto", ScorerKeys(weights=str(tiny_head)), english, None, None, 0)
     pairs = pa.table({"hyponym": ["cat", "", "cat"], "hypernym": ["animal", "animal", "tree"]})
-    (scored,) = score_tables([(control_for(english, [scorer]), pairs)], tiny_prober)
+    (scored,) = score_tables([(make_control(english, [scorer]), pairs)], tiny_prober)
     first, second, third = scored["score"].to_pylist()
     assert first == second != third
 

@@ -12,7 +12,7 @@ import pytest
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.corpus import documents
-from lexrel_dist.releases.series import ReleaseRepository
+from lexrel_dist.releases.repository import ReleaseRepository
 from lexrel_dist.store import leases
 from tests.support.disturbances import finished, results, write_corpus
 from tests.support.jobs import call_job, run_job, write_tsv

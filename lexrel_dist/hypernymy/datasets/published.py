@@ -63,6 +63,7 @@ CONCEPTNET = PublishedFile(
     "https://s3.amazonaws.com/conceptnet/downloads/2019/edges/conceptnet-assertions-5.7.0.csv.gz",
     sha256=None,
 )
+LEXICONS = {"conceptnet": CONCEPTNET, "ontopt": ONTOPT}
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,6 @@ class Taxonomy:
         }
         return sorted(pairs)
 
-    def hypernyms(self, word: str, height: int) -> set[str]:
-        above = self._ancestors(self._synsets[word.lower()], height)
-        return {hypernym for synset in above for hypernym in self.words.get(synset, ())}
-
     def senses(self, word: str) -> int:
         return len(self._synsets[word.lower()])
 

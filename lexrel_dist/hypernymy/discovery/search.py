@@ -15,9 +15,9 @@ from lexrel_dist.files.text import normalise_term
 from lexrel_dist.hypernymy.config import HypernymyConfig
 from lexrel_dist.hypernymy.discovery.inflections import Inflections
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates
+from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.probing.templates import STAND_IN, Template
-from lexrel_dist.hypernymy.scorers.cues import Cue
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.model import MaskedLm
 from lexrel_dist.models.runtime import Runtime

@@ -58,15 +58,26 @@ class Ranking:
 
     def interval(self, resamples: int, seed: int) -> tuple[float, float]:
         """The middle 95% of the AP when the true and the false pairs are each resampled."""
-        order = np.argsort(-self.scores)  # Once, so that each later sort has nothing to do.
-        labels, scores = self.labels[order], self.scores[order]
-        groups, random = (np.flatnonzero(labels), np.flatnonzero(~labels)), default_rng(seed)
-        figures = []
-        for _ in range(resamples):
-            drawn = np.concatenate([random.choice(group, len(group)) for group in groups])
-            counts = np.bincount(drawn, minlength=len(labels))
-            figures.append(100 * average_precision_score(labels, scores, sample_weight=counts))
-        low, high = np.percentile(figures, [2.5, 97.5])
+        from scipy.stats import bootstrap  # It is slow to import, and most runs never need it.
+
+        samples = [self.scores[self.labels], self.scores[~self.labels]]
+        labels = np.arange(len(self.pairs)) < len(samples[0])
+
+        def average_precision(*drawn: NDArray[np.float64]) -> float:
+            scores = [each[: len(sample)] for each, sample in zip(drawn, samples, strict=True)]
+            return 100 * float(average_precision_score(labels, np.concatenate(scores)))
+
+        # SciPy takes no sample of one value, so such a one is doubled here and halved above.
+        given = [sample.repeat(2) if len(sample) == 1 else sample for sample in samples]
+        result = bootstrap(
+            given,
+            average_precision,
+            n_resamples=max(2, resamples),
+            batch=1,
+            method="percentile",
+            rng=default_rng(seed),
+        )
+        low, high = result.confidence_interval
         return float(low), float(high)
 
     def chance(self) -> float | None:

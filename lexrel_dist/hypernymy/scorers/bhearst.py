@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import logsumexp
-from scipy.stats import rankdata
 
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.probing.probes import HyponymLogits, Prober, RemainingLogits
 from lexrel_dist.hypernymy.probing.templates import Template
+from lexrel_dist.hypernymy.scorers.keys import Combine, Normalise
 from lexrel_dist.hypernymy.scorers.padding import Padding
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, register_scorer
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores, first_reason, weighted_sum
 from lexrel_dist.models.tokenizer import Ints
-
-Normalise = Literal["balanced", "dataset", "none"]
-Combine = Literal["average_rank", "min_rank"]
+from lexrel_dist.text.word_lists import read_words
 
 
 @dataclass(frozen=True)
@@ -86,6 +85,8 @@ def subtract_log_z(sums: Floats, lengths: Ints) -> Floats:
 
 def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
     """Minus the combined rank of each column. A single pattern keeps its own scores."""
+    from scipy.stats import rankdata  # It is slow to import, and most runs never need it.
+
     if len(by_pattern) == 1:
         return by_pattern.ravel()
     scored = ~np.isnan(by_pattern).any(axis=0)
@@ -97,3 +98,16 @@ def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
         # Ties follow the best pattern. Ranks step by halves, so this adds less than one step.
         combined[scored] = ranks.min(axis=0) + (ranks[0] - 1) / (2 * ranks.shape[1])
     return -combined
+
+
+@register_scorer(
+    "bhearst", keys=["model", "patterns", "top_k", "normalise", "combine", "vocabulary"]
+)
+def make_bhearst(inputs: ScorerInputs) -> Scorer:
+    keys, paper = inputs.keys, inputs.language.bhearst
+    vocabulary = keys.vocabulary
+    if isinstance(vocabulary, str):
+        vocabulary = tuple(read_words(*inputs.user_file(vocabulary)))
+    padding = Padding(inputs.language.code, vocabulary, inputs.seed)
+    patterns = inputs.choose_patterns(usual_count=paper.top_k)
+    return BHearst(patterns, keys.normalise, keys.combine or paper.combine, padding)

@@ -7,9 +7,10 @@ from typing import Any
 import pyarrow as pa
 
 from lexrel_dist.hypernymy.probing.patterns import Pattern
-from lexrel_dist.hypernymy.probing.probes import HypernymLogProbability, HypernymPrior, Prober
-from lexrel_dist.hypernymy.probing.templates import STAND_IN
-from lexrel_dist.hypernymy.scoring import Plan, Scorer, Scores, weighted_sum
+from lexrel_dist.hypernymy.probing.prior import prior_plan
+from lexrel_dist.hypernymy.probing.probes import HypernymLogProbability, Prober
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, register_scorer
+from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,15 @@ class Prior(Scorer):
         return {"scorer": "prior", "patterns": [str(pattern) for pattern in self.patterns]}
 
 
-def prior_plan(pattern: Pattern, pairs: pa.Table) -> Plan:
-    """Each distinct hypernym is asked about once."""
-    hypernyms = pairs["hypernym"].combine_chunks().dictionary_encode()
-    distinct = hypernyms.dictionary
-    blind = pa.table({"hyponym": pa.repeat(STAND_IN, len(distinct)), "hypernym": distinct})
-
-    def spread(scores: Sequence[Scores]) -> Scores:
-        rows = hypernyms.indices.to_numpy()
-        return Scores(scores[0].values[rows], scores[0].reasons.take(rows))
-
-    return Plan.joining([Plan.probing(HypernymPrior(pattern), blind)], spread)
-
-
 def _mean(plans: Sequence[Plan]) -> Plan:
     return Plan.joining(plans, weighted_sum([1 / len(plans)] * len(plans)))
+
+
+@register_scorer("cloze", keys=["model", "patterns", "top_k"])
+def make_cloze(inputs: ScorerInputs) -> Scorer:
+    return Cloze(inputs.choose_patterns(usual_count=1))
+
+
+@register_scorer("prior", keys=["model", "patterns", "top_k"])
+def make_prior(inputs: ScorerInputs) -> Scorer:
+    return Prior(inputs.choose_patterns(usual_count=1))

@@ -7,9 +7,10 @@ from typing import Any
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.probing.cues import Cue
+from lexrel_dist.hypernymy.probing.forms import Forms
 from lexrel_dist.hypernymy.probing.probes import Prober
-from lexrel_dist.hypernymy.scorers.cues import Cue
-from lexrel_dist.hypernymy.scorers.forms import Forms
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, register_scorer
 from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
 
 
@@ -37,3 +38,14 @@ class Contrast(Scorer):
         for name in sorted({name for cue in self.cues for name in cue.forms.values()}):
             settings[name] = hashlib.sha256(repr(self.forms[name]).encode()).hexdigest()[:12]
         return settings
+
+
+@register_scorer("contrast", keys=["model"])
+def make_contrast(inputs: ScorerInputs) -> Scorer:
+    gets_patterns = inputs.keys.patterns is not None and len(inputs.names) <= 1
+    if gets_patterns or not inputs.language.contrast:
+        raise LexrelError(
+            "scorer=contrast takes its cues from the contrast key of the language's file. "
+            "For patterns= or a language without that key, use scorer=cloze."
+        )
+    return Contrast(inputs.language.contrast, inputs.language.forms)

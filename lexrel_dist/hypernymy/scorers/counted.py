@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.hearst.count_files import FILE, read_counted_pairs
 from lexrel_dist.hypernymy.hearst.pair_counts import Measure, PairCounts
 from lexrel_dist.hypernymy.probing.probes import Prober
+from lexrel_dist.hypernymy.scorers.registry import SCORERS, ScorerInputs, register_scorer
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores
 
 
@@ -81,3 +84,30 @@ class Fused(Scorer):
         corpus = Counted("spmi", self.counts).settings()
         evidence = list(map(str, EVIDENCE))
         return self.model.settings() | corpus | {"scorer": "fused", "evidence": evidence}
+
+
+@register_scorer("count", keys=["counts"])
+def make_count(inputs: ScorerInputs) -> Scorer:
+    return Counted("count", _read_counts(inputs))
+
+
+@register_scorer("ppmi", keys=["counts"])
+def make_ppmi(inputs: ScorerInputs) -> Scorer:
+    return Counted("ppmi", _read_counts(inputs))
+
+
+@register_scorer("spmi", keys=["counts", "svd_rank"])
+def make_spmi(inputs: ScorerInputs) -> Scorer:
+    return Counted("spmi", _read_counts(inputs))
+
+
+@register_scorer("fused", keys=["counts", "svd_rank", "model", "patterns", "top_k"])
+def make_fused(inputs: ScorerInputs) -> Scorer:
+    return Fused(SCORERS[inputs.usual_masked_scorer].make(inputs), _read_counts(inputs))
+
+
+def _read_counts(inputs: ScorerInputs) -> PairCounts:
+    def read(file: Location) -> PairCounts:
+        return PairCounts.of(read_counted_pairs(file), inputs.keys.svd_rank, file.sha256())
+
+    return inputs.read_once("counts", "count_hearst", FILE, read)

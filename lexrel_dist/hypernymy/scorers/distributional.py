@@ -1,18 +1,20 @@
 """Scoring with word vectors: a hypernym is similar to its hyponym, and more general."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.columns import code_column
+from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.probing.probes import Prober
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, register_scorer
 from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer
-from lexrel_dist.vectors.word_vectors import WordVectors
-
-VectorScorerName = Literal["dive", "delta_s", "word2vec", "word2vec_delta_s"]
+from lexrel_dist.keys import report_idle_keys
+from lexrel_dist.vectors.word_vectors import FILE, WordVectors, read_vectors
 
 # DIVE leaves rare words at zero. This gives them a direction, and moves no other word.
 _NUDGE = 1e-8
@@ -84,3 +86,50 @@ def _cosine(x: Floats, y: Floats) -> Floats:
 
 def _delta_s(x: Floats, y: Floats) -> Floats:
     return y.sum(axis=1) - x.sum(axis=1)
+
+
+@register_scorer("dive", keys=["vectors"])
+def make_dive(inputs: ScorerInputs) -> Scorer:
+    dive = _read_dive(inputs)
+    return Distributional("dive", similarity=dive, generality=dive)
+
+
+@register_scorer("delta_s", keys=["vectors"])
+def make_delta_s(inputs: ScorerInputs) -> Scorer:
+    return Distributional("delta_s", generality=_read_dive(inputs))
+
+
+@register_scorer("word2vec", keys=["vectors", "word2vec_vectors"])
+def make_word2vec(inputs: ScorerInputs) -> Scorer:
+    return Distributional("word2vec", similarity=_read_word2vec(inputs))
+
+
+@register_scorer("word2vec_delta_s", keys=["vectors", "word2vec_vectors"])
+def make_word2vec_delta_s(inputs: ScorerInputs) -> Scorer:
+    word2vec, dive = _read_word2vec(inputs), _read_dive(inputs)
+    return Distributional("word2vec_delta_s", similarity=word2vec, generality=dive)
+
+
+def _read_dive(inputs: ScorerInputs) -> Embedding:
+    dive = inputs.read_once("vectors", "train_dive", FILE, _read_embedding)
+    if dive.vectors.matrix.min() < 0:
+        raise LexrelError(
+            f"{inputs.keys.vectors} has negative values, so it does not hold DIVE vectors. "
+            "Pass those of jobs.train_dive, or use scorer=word2vec."
+        )
+    return dive
+
+
+def _read_word2vec(inputs: ScorerInputs) -> Embedding:
+    """Read ``word2vec_vectors``, or ``vectors`` if no scorer of the run needs that for DIVE."""
+    key = "word2vec_vectors"
+    if {"dive", "delta_s", "word2vec_delta_s"}.isdisjoint(inputs.names):
+        if inputs.keys.word2vec_vectors:
+            report_idle_keys(inputs.keys, ["vectors"], "word2vec beside word2vec_vectors=")
+        else:
+            key = "vectors"
+    return inputs.read_once(key, "train_word2vec", FILE, _read_embedding)
+
+
+def _read_embedding(file: Location) -> Embedding:
+    return Embedding(read_vectors(file), file.sha256())

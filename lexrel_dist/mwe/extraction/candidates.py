@@ -45,10 +45,8 @@ def describe(matches: pa.Table, sentences: Sentences) -> pa.Table:
 
 
 def keys_apart(sentences: Sentences, distance: int) -> Keys:
-    """The key of each word or, for a distance above 0, of each pair that far apart."""
+    """Return the key of each pair of words that are so far apart in one sentence."""
     keys = sentences.word_keys
-    if not distance:
-        return keys
     row = np.repeat(np.arange(len(sentences)), np.diff(sentences.starts))
     return _pair_key(keys[:-distance], keys[distance:])[row[:-distance] == row[distance:]]
 

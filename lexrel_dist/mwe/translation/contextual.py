@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.particles import Particles
 from lexrel_dist.mwe.translation.similarities import Similarities
@@ -14,14 +15,19 @@ from lexrel_dist.text.tagged.sentences import Sentence
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 # The layer that aligns best, and the cosine that few unrelated words reach in it.
-_ENCODERS = {"labse": (6, 0.5), "": (8, 0.6)}
+_LABSE_CHOICES, _OTHER_CHOICES = (6, 0.5), (8, 0.6)
+_LABSE_VOCABULARY_SIZE = 501_153
 # Of the distance between that cosine and 1.
 _CORPUS_BONUS = 0.3
 
 
-def usual_choices(model: str) -> tuple[int, float]:
-    """``layer`` and ``min_similarity``. Multilingual BERT's serve for an unknown model."""
-    return next(choices for name, choices in _ENCODERS.items() if name in model.lower())
+def usual_choices(model: Checkpoint) -> tuple[int, float]:
+    """Return ``layer`` and ``min_similarity``. Multilingual BERT's serve for an unknown model.
+
+    LaBSE is known by the size of its vocabulary, whatever its folder is called.
+    """
+    is_labse = model.read_config().get("vocab_size") == _LABSE_VOCABULARY_SIZE
+    return _LABSE_CHOICES if is_labse else _OTHER_CHOICES
 
 
 @dataclass(frozen=True)

@@ -2,23 +2,27 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Content
+from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.documents import select_documents
-from lexrel_dist.pipelines.corpus_job import Count, DocumentSettings, RunStats
-from lexrel_dist.pipelines.spark_stages import SparkStages, open_stages
-from lexrel_dist.store.stages import Draft, Stage, Stored, digest, joint_fingerprint
-from lexrel_dist.tasks.selecting import count_block, encode_block
-from lexrel_dist.text.encoded import choose_vocabulary, decode, sum_counts
-from lexrel_dist.text.words import words_in
+from lexrel_dist.pipelines.corpus.duplicates import Block
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.settings.corpus import CorpusSettings
+from lexrel_dist.store.parts import Stored, digest, joint_fingerprint
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.encoded import END, choose_vocabulary, count_words, decode, encode, sum_counts
+from lexrel_dist.text.words import joined, words_in
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +30,81 @@ TEXT, VOCABULARY = "cleaned.txt", "vocabulary.tsv"
 
 
 @dataclass(frozen=True)
-class CorpusSettings(DocumentSettings):
-    min_count: Count
-    stopwords: str | None
+class CountWords(Task):
+    """Counts the words of one block."""
+
+    name, version = "word_counts", 1
+    tables = {"": ["word", "count"]}
+    unit = "words"
+
+    block: Block
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"block": self.block.fingerprint}
+
+    def size(self) -> int:
+        return self.block.words
+
+    def run(self, writer: StageWriter) -> None:
+        writer.add(sum_counts(map(count_words, self.block.documents())), use_dictionary=False)
+
+
+@dataclass(frozen=True)
+class ChooseVocabulary(Task):
+    """Adds up the blocks' counts, and keeps the words that are neither rare nor stop words."""
+
+    name, version = "vocabulary", 1
+    tables = {"": ["word", "count"]}
+
+    counts: Sequence[Stored]
+    stopwords: Sequence[str]
+    min_count: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"min_count": self.min_count}
+
+    def inputs(self) -> Mapping[str, str]:
+        stopwords = digest(pa.table({"w": self.stopwords}))
+        return {"counts": joint_fingerprint(self.counts), "stopwords": stopwords}
+
+    def run(self, writer: StageWriter) -> None:
+        total = sum_counts(each.read() for each in self.counts)
+        vocabulary, dropped = choose_vocabulary(total, self.stopwords, self.min_count)
+        if not len(vocabulary):
+            raise LexrelError(
+                f"No word, stop words aside, occurs {self.min_count} time(s). Lower min_count=, "
+                "or pass a larger corpus."
+            )
+        writer.add(vocabulary)
+        writer.dropped.update(dropped)
+        writer.totals.update(entries=len(vocabulary), words=pc.sum(vocabulary["count"]).as_py())
+
+
+@dataclass(frozen=True)
+class EncodeBlock(Task):
+    """Writes one block as indices into the vocabulary, with ``END`` after each document."""
+
+    name, version = "encoded", 1
+    tables = {"": ["id"]}
+    unit = "words"
+
+    block: Block
+    vocabulary: Stored
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"block": self.block.fingerprint, "vocabulary": self.vocabulary.fingerprint}
+
+    def size(self) -> int:
+        return self.block.words
+
+    def run(self, writer: StageWriter) -> None:
+        documents = joined(list(self.block.documents()))
+        tokens = encode(documents, self.vocabulary.read()["word"])
+        writer.add(pa.table({"id": tokens}), use_dictionary=False)
+        kept = int((tokens == END).sum())
+        emptied = int(np.count_nonzero(documents.lengths)) - kept
+        writer.totals.update(documents=kept, words=len(tokens) - kept)
+        writer.dropped["documents: only stop words and rare words"] = emptied
 
 
 @dataclass(frozen=True)
@@ -39,76 +115,58 @@ class Corpus:
     blocks: list[Stored]
     dropped: Counter[str]
 
-    def tally(self) -> RunStats:
-        documents = sum(block.totals["documents"] for block in self.blocks)
-        kept = {"documents": documents, "words": self.vocabulary.totals["words"]}
-        return RunStats(kept | {"distinct words": self.vocabulary.totals["entries"]}, self.dropped)
+    def stats(self) -> RunStats:
+        """Return what the cleaning has kept and dropped."""
+        kept = {
+            "documents": sum(block.totals["documents"] for block in self.blocks),
+            "words": self.vocabulary.totals["words"],
+            "distinct words": self.vocabulary.totals["entries"],
+        }
+        return RunStats(kept, self.dropped)
 
     def documents(self) -> Iterator[pa.LargeListArray]:
-        """A block at a time, so that the corpus need not fit in memory."""
+        """Yield the documents' words a block at a time, so that they need not fit in memory."""
         words = self.vocabulary.read()["word"].combine_chunks()
         return (decode(block.read()["id"].to_numpy(), words) for block in self.blocks)
 
 
-def clean_corpus(settings: CorpusSettings) -> RunStats:
-    settings.check_out([TEXT, VOCABULARY])
-    with open_stages(settings) as stages:
-        corpus = cleaned(settings, stages)
+def clean_corpus(context: RunContext[CorpusSettings]) -> RunStats:
+    """Write the cleaned text and its vocabulary."""
+    files = context.list_text_files(context.settings.corpus)
+    context.check_out([TEXT, VOCABULARY], files)
+    with open_text_runner(context, files) as runner:
+        corpus = build_clean_corpus(context, files, runner)
     lines = (pc.binary_join(block, " ").to_pylist() for block in corpus.documents())
     text = ("\n".join([*block, ""]).encode() for block in lines)
-    files: dict[str, Content] = {TEXT: text, VOCABULARY: tsv_bytes(corpus.vocabulary.read())}
-    return settings.write("clean_corpus", files, corpus.tally())
+    results: dict[str, Content] = {TEXT: text, VOCABULARY: tsv_bytes(corpus.vocabulary.read())}
+    return write_with_stats(context, results, corpus.stats())
 
 
-def cleaned(settings: CorpusSettings, stages: SparkStages) -> Corpus:
-    stopwords = _stop_words(settings)
-    selection = select_documents(settings, stages)
-    inputs = [{"block": block.fingerprint} for block in selection.blocks]
-    work = [
-        (Stage("word_counts", 1, {}, each), partial(count_block, block))
-        for each, block in zip(inputs, selection.blocks, strict=True)
-    ]
-    counts = stages.build("Counting words", work)
-    stage = Stage(
-        "vocabulary",
-        1,
-        {"min_count": settings.min_count},
-        {"counts": joint_fingerprint(counts), "stopwords": digest(pa.table({"w": stopwords}))},
+def build_clean_corpus(
+    context: RunContext[CorpusSettings], files: Sequence[Location], runner: StageRunner
+) -> Corpus:
+    """Run the stages from the files to the encoded blocks."""
+    stopwords = _read_stop_words(context)
+    selection = select_documents(context.settings, files, runner)
+    counts = runner.build("Counting words", [CountWords(block) for block in selection.blocks])
+    vocabulary = runner.store.build(ChooseVocabulary(counts, stopwords, context.settings.min_count))
+    blocks = runner.build(
+        "Encoding", [EncodeBlock(block, vocabulary) for block in selection.blocks]
     )
-    vocabulary = stages.store.build(stage, partial(_choose, counts, stopwords, settings.min_count))
-    work = [
-        (
-            Stage("encoded", 1, {}, each | {"vocabulary": vocabulary.fingerprint}),
-            partial(encode_block, block, vocabulary),
-        )
-        for each, block in zip(inputs, selection.blocks, strict=True)
-    ]
-    blocks = stages.build("Encoding", work)
     dropped = selection.dropped + Counter(vocabulary.dropped)
     for block in blocks:
         dropped.update(block.dropped)
     return Corpus(vocabulary, blocks, dropped)
 
 
-def _choose(counts: list[Stored], stopwords: list[str], min_count: int, draft: Draft) -> None:
-    total = sum_counts(each.read() for each in counts)
-    vocabulary, dropped = choose_vocabulary(total, stopwords, min_count)
-    if not len(vocabulary):
-        raise LexrelError(
-            f"No word, stop words aside, occurs {min_count} time(s). Lower min_count=, or pass a "
-            "larger corpus."
-        )
-    draft.add(vocabulary)
-    draft.dropped.update(dropped)
-    draft.totals.update(entries=len(vocabulary), words=pc.sum(vocabulary["count"]).as_py())
-
-
-def _stop_words(settings: CorpusSettings) -> list[str]:
-    """An entry such as "don't" or "new york" can match no word of the corpus."""
-    entries = settings.stop_words(settings.stopwords)
-    if others := sorted(entry for entry in entries if words_in(entry) != [entry]):
-        fault = f"{len(others)} stop word(s) are not one alphabetic word, such as '{others[0]}'"
-        if 2 * len(others) > len(entries):
-            raise LexrelError(f"{settings.stopwords}: {fault}. Put one word on each line.")
+def _read_stop_words(context: RunContext[CorpusSettings]) -> list[str]:
+    """Read the stop words, without entries such as "don't" that can match no word of a corpus."""
+    given = context.settings.stopwords
+    entries = context.read_stop_words(given)
+    unusable = sorted(entry for entry in entries if words_in(entry) != [entry])
+    if unusable:
+        fault = f"{len(unusable)} stop word(s) are not one alphabetic word, such as '{unusable[0]}'"
+        if 2 * len(unusable) > len(entries):
+            raise LexrelError(f"{given}: {fault}. Put one word on each line.")
         log.warning("%s, and will match nothing.", fault)
-    return sorted(entries.difference(others))
+    return sorted(entries.difference(unusable))

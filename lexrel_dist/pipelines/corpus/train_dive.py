@@ -2,22 +2,30 @@
 
 import logging
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Annotated, Literal
+from typing import Any
 
 import numpy as np
-import torch
-from pydantic import Field, NonNegativeFloat, PositiveInt
 from scipy.sparse import csr_array, vstack
 from tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.pipelines.corpus.clean_corpus import cleaned
-from lexrel_dist.pipelines.corpus.count_cooccurrences import CountingSettings, Counts, counted
-from lexrel_dist.pipelines.corpus_job import RunStats
-from lexrel_dist.pipelines.spark_stages import open_stages
-from lexrel_dist.store.stages import Draft, Stage, Store, Stored, joint_fingerprint
-from lexrel_dist.tasks.counting import filter_rows, rows_of
+from lexrel_dist.models.devices import count_gpus
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.corpus.clean_corpus import build_clean_corpus
+from lexrel_dist.pipelines.corpus.count_cooccurrences import (
+    FilterCells,
+    Partition,
+    count_pairs,
+    read_matrix,
+)
+from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.settings.corpus import DiveSettings
+from lexrel_dist.store.parts import Stored, joint_fingerprint
+from lexrel_dist.store.segments import read_if_whole
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.store.store import Store
 from lexrel_dist.vectors.dive import STEPS_PER_ROUND, DiveRecipe, DiveTraining
 from lexrel_dist.vectors.word_vectors import FILE, WordVectors
 
@@ -25,76 +33,118 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class DiveSettings(CountingSettings):
-    dimensions: Annotated[int, Field(ge=1, le=2000)]
-    negatives: Annotated[float, Field(gt=0, allow_inf_nan=False)]
-    steps: PositiveInt
-    learning_rate: Annotated[float, Field(gt=0, le=1)]
-    checkpoint_seconds: NonNegativeFloat
-    smoothing: Annotated[float, Field(ge=0, le=1)]
-    device: Literal["auto", "cpu"]
+class SaveCheckpoint(Task):
+    """Saves the state of a training after ``step`` steps, so that a killed run can resume."""
+
+    name, version = "dive_checkpoint", 1
+    tables = {"": ["value", "exp_avg", "exp_avg_sq"]}
+
+    training: DiveTraining
+    fingerprint: str
+    step: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"step": self.step}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"training": self.fingerprint}
+
+    def run(self, writer: StageWriter) -> None:
+        writer.add(self.training.state(), use_dictionary=False)
 
 
-def train_dive(settings: DiveSettings) -> RunStats:
-    settings.check_out([FILE])
-    with open_stages(settings) as stages:
-        corpus = cleaned(settings, stages)
-        counts = counted(corpus, settings, stages)
-        cells = counts.filtered(filter_rows, "filtered_cells", settings.pmi_threshold, stages)
-    tally = corpus.tally().plus(cells)
-    if not tally.kept["cells"]:
+@dataclass(frozen=True)
+class TrainDive(Task):
+    """Trains the vectors on the filtered counts, on the driver and from any checkpoint."""
+
+    name, version = "dive", 1
+    tables = {"": ["word", "vector"]}
+
+    recipe: DiveRecipe
+    device: str
+    partitions: Sequence[Partition]
+    cells: Sequence[Stored]
+    store: Store
+    checkpoint_seconds: float
+
+    def parameters(self) -> Mapping[str, Any]:
+        return asdict(self.recipe) | {"device": self.device}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"cells": joint_fingerprint(self.cells)}
+
+    def run(self, writer: StageWriter) -> None:
+        vocabulary = self.partitions[0].vocabulary.read()
+        frequencies = vocabulary["count"].to_numpy()
+        training = DiveTraining(self.recipe, self._read_counts(), frequencies, self.device)
+        log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
+        self._resume(training)
+        last_checkpoint = self._train(training)
+        writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
+        self.store.discard(last_checkpoint.key)
+
+    def _read_counts(self) -> csr_array:
+        """Return the partitions' rows, back in the order of the vocabulary."""
+        words = np.concatenate([partition.words() for partition in self.partitions])
+        matrices = [read_matrix(each, len(words)).astype(np.float32) for each in self.cells]
+        return vstack(matrices, format="csr")[np.argsort(words)]
+
+    def _resume(self, training: DiveTraining) -> None:
+        """Take up the latest whole checkpoint, if there is one."""
+        for step in reversed(range(STEPS_PER_ROUND, self.recipe.steps, STEPS_PER_ROUND)):
+            stored = self.store.find(SaveCheckpoint(training, self.key.fingerprint, step).key)
+            state = read_if_whole(stored) if stored else None
+            if state is not None:
+                log.info("Resuming from step %d.", step)
+                training.restore(step, state)
+                return
+
+    def _train(self, training: DiveTraining) -> SaveCheckpoint:
+        """Take the remaining steps, and return the one checkpoint that is left in the store."""
+        steps = self.recipe.steps
+        saved = SaveCheckpoint(training, self.key.fingerprint, training.step)
+        saved_at = time.monotonic()
+        with tqdm(desc="Training", total=steps, initial=training.step, unit="step") as progress:
+            for step in training.rounds():
+                progress.update(step - progress.n)
+                if step < steps and time.monotonic() - saved_at >= self.checkpoint_seconds:
+                    earlier, saved = saved, replace(saved, step=step)
+                    self.store.build(saved)
+                    self.store.discard(earlier.key)
+                    saved_at = time.monotonic()
+        return saved
+
+
+def train_dive(context: RunContext[DiveSettings]) -> RunStats:
+    """Count the corpus, train the vectors, and write them."""
+    settings = context.settings
+    files = context.list_text_files(settings.corpus)
+    context.check_out([FILE], files)
+    with open_text_runner(context, files) as runner:
+        corpus = build_clean_corpus(context, files, runner)
+        counts = count_pairs(corpus, settings, runner)
+        stages = [FilterCells(*each, settings.pmi_threshold) for each in counts]
+        cells = runner.build("Filtering", stages)
+    stats = corpus.stats().plus(cells)
+    if not stats.kept["cells"]:
         raise LexrelError(
             f"No pair of words passes pmi_threshold={settings.pmi_threshold:g}. Lower it, or pass "
             "a larger corpus."
         )
-    recipe = DiveRecipe(**{key: getattr(settings, key) for key in DiveRecipe.__annotations__})
-    device = "cuda" if settings.device == "auto" and torch.cuda.is_available() else "cpu"
-    parameters = asdict(recipe) | {"device": device}
-    stage = Stage("dive", 1, parameters, {"cells": joint_fingerprint(cells)})
-    if (table := stages.store.load(stage)) is None:
-        vocabulary = corpus.vocabulary.read()
-        frequencies = vocabulary["count"].to_numpy()
-        training = DiveTraining(recipe, _matrix(counts, cells), frequencies, device)
-        log.info("Training on %s.", "a GPU" if device == "cuda" else "the CPU")
-        last_checkpoint = _train(training, settings, stage, stages.store)
-        table = WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table()
-        stages.store.publish(stage, table)
-        stages.store.discard(last_checkpoint)
-    vectors = WordVectors.from_table(table)
+
+    recipe = DiveRecipe(
+        settings.dimensions,
+        settings.negatives,
+        settings.steps,
+        settings.learning_rate,
+        settings.seed,
+    )
+    device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
+    partitions = [partition for partition, _ in counts]
+    stage = TrainDive(recipe, device, partitions, cells, context.store, settings.checkpoint_seconds)
+    vectors = WordVectors.from_table(context.store.build(stage).read())
+
     at_zero = int((~vectors.matrix.any(axis=1)).sum())
-    tally = replace(tally, kept=tally.kept | {"words too rare to leave the zero vector": at_zero})
+    stats = replace(stats, kept=stats.kept | {"words too rare to leave the zero vector": at_zero})
     smoothed = replace(vectors, matrix=vectors.matrix + np.float32(settings.smoothing))
-    return settings.write("train_dive", {FILE: smoothed.text()}, tally)
-
-
-def _matrix(counts: Counts, cells: list[Stored]) -> csr_array:
-    """The owners' rows, back in the order of the vocabulary."""
-    words = np.concatenate([owner.words() for owner in counts.owners])
-    rows = vstack([rows_of(each, len(words)).astype(np.float32) for each in cells], format="csr")
-    return rows[np.argsort(words)]
-
-
-def _train(training: DiveTraining, settings: DiveSettings, stage: Stage, store: Store) -> Stage:
-    """From the latest checkpoint, if there is one. Returns the one that is left at the end."""
-    steps = settings.steps
-
-    def checkpoint(step: int) -> Stage:
-        return Stage("dive_checkpoint", 1, {"step": step}, {"training": stage.fingerprint})
-
-    def save_state(draft: Draft) -> None:
-        draft.add(training.state(), use_dictionary=False)
-
-    for step in reversed(range(STEPS_PER_ROUND, steps, STEPS_PER_ROUND)):
-        if (state := store.load(checkpoint(step))) is not None:
-            log.info("Resuming from step %d.", step)
-            training.restore(step, state)
-            break
-    saved_step, saved_at = training.step, time.monotonic()
-    with tqdm(desc="Training", total=steps, initial=training.step, unit="step") as progress:
-        for step in training.rounds():
-            progress.update(step - progress.n)
-            if step < steps and time.monotonic() - saved_at >= settings.checkpoint_seconds:
-                store.build(checkpoint(step), save_state)
-                store.discard(checkpoint(saved_step))
-                saved_step, saved_at = step, time.monotonic()
-    return checkpoint(saved_step)
+    return write_with_stats(context, {FILE: smoothed.text()}, stats)

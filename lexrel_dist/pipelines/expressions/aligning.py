@@ -1,40 +1,83 @@
-"""Running the encoder on Ray, over the sentence pairs that hold a candidate."""
+"""Running the encoder over the sentence pairs that hold a candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from typing import Any
 
+import pyarrow as pa
+
+from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.similarities import Similarities, answers, load_worker, questions
-from lexrel_dist.pipelines.cached import open_runner
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
-from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.store.stages import Stage, digest
+from lexrel_dist.pipelines.model_runner import open_model_runner
+from lexrel_dist.settings.common import ModelSettings
+from lexrel_dist.store.parts import digest
+from lexrel_dist.store.stages import ModelTask, StageWriter
 
+# So many are aligned in this process, unless a cluster was chosen.
+FEW_OCCURRENCES = 600
 _OCCURRENCES_PER_SHARD = {"cpu": 400, "cuda": 4000}
 
+Compare = Callable[[pa.Table], pa.Table]
 
-def similarities_of(
-    instances: Sequence[Occurrence], text: TaggedText, layer: int, settings: ModelSettings
+
+@dataclass(frozen=True)
+class CompareWords(ModelTask[Compare]):
+    """Gives the cosines of each occurrence's words with the words of its translation."""
+
+    name, version = "alignment", 1
+    tables = {"": ["cosines", "reason"]}
+    unit = "occurrences"
+
+    sentence_pairs: pa.Table
+    revision: str
+    layer: int
+    precision: str
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"layer": self.layer, "precision": self.precision}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"model": self.revision, "text": digest(self.sentence_pairs)}
+
+    def size(self) -> int:
+        return len(self.sentence_pairs)
+
+    def run(self, model: Compare, writer: StageWriter) -> None:
+        cosines = model(self.sentence_pairs)
+        writer.add(cosines)
+        writer.dropped.update(count_reasons(cosines))
+
+
+def compare_words(
+    context: RunContext[ModelSettings],
+    occurrences: Sequence[Occurrence],
+    text: TaggedText,
+    checkpoint: Checkpoint,
+    layer: int,
 ) -> tuple[list[Similarities | None], dict[str, str]]:
-    """Each occurrence's cosines, and the settings of the model that gave them."""
-    with open_runner(settings) as runner:
-        checkpoint = Checkpoint.find(settings.masked_model)
+    """Return each occurrence's cosines, and the settings of the model that gave them."""
+    with open_model_runner(context) as runner:
         # Only the order of the cosines matters, which int16 keeps in a fraction of the time.
-        runtime = runner.choose_runtime(allows_int16=settings.cluster.address is None)
+        runtime = runner.choose_runtime(allows_int16=context.settings.cluster.address is None)
         size = _OCCURRENCES_PER_SHARD[runtime.device]
         # Shards stay within a part, so that another file in the corpus leaves most as they are.
-        by_part = groupby(instances, lambda each: text.part_of(each.number))
+        by_part = groupby(occurrences, lambda each: text.part_of(each.number))
         parts = [list(of_one_part) for _, of_one_part in by_part]
         shards = [part[at : at + size] for part in parts for at in range(0, len(part), size)]
-        keys = {"layer": layer, "precision": runtime.precision}
-        work = [
-            (Stage("alignment", 1, keys, {"model": checkpoint.revision, "text": digest(t)}), t)
-            for t in map(questions, shards)
+        stages = [
+            CompareWords(questions(shard), checkpoint.revision, layer, runtime.precision)
+            for shard in shards
         ]
-        make_worker = partial(load_worker, runner.share(checkpoint), layer, runtime)
-        tables = runner.run_stages(make_worker, work, len, "occurrences")
-    cosines = [each for some in map(answers, tables, shards) for each in some]
+        load = partial(load_worker, runner.share(checkpoint), layer, runtime)
+        stored = runner.stages(FEW_OCCURRENCES).build("Aligning", stages, load)
+    cosines = []
+    for each, shard in zip(stored, shards, strict=True):
+        cosines += answers(each.read(), shard)
     model = {"model": checkpoint.name, "revision": checkpoint.revision}
     return cosines, model | {"precision": runtime.precision}

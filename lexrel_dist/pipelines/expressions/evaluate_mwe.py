@@ -1,27 +1,29 @@
 """Scoring the result of ``extract_mwe`` or ``translate_mwe``."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.delimited import unescape_cell
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text
 from lexrel_dist.files.text import MAX_LINE_LENGTH, read_lines
+from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.mwe.evaluation.agreement import judged_measures
 from lexrel_dist.mwe.evaluation.gold_lexicon import gold_lexicon_measures, read_gold_lexicon
 from lexrel_dist.mwe.evaluation.marked_text import MarkedText, marked_text_measures
 from lexrel_dist.mwe.evaluation.word_links import LINKS, link_measures, read_links
 from lexrel_dist.mwe.extraction.measures import MEASURES
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.extract_mwe import CANDIDATES, OCCURRENCES, REPORT
 from lexrel_dist.pipelines.expressions.translate_mwe import LEXICON
-from lexrel_dist.pipelines.settings import JobSettings, Several
 from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
-from lexrel_dist.store.results import RUN_RECORD, check_out, json_bytes, write_results
+from lexrel_dist.settings.expressions import EvaluationSettings
+from lexrel_dist.store.results import RUN_RECORD, JobRecord, json_bytes, read_records
 from lexrel_dist.text.tagged.reading import numbered_lines
 
 Sections = dict[str, dict[str, Any]]
@@ -32,36 +34,32 @@ _BELOW_ANY_SCORE = -1e300
 
 
 @dataclass(frozen=True)
-class EvaluationSettings(JobSettings):
-    result: str
-    gold: str | None
-    sheets: Several[str] | None
-    categories: Several[str]
-
-
-@dataclass(frozen=True)
 class _Result:
     folder: Location
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
-        try:
-            record = json.loads((self.folder / RUN_RECORD).read_bytes())
-            if record["job"] in ("extract_mwe", "translate_mwe"):
-                return record["settings"]
-        except (KeyError, OSError, TypeError, ValueError):
-            pass
+    def record(self) -> JobRecord:
+        for job, record in reversed(read_records(self.folder).items()):
+            if job in ("extract_mwe", "translate_mwe") and record.settings:
+                return record
         raise LexrelError(
             f"{self.folder} is not the out folder of extract_mwe or translate_mwe: it has no "
             f"{RUN_RECORD} of theirs. Pass that folder as result=."
         )
 
     @property
+    def settings(self) -> dict[str, Any]:
+        return self.record.settings
+
+    @property
     def is_bilingual(self) -> bool:
         return "method" in self.settings
 
     def rows(self, name: str) -> list[dict[str, str]]:
+        """Read one of the job's tables, with each cell exactly as the job had it."""
         header, *rows = (line.rstrip("\n").split("\t") for line in read_lines(self.folder / name))
+        if self.record.quotes_tables:
+            rows = [list(map(unescape_cell, row)) for row in rows]
         return [dict(zip(header, row, strict=False)) for row in rows]
 
     def expressions(self) -> list[str]:
@@ -85,16 +83,19 @@ class _Result:
         return [(row["expression"], row["translation"]) for row in rows]
 
 
-def evaluate_mwe(settings: EvaluationSettings) -> tuple[Sections, Location]:
-    out, result = Location.parse(settings.out), _Result(Location.parse(settings.result))
+def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Location]:
+    """Write the measures and their report. Return the measures, and where the report is."""
+    settings = context.settings
+    result = _Result(Location.parse(settings.result))
     if bool(settings.gold) == bool(settings.sheets):
         raise LexrelError("Pass either gold=FILE or sheets=FILE,FILE. --help has an example.")
-    record = {key: getattr(settings, key) for key in EvaluationSettings.__annotations__}
+    record = {key: getattr(settings, key) for key in ("result", "gold", "sheets", "categories")}
     record["method"] = result.settings.get("method")
-    check_out(out, [_METRICS, REPORT], inputs=[settings.gold, str(result.folder / REPORT)])
+    context.check_out([_METRICS, REPORT], [result.folder / REPORT])
     if settings.gold:
         sections = _against_gold(result, Location.parse(settings.gold), settings)
     else:
+        report_idle_keys(settings, ["categories"], "sheets=")
         sections = _against_judges(result, _judges(settings))
     report = render(
         "mwe/reports/measures.html",
@@ -103,8 +104,8 @@ def evaluate_mwe(settings: EvaluationSettings) -> tuple[Sections, Location]:
         settings=record,
     )
     files = {_METRICS: json_bytes(sections | {"settings": record}), REPORT: report}
-    write_results(out, "evaluate_mwe", files, record)
-    return sections, out / REPORT
+    context.write_results(files, record)
+    return sections, context.out / REPORT
 
 
 def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import Field, PositiveInt
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.keys import keys_of, report_idle_keys
+from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
@@ -23,47 +24,46 @@ from lexrel_dist.mwe.translation.idiomaticity import with_bilingual_ranking
 from lexrel_dist.mwe.translation.lexicon import Translation, by_share, lexicon_table
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
-from lexrel_dist.pipelines.corpus_job import RunStats
-from lexrel_dist.pipelines.expressions.aligning import similarities_of
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.expressions.aligning import compare_words
 from lexrel_dist.pipelines.expressions.extract_mwe import (
     CANDIDATES,
     OCCURRENCES,
     REPORT,
-    Extraction,
-    PatternSettings,
-    extracted,
-    matching_record,
+    name_of_text,
+    read_source_patterns,
 )
-from lexrel_dist.pipelines.expressions.parallel_text import tagged_sides
+from lexrel_dist.pipelines.expressions.extraction import Extraction, extract_candidates
+from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
-from lexrel_dist.pipelines.expressions.train_bivec import BivecSettings, trained_space, vector_files
-from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.pipelines.spark_stages import open_stages
+from lexrel_dist.pipelines.expressions.train_bivec import VECTOR_FILES, train_space, vector_files
+from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.settings.expressions import TranslationSettings
 from lexrel_dist.vectors.word_vectors import read_vectors
 
 LEXICON, TBX = "lexicon.tsv", "lexicon.tbx"
 
 
-@dataclass(frozen=True)
-class TranslationSettings(PatternSettings, BivecSettings, ModelSettings):
-    method: Literal["contextual", "pairing", "neighbours"]
-    layer: PositiveInt | None
-    min_similarity: Annotated[float, Field(ge=0, le=1)] | None
-    target_patterns: str | tuple[str, ...] | None
-    neighbours: PositiveInt
-    source_vectors: str | None
-    target_vectors: str | None
+_BIVEC_KEYS = [name for name in keys_of(TranslationSettings) if name.startswith("bivec.")]
+_TRAINING_KEYS = [*_BIVEC_KEYS, "threads"]
+_VECTOR_KEYS = ["source_vectors", "target_vectors"]
+_ENCODER_KEYS = ["model", "layer", "min_similarity", "device", "precision", "batch_tokens"]
+_IDLE_KEYS = {
+    "contextual": [*_TRAINING_KEYS, *_VECTOR_KEYS, "neighbours", "target_patterns"],
+    "neighbours": [*_ENCODER_KEYS, "target_patterns"],
+    "pairing": [*_ENCODER_KEYS, "neighbours"],
+}
 
 
 @dataclass(frozen=True)
 class _Work:
     """What a method starts from. Only pairing has the target side's own candidates."""
 
-    settings: TranslationSettings
+    context: RunContext[TranslationSettings]
     source: TaggedText
     target: TaggedText
     instances: list[Occurrence]
-    their_candidates: Extraction | None
+    target_candidates: Extraction | None
     given_space: BilingualSpace | None
 
 
@@ -78,28 +78,44 @@ class _Translated:
     spare_examples: list[Occurrence] = field(default_factory=list)
 
 
-def translate_mwe(settings: TranslationSettings) -> tuple[RunStats, pa.Table]:
-    """The account of the run, and the lexicon."""
-    settings.check_out([LEXICON, TBX, CANDIDATES, OCCURRENCES, REPORT, SHEET])
-    ours, theirs, space = settings.source_patterns, _their_patterns(settings), _space(settings)
-    with open_stages(settings) as stages:
-        source, target = tagged_sides(settings, stages)
-        found = extracted(source, ours, settings.match, settings.min_count, stages)
-        other = extracted(target, theirs, settings.match, 1, stages) if theirs else None
+def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, pa.Table]:
+    """Write the lexicon and all that goes with it. Return the account of the run, and the lexicon."""
+    settings = context.settings
+    report_idle_keys(settings, _IDLE_KEYS[settings.method], f"method={settings.method}")
+    file_pairs = pair_files(context)
+    files = files_of(file_pairs)
+    trains_vectors = settings.method != "contextual" and not settings.source_vectors
+    names = [LEXICON, TBX, CANDIDATES, OCCURRENCES, REPORT, SHEET]
+    context.check_out([*names, *VECTOR_FILES] if trains_vectors else names, files)
+    source_patterns = read_source_patterns(settings)
+    target_patterns = _read_target_patterns(settings)
+    given_space = _read_given_space(settings)
+
+    with open_text_runner(context, files) as runner:
+        source, target = tag_sides(settings, file_pairs, runner)
+        found = extract_candidates(
+            source, source_patterns, settings.match, settings.min_count, runner
+        )
+        in_target = None
+        if target_patterns:
+            in_target = extract_candidates(target, target_patterns, settings.match, 1, runner)
     numbers = found.occurrences["sentence"]
-    sides = source.sentences(numbers), target.sentences(numbers)
-    work = _Work(
-        settings, source, target, Occurrence.all_of(found.occurrences, *sides), other, space
+    instances = Occurrence.all_of(
+        found.occurrences, source.sentences(numbers), target.sentences(numbers)
     )
-    return _write(_METHODS[settings.method](work), found, settings)
+    work = _Work(context, source, target, instances, in_target, given_space)
+    translated = _METHODS[settings.method](work)
+    translated.record["patterns_run"] = list(map(str, source_patterns))
+    return _write(context, translated, found, name_of_text(files))
 
 
 def _contextual(work: _Work) -> _Translated:
-    settings = work.settings
-    layer, least = usual_choices(settings.masked_model)
+    settings = work.context.settings
+    checkpoint = Checkpoint.find(settings.model)
+    layer, least = usual_choices(checkpoint)
     layer = settings.layer or layer
     least = least if settings.min_similarity is None else settings.min_similarity
-    cosines, model = similarities_of(work.instances, work.source, layer, settings)
+    cosines, model = compare_words(work.context, work.instances, work.source, checkpoint, layer)
     aligner = Aligner(least, settings.target_language.particles)
     instances = aligner.translate(work.instances, cosines)
     record = model | {"layer": layer, "min_similarity": least}
@@ -107,15 +123,16 @@ def _contextual(work: _Work) -> _Translated:
 
 
 def _neighbours(work: _Work) -> _Translated:
-    (space, files), settings = _vectors(work), work.settings
+    settings = work.context.settings
+    space, files = _vectors(work)
     particles = settings.target_language.particles
     instances = translate_by_neighbours(work.instances, space, settings.neighbours, particles)
     return _Translated(instances, by_share(instances), files)
 
 
 def _pairing(work: _Work) -> _Translated:
-    assert work.their_candidates
-    (space, files), theirs = _vectors(work), work.their_candidates
+    assert work.target_candidates
+    (space, files), theirs = _vectors(work), work.target_candidates
     lines = {each.number: each.target for each in work.instances}
     beside = theirs.occurrences.filter(pc.field("sentence").isin(pa.array(lines, pa.int64())))
     t_scores = dict(
@@ -136,26 +153,24 @@ _METHODS: dict[str, Callable[[_Work], _Translated]] = {
 def _vectors(work: _Work) -> tuple[BilingualSpace, dict[str, Content]]:
     if work.given_space:
         return work.given_space, {}
-    space = trained_space(work.source, work.target, work.settings)
+    space = train_space(work.context, work.source, work.target)
     return space, vector_files(space)
 
 
-def _space(settings: TranslationSettings) -> BilingualSpace | None:
+def _read_given_space(settings: TranslationSettings) -> BilingualSpace | None:
     ours, theirs = settings.source_vectors, settings.target_vectors
     if not (ours or theirs):
         return None
-    if not (ours and theirs) or settings.method == "contextual":
-        raise LexrelError(
-            "Pass both source_vectors= and target_vectors=, with method=pairing or "
-            "method=neighbours. The contextual method reads no vectors."
-        )
+    if not (ours and theirs):
+        raise LexrelError("Pass both source_vectors= and target_vectors=, or neither.")
+    report_idle_keys(settings, _TRAINING_KEYS, "a run that is given its vectors")
     return BilingualSpace(
         read_vectors(Location.parse(ours).or_inside("source_vectors.txt")),
         read_vectors(Location.parse(theirs).or_inside("target_vectors.txt")),
     )
 
 
-def _their_patterns(settings: TranslationSettings) -> list[Group]:
+def _read_target_patterns(settings: TranslationSettings) -> list[Group]:
     """By default the paper's, which take any verb; for other kinds, the preset of the same name."""
     if settings.method != "pairing":
         return []
@@ -166,13 +181,14 @@ def _their_patterns(settings: TranslationSettings) -> list[Group]:
 
 
 def _write(
-    result: _Translated, found: Extraction, settings: TranslationSettings
+    context: RunContext[TranslationSettings], result: _Translated, found: Extraction, name: str
 ) -> tuple[RunStats, pa.Table]:
+    settings = context.settings
     instances, codes = result.instances, [settings.language.code, settings.target_language.code]
     ranked = with_bilingual_ranking(found.candidates, instances)
     lexicon = lexicon_table(result.best_first, ranked["expression"].to_pylist())
     entries = entries_of(ranked[: settings.report_size], instances, lexicon, result.spare_examples)
-    title = f"Expressions in {settings.name}, {' → '.join(codes)}"
+    title = f"Expressions in {name}, {' → '.join(codes)}"
     files = {
         LEXICON: tsv_bytes(lexicon),
         TBX: tbx_bytes(lexicon, codes),
@@ -184,11 +200,10 @@ def _write(
     }
     silent = sum(not each.translated_by for each in instances)
     counts = {"occurrences with no translation": silent, "translations": len(lexicon)}
-    tally = replace(found.tally, kept=found.tally.kept | counts)
+    stats = replace(found.stats, kept=found.stats.kept | counts)
     particles = settings.target_language.particles
-    record = matching_record(settings) | result.record
-    record["particles"] = [*particles.always, *particles.sometimes]
-    return settings.write("translate_mwe", files, tally, **record), lexicon
+    record = result.record | {"particles": [*particles.always, *particles.sometimes]}
+    return write_with_stats(context, files, stats, **record), lexicon
 
 
 def _with_targets(occurrences: pa.Table, instances: list[Occurrence]) -> pa.Table:

@@ -1,38 +1,34 @@
 """Fitting a calibration on a development set."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.calibration import FILE, Calibration
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers.choice import ScorerName
+from lexrel_dist.hypernymy.scorers.registry import make_scorer
 from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
+from lexrel_dist.pipelines.hypernyms.scorer_inputs import scorer_inputs
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
-from lexrel_dist.pipelines.settings import ScorerSettings
-from lexrel_dist.store.results import check_out, json_bytes, write_results
+from lexrel_dist.settings.hypernyms import CalibrationSettings
+from lexrel_dist.store.results import json_bytes
 
 
-@dataclass(frozen=True)
-class CalibrationSettings(ScorerSettings):
-    pairs: str
-    scorer: ScorerName
-
-
-def calibrate(settings: CalibrationSettings) -> Calibration:
-    if settings.scorer == "bhearst":
+def calibrate(context: RunContext[CalibrationSettings]) -> Calibration:
+    """Score the labelled pairs, and write the curve that fits them."""
+    settings = context.settings
+    scorer = make_scorer(settings.scorer, scorer_inputs(context, settings))
+    if scorer.needs_whole_list:
         raise LexrelError(
-            "A BHearst score depends on the other pairs in the file, so no curve would hold for "
-            "another list. Calibrate another scorer."
+            f"A score of {settings.scorer} depends on the other pairs in the file, so no curve "
+            "would hold for another list. Calibrate another scorer."
         )
-    out, scorer = Location.parse(settings.out), settings.make_scorer(settings.scorer)
-    check_out(out, [FILE], inputs=[settings.pairs])
-    rows = load_labelled(settings.pairs, settings)
-    with open_prober(settings) as prober:
+    context.check_out([FILE])
+    rows = load_labelled(settings.pairs, context)
+    with open_prober(context, settings.model) as prober:
         (scored,) = score_tables([(scorer, rows)], prober)
-    calibration = Calibration.fit(
-        Ranking.of(scored).pairs, scorer.settings() | prober.settings([scorer])
-    )
-    write_results(out, "calibrate", {FILE: json_bytes(asdict(calibration))}, calibration.settings)
+    signature = scorer.settings() | prober.settings([scorer])
+    calibration = Calibration.fit(Ranking.of(scored).pairs, signature)
+    context.write_results({FILE: json_bytes(asdict(calibration))}, signature)
     return calibration

@@ -1,64 +1,50 @@
 """Several scorers on several labelled sets, beside two controls, in one report."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
 import pyarrow as pa
-from pydantic import PositiveInt
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.variants import sample_rows
 from lexrel_dist.hypernymy.evaluation.comparison import measures, standings
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
+from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.reports.comparison_page import comparison_report
 from lexrel_dist.hypernymy.scorers.bhearst import BHearst
-from lexrel_dist.hypernymy.scorers.choice import ScorerName, control_for
-from lexrel_dist.hypernymy.scorers.choosing import make_scorers, patterns_from
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.bhearst_analysis import analyse
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled, set_names
+from lexrel_dist.pipelines.hypernyms.scorer_inputs import scorer_inputs
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
-from lexrel_dist.pipelines.settings import ScorerSettings, Several
-from lexrel_dist.store.results import check_out, json_bytes, write_results
+from lexrel_dist.settings.hypernyms import ComparisonSettings
+from lexrel_dist.store.results import json_bytes
 
 CONTROLS = ("hypernym_only", "chance")
 
 
-@dataclass(frozen=True)
-class ComparisonSettings(ScorerSettings):
-    datasets: Several[str]
-    scorers: Several[ScorerName] | None
-    sample: PositiveInt | None
-    analysis: bool
-    development: str | None
-    resamples: PositiveInt
-
-
-def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
-    """The content of ``metrics.json``."""
-    out = Location.parse(settings.out)
-    check_out(out, ["metrics.json", "report.html"], inputs=settings.datasets)
-    sets = {name: _sample(name, settings) for name in set_names(settings.datasets, settings)}
-    scorers = make_scorers(
-        _names(settings), settings, settings.language, settings.model, settings.seed
-    )
+def compare_scorers(context: RunContext[ComparisonSettings]) -> dict[str, Any]:
+    """Write the report and ``metrics.json``, and return the content of the latter."""
+    settings = context.settings
+    context.check_out(["metrics.json", "report.html"])
+    sets = {name: _sample(name, context) for name in set_names(settings.datasets, context)}
+    inputs = scorer_inputs(context, settings)
+    scorers = make_scorers(settings.scorers or _usual_scorers(inputs), inputs)
     bhearst = scorers.get("bhearst") if settings.analysis else None
     development = settings.development if bhearst else None
-    development_rows = _sample(development, settings) if development else None
+    development_rows = _sample(development, context) if development else None
     compared = list(scorers.values())
-    scorers["hypernym_only"] = control_for(settings.language, compared)
+    scorers["hypernym_only"] = make_control(settings.language, compared)
     metrics: dict[str, Any] = {}
-    with open_prober(settings) as prober:
+    with open_prober(context, settings.model) as prober:
         work = [(scorer, rows) for rows in sets.values() for scorer in scorers.values()]
         scored = iter(score_tables(work, prober))
         if isinstance(bhearst, BHearst):
             texts = (
-                patterns_from(settings.patterns, settings.with_encoding)
-                or settings.language.patterns
+                read_patterns(settings.patterns, context.user_file) or settings.language.patterns
             )
             patterns = [Pattern.parse(text) for text in texts]
             metrics["bhearst"] = analyse(bhearst, patterns, development_rows, sets, prober)
@@ -72,20 +58,20 @@ def compare_scorers(settings: ComparisonSettings) -> dict[str, Any]:
     }
     metrics = {"summary": _summary(results), "datasets": results, **metrics, "settings": signature}
     files = {"metrics.json": json_bytes(metrics), "report.html": comparison_report(metrics)}
-    write_results(out, "compare_scorers", files, signature)
+    context.write_results(files, signature)
     return metrics
 
 
-def _names(settings: ComparisonSettings) -> Sequence[ScorerName]:
-    if settings.scorers:
-        return settings.scorers
-    masked: list[ScorerName] = ["contrast", "cloze", "bhearst"]
-    is_wanted = settings.weights or not settings.are_for_masked_model(settings.model)
-    return ["learned", *masked] if is_wanted else masked
+def _usual_scorers(inputs: ScorerInputs) -> list[str]:
+    masked = ["contrast", "cloze", "bhearst"]
+    return (
+        ["learned", *masked] if inputs.keys.weights or not inputs.asks_for_masked_model else masked
+    )
 
 
-def _sample(name: str, settings: ComparisonSettings) -> pa.Table:
-    rows = sample_rows(load_labelled(name, settings), settings.sample, settings.seed)
+def _sample(name: str, context: RunContext[ComparisonSettings]) -> pa.Table:
+    settings = context.settings
+    rows = sample_rows(load_labelled(name, context), settings.sample, settings.seed)
     if not Ranking.of(rows).has_both_labels:
         remedy = "Raise sample=, or leave the set out." if settings.sample else "Leave it out."
         raise LexrelError(f"{name} needs both true and false pairs to be compared on. {remedy}")

@@ -1,82 +1,173 @@
 """Counting the pairs that Hearst patterns find in a corpus."""
 
 import math
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from itertools import islice
+from typing import Any
 
-from pydantic import PositiveInt
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.files.writing import stream_tsv
 from lexrel_dist.hypernymy.hearst.count_files import FILE
+from lexrel_dist.hypernymy.hearst.grammar import Grammar
+from lexrel_dist.hypernymy.hearst.tagging import tag
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.documents import select_documents
-from lexrel_dist.pipelines.corpus_job import DocumentSettings, RunStats
-from lexrel_dist.pipelines.spark_stages import SparkStages, open_stages
-from lexrel_dist.store.stages import Stage, Stored, joint_fingerprint
-from lexrel_dist.tasks.matching import find_matches, keep_matches, sum_matches
-from lexrel_dist.tasks.selecting import Block
+from lexrel_dist.pipelines.corpus.duplicates import Block
+from lexrel_dist.pipelines.corpus.reading import read_running_texts
+from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.settings.corpus import HearstSettings
+from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.tagged.tagger import Tagger
 
 EXAMPLES = "hearst_examples.tsv"
-MATCHES_PER_OWNER = 2_000_000
+MATCHES_PER_PARTITION = 2_000_000
+
+_TEXTS = ["hyponym", "hypernym", "pattern", "sentence"]
+# ``row`` is the document's in its part, and ``hash`` is the hyponym's.
+_MATCHES = pa.schema({"row": pa.int64(), "hash": pa.int64()} | dict.fromkeys(_TEXTS, pa.string()))
 
 
 @dataclass(frozen=True)
-class HearstSettings(DocumentSettings):
-    examples: PositiveInt
+class FindHearstMatches(Task):
+    """Tags the promising sentences of a part, and runs the patterns on them.
+
+    It reads every document, duplicate or not, so that its result depends on this part alone.
+    """
+
+    name, version = "hearst_matches", 2
+    tables = {"": _MATCHES.names}
+    libraries = ("mwparserfromhell", "spacy")
+    unit = "documents"
+
+    part: Part
+    grammar: Grammar
+    tagger: Tagger
+
+    def parameters(self) -> Mapping[str, Any]:
+        return asdict(self.grammar) | {"tagger": self.tagger.versions()}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"part": self.part.sha256}
+
+    def size(self) -> int:
+        return self.part.rows
+
+    def run(self, writer: StageWriter) -> None:
+        texts = enumerate(read_running_texts(self.part))
+        found = [(row, each) for row, text in texts for each in self.grammar.sentences(text)]
+        tagged = tag(self.tagger.model, (sentence for _, sentence in found))
+        rows = [
+            {"row": row, "hash": zlib.crc32(match.hyponym.encode()), "sentence": sentence}
+            | match._asdict()
+            for (row, sentence), tokens in zip(found, tagged, strict=True)
+            for match in self.grammar.matches(tokens)
+        ]
+        writer.add(pa.Table.from_pylist(rows, _MATCHES))
+        writer.totals.update(sentences=len(found), matches=len(rows))
 
 
-def count_hearst(settings: HearstSettings) -> RunStats:
-    if not (grammar := settings.language.hearst):
+@dataclass(frozen=True)
+class KeepHearstMatches(Task):
+    """Keeps those of a block's matches that are in documents that the corpus keeps."""
+
+    name, version = "hearst_kept", 1
+    tables = {"": _MATCHES.names}
+    unit = "matches"
+
+    block: Block
+    matches: Sequence[Stored]
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"block": self.block.fingerprint, "matches": joint_fingerprint(self.matches)}
+
+    def size(self) -> int:
+        return sum(each.totals["matches"] for each in self.matches)
+
+    def run(self, writer: StageWriter) -> None:
+        tables = []
+        for (_, lengths), stored in zip(self.block.kept_lengths(), self.matches, strict=True):
+            found = stored.read()
+            kept = found.filter(lengths[found["row"].to_numpy()] > 0)
+            writer.dropped["matches: in a duplicate, or past max_words"] += len(found) - len(kept)
+            tables.append(kept)
+        writer.add(pa.concat_tables(tables))
+
+
+@dataclass(frozen=True)
+class SumHearstMatches(Task):
+    """Counts the pairs whose hyponym falls in one partition, and keeps their first sentences."""
+
+    name, version = "hearst_counts", 1
+    tables = {"counts": ["hyponym", "hypernym", "count"], "examples": _TEXTS}
+    unit = "partitions"
+
+    kept: Sequence[Stored]
+    partition: int
+    partitions: int
+    examples: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {
+            "partition": self.partition,
+            "partitions": self.partitions,
+            "examples": self.examples,
+        }
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"kept": joint_fingerprint(self.kept)}
+
+    def run(self, writer: StageWriter) -> None:
+        matches = pa.concat_tables(map(self._own_matches, self.kept))
+        terms = ["hyponym", "hypernym"]
+        numbered = matches.select(terms).append_column("row", [np.arange(len(matches))])
+        by_pair = numbered.group_by(terms, use_threads=False)
+        pairs = by_pair.aggregate([("row", "count"), ("row", "list")])
+        pairs = pairs.rename_columns({"row_count": "count"}).sort_by(
+            [("count", "descending"), ("hyponym", "ascending"), ("hypernym", "ascending")]
+        )
+        first_rows = pc.list_flatten(pc.list_slice(pairs["row_list"], 0, self.examples))
+        writer.add(pairs.select([*terms, "count"]), "counts")
+        writer.add(matches.select(_TEXTS).take(first_rows), "examples")
+        writer.totals.update(pairs=len(pairs), matches=len(matches))
+
+    def _own_matches(self, stored: Stored) -> pa.Table:
+        table = stored.read()
+        return table.filter(table["hash"].to_numpy() % self.partitions == self.partition)
+
+
+def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
+    """Write the count of each pair, and some of its sentences."""
+    settings = context.settings
+    grammar = settings.language.hearst
+    if not grammar:
         raise LexrelError(
             f"The language '{settings.language.code}' has no Hearst grammar. Add a hearst key to "
             "its file: see docs/hearst.md."
         )
-    settings.check_out([FILE, EXAMPLES])
+    files = context.list_text_files(settings.corpus)
+    context.check_out([FILE, EXAMPLES], files)
     tagger = settings.language.required_tagger()
-    parameters = asdict(grammar) | {"tagger": tagger.versions()}
-    with open_stages(settings) as stages:
-        selection = select_documents(settings, stages)
-        work = [
-            (
-                Stage("hearst_matches", 1, parameters, {"part": shard.raw.sha256}),
-                partial(find_matches, shard.raw, grammar, tagger.model),
-            )
-            for block in selection.blocks
-            for shard in block.shards
-        ]
-        kept = _kept(selection.blocks, stages.build("Tagging", work), stages)
-        sums = _summed(kept, settings.examples, stages)
-    files = {FILE: _as_one_table(sums, "counts"), EXAMPLES: _as_one_table(sums, "examples")}
-    words = sum(shard.words for block in selection.blocks for shard in block.shards)
-    tally = RunStats({"words": words}, selection.dropped).plus([*kept, *sums])
-    return settings.write("count_hearst", files, tally)
-
-
-def _kept(blocks: Sequence[Block], matches: Sequence[Stored], stages: SparkStages) -> list[Stored]:
-    remaining, work = iter(matches), []
-    for block in blocks:
-        ours = list(islice(remaining, len(block.shards)))
-        inputs = {"block": block.fingerprint, "matches": joint_fingerprint(ours)}
-        work.append((Stage("hearst_kept", 1, {}, inputs), partial(keep_matches, block, ours)))
-    return stages.build("Selecting", work)
-
-
-def _summed(kept: Sequence[Stored], examples: int, stages: SparkStages) -> list[Stored]:
-    owners = math.ceil(sum(each.parts[0].rows for each in kept) / MATCHES_PER_OWNER) or 1
-    keys, inputs = {"owners": owners, "examples": examples}, {"kept": joint_fingerprint(kept)}
-    work = [
-        (
-            Stage("hearst_counts", 1, keys | {"owner": owner}, inputs),
-            partial(sum_matches, kept, owner, owners, examples),
-        )
-        for owner in range(owners)
-    ]
-    return stages.build("Adding up", work)
-
-
-def _as_one_table(sums: Sequence[Stored], table: str) -> Iterator[bytes]:
-    for index, stored in enumerate(sums):
-        content = tsv_bytes(stored.read(table))
-        yield content.partition(b"\n")[2] if index else content
+    tagger.versions()  # A missing tagger is named now, and not after the corpus is read.
+    with open_text_runner(context, files) as runner:
+        selection = select_documents(settings, files, runner)
+        blocks = selection.blocks
+        finding = [FindHearstMatches(p.raw, grammar, tagger) for b in blocks for p in b.parts]
+        matches = iter(runner.build("Tagging", finding))
+        keeping = [KeepHearstMatches(b, list(islice(matches, len(b.parts)))) for b in blocks]
+        kept = runner.build("Selecting", keeping)
+        count = math.ceil(sum(each.parts[0].rows for each in kept) / MATCHES_PER_PARTITION) or 1
+        summing = [SumHearstMatches(kept, n, count, settings.examples) for n in range(count)]
+        sums = runner.build("Adding up", summing)
+    results = {
+        FILE: stream_tsv(stored.read("counts") for stored in sums),
+        EXAMPLES: stream_tsv(stored.read("examples") for stored in sums),
+    }
+    stats = RunStats({"words": sum(block.words for block in blocks)}, selection.dropped)
+    return write_with_stats(context, results, stats.plus([*kept, *sums]))

@@ -2,44 +2,68 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import AfterValidator, Field, FiniteFloat, PositiveInt
 
+from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.discovery.hierarchy import cycle_free
-from lexrel_dist.hypernymy.discovery.search import Discovery, discovery_for, load_worker
-from lexrel_dist.hypernymy.discovery.skos import checked_scheme, skos_turtle
+from lexrel_dist.hypernymy.discovery.search import SCHEMA, Discovery, discovery_for, load_worker
+from lexrel_dist.hypernymy.discovery.skos import skos_turtle
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
 from lexrel_dist.hypernymy.probing.answers import stable_shard_count
-from lexrel_dist.hypernymy.scorers.choosing import patterns_from
+from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.stored_prober import StoredProber, open_prober
-from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.store.results import check_out, write_results
-from lexrel_dist.store.stages import Stage, digest
+from lexrel_dist.settings.hypernyms import DiscoverySettings
+from lexrel_dist.store.parts import digest
+from lexrel_dist.store.stages import ModelTask, StageWriter
 from lexrel_dist.text.word_lists import read_terms, read_words
 
 _FILES = ("hypernyms.tsv", "skipped.tsv", "taxonomy.ttl")
 # A term costs as much as about this many pairs, so its shards are smaller.
 _PAIRS_PER_TERM = 16
+# So many are searched for in this process, unless a cluster was chosen.
+FEW_TERMS = 50
+
+
+Search = Callable[[Sequence[str]], pa.Table]
 
 
 @dataclass(frozen=True)
-class DiscoverySettings(ModelSettings):
-    terms: str
-    vocabulary: str | None
-    top_k: PositiveInt
-    patterns: str | tuple[str, ...] | None
-    stopwords: str | None
-    max_pieces: Annotated[int, Field(ge=1, le=32)]
-    accept_rank: PositiveInt
-    accept_score: FiniteFloat | None
-    scheme_iri: Annotated[str, AfterValidator(checked_scheme)]
+class DiscoverForTerms(ModelTask[Search]):
+    """Ranks a vocabulary for each of some terms. ``vocabulary`` is the entries' checksum."""
+
+    name, version = "discovery", 1
+    tables = {"": SCHEMA.names}
+    unit = "terms"
+
+    terms: Sequence[str]
+    discovery: Discovery
+    vocabulary: str
+    revision: str
+    precision: str
+
+    def parameters(self) -> Mapping[str, Any]:
+        return self.discovery.settings() | {"precision": self.precision}
+
+    def inputs(self) -> Mapping[str, str]:
+        terms = digest(pa.table({"t": self.terms}))
+        return {"model": self.revision, "candidates": self.vocabulary, "terms": terms}
+
+    def size(self) -> int:
+        return len(self.terms)
+
+    def run(self, model: Search, writer: StageWriter) -> None:
+        rows = model(self.terms)
+        writer.add(rows)
+        writer.dropped.update(count_reasons(rows))
 
 
 @dataclass(frozen=True)
@@ -52,18 +76,17 @@ class Discovered:
     out: Location
 
 
-def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
-    out, language = Location.parse(settings.out), settings.language
-    check_out(out, _FILES, inputs=[settings.terms, settings.vocabulary, settings.stopwords])
-    terms = read_terms(*settings.with_encoding(settings.terms))
-    entries = None
-    if settings.vocabulary:
-        entries = read_words(*settings.with_encoding(settings.vocabulary))
-    stopwords = settings.stop_words(settings.stopwords)
-    discovery = discovery_for(
-        language, settings.top_k, patterns_from(settings.patterns, settings.with_encoding)
-    )
-    with open_prober(settings) as prober:
+def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
+    """Write each term's hypernyms, the terms that got none, and the taxonomy of the accepted."""
+    settings = context.settings
+    language = settings.language
+    context.check_out(_FILES)
+    terms = read_terms(*context.user_file(settings.terms))
+    entries = read_words(*context.user_file(settings.vocabulary)) if settings.vocabulary else None
+    stopwords = context.read_stop_words(settings.stopwords)
+    patterns = read_patterns(settings.patterns, context.user_file)
+    discovery = discovery_for(language, settings.top_k, patterns)
+    with open_prober(context, settings.model) as prober:
         candidates = Candidates.among(
             entries or own_words(prober.tokenizer, language.code),
             stopwords,
@@ -77,9 +100,10 @@ def discover_hypernyms(settings: DiscoverySettings) -> Discovered:
     hierarchy = cycle_free(accepted)
     turtle = skos_turtle(hierarchy, language.code, settings.scheme_iri)
     files = dict(zip(_FILES, (tsv_bytes(hypernyms), tsv_bytes(skipped), turtle), strict=True))
-    keys = {key: getattr(settings, key) for key in DiscoverySettings.__annotations__}
-    write_results(out, "discover_hypernyms", files, keys | discovery.settings() | prober.settings())
-    return Discovered(hypernyms, skipped, candidates, len(accepted), len(hierarchy.edges), out)
+    context.write_results(files, discovery.settings() | prober.settings())
+    return Discovered(
+        hypernyms, skipped, candidates, len(accepted), len(hierarchy.edges), context.out
+    )
 
 
 def _run(
@@ -88,18 +112,16 @@ def _run(
     count, shards = stable_shard_count(_PAIRS_PER_TERM * len(terms)), defaultdict(list)
     for term in sorted(terms):
         shards[zlib.crc32(term.encode()) % count].append(term)
-    parameters = discovery.settings() | {"precision": prober.runtime.precision}
-    inputs = {
-        "model": prober.checkpoint.revision,
-        "candidates": digest(pa.table({"entry": candidates.entries})),
-    }
-    work = [
-        (Stage("discovery", 1, parameters, inputs | {"terms": digest(pa.table({"t": s}))}), s)
-        for s in shards.values()
+    vocabulary = digest(pa.table({"entry": candidates.entries}))
+    revision, precision = prober.checkpoint.revision, prober.runtime.precision
+    stages = [
+        DiscoverForTerms(shard, discovery, vocabulary, revision, precision)
+        for shard in shards.values()
     ]
     shared = prober.runner.share(prober.checkpoint)
-    make_worker = partial(load_worker, discovery, candidates, shared, prober.runtime)
-    rows = pa.concat_tables(prober.runner.run_stages(make_worker, work, len, "terms"))
+    load = partial(load_worker, discovery, candidates, shared, prober.runtime)
+    stored = prober.runner.stages(FEW_TERMS).build("Discovering", stages, load)
+    rows = pa.concat_tables(each.read() for each in stored)
     return rows.take(pc.sort_indices(pc.index_in(rows["term"], pa.array(terms))))
 
 

@@ -9,29 +9,30 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.pairs import PairFile
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS, TEST_SETS, find_pair_set
 from lexrel_dist.hypernymy.datasets.variants import with_negatives
-from lexrel_dist.pipelines.settings import JobSettings
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.common import JobSettings
 
 
-def load_pairs(name: str, settings: JobSettings) -> pa.Table:
+def load_pairs(name: str, context: RunContext[JobSettings]) -> pa.Table:
     """Return all the rows of ``open_pairs`` in one table."""
-    return pa.concat_tables(open_pairs(name, settings))
+    return pa.concat_tables(open_pairs(name, context))
 
 
-def open_pairs(name: str, settings: JobSettings) -> Iterable[pa.Table]:
+def open_pairs(name: str, context: RunContext[JobSettings]) -> Iterable[pa.Table]:
     """Open a file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
     if source.is_file():
-        return PairFile(*settings.with_encoding(name))
+        return PairFile(*context.user_file(name))
     if published := find_pair_set(name):
-        if published.language != settings.language.code:
+        if published.language != context.settings.language.code:
             raise LexrelError(
-                f"The set {name} is not in {settings.language.code}. "
+                f"The set {name} is not in {context.settings.language.code}. "
                 f"Add language={published.language}."
             )
-        return [published.load(settings.downloads())]
+        return [published.load(context.downloads)]
     base, _, kind = name.rpartition("@")
     if base and (find_pair_set(base) or Location.parse(base).is_file()):
-        return [with_negatives(load_labelled(base, settings), kind, settings.seed)]
+        return [with_negatives(load_labelled(base, context), kind, context.settings.seed)]
     if "." in name or "/" in name:
         source.require_file()
     raise LexrelError(
@@ -40,21 +41,23 @@ def open_pairs(name: str, settings: JobSettings) -> Iterable[pa.Table]:
     )
 
 
-def load_labelled(name: str, settings: JobSettings) -> pa.Table:
-    if "label" not in (rows := load_pairs(name, settings)).column_names:
+def load_labelled(name: str, context: RunContext[JobSettings]) -> pa.Table:
+    if "label" not in (rows := load_pairs(name, context)).column_names:
         raise LexrelError(f"{name} has no labels. Add a label column of True and False.")
     return rows
 
 
-def set_names(names: tuple[str, ...], settings: JobSettings) -> list[str]:
+def set_names(names: tuple[str, ...], context: RunContext[JobSettings]) -> list[str]:
     """The names, with ``test_sets`` spelt out as the language's published test sets."""
     expanded = []
     for name in names:
         base, at, kind = name.partition("@")
         if base != "test_sets":
             expanded.append(name)
-        elif published := TEST_SETS.get(settings.language.code):
+        elif published := TEST_SETS.get(context.settings.language.code):
             expanded += [f"{each}{at}{kind}" for each in published]
         else:
-            raise LexrelError(f"'{settings.language.code}' has no published test sets. Name files.")
+            raise LexrelError(
+                f"'{context.settings.language.code}' has no published test sets. Name files."
+            )
     return list(dict.fromkeys(expanded))

@@ -1,39 +1,72 @@
 """Building the OntoPT set, and scoring its test part."""
 
 import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.hypernymy.datasets.building import DatasetRecipe
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.datasets.building import COLUMNS, DatasetRecipe
 from lexrel_dist.hypernymy.datasets.ontopt import read_ontopt
 from lexrel_dist.hypernymy.datasets.published import ONTOPT
-from lexrel_dist.pipelines.hypernyms.build_dataset import corpus_words
-from lexrel_dist.pipelines.hypernyms.score_pairs import ScoredPairs, score_and_report, score_pairs
-from lexrel_dist.pipelines.settings import OntoptSettings
-from lexrel_dist.store.stages import Stage, digest
+from lexrel_dist.keys import report_idle_keys
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.hypernyms.build_dataset import read_corpus_words
+from lexrel_dist.pipelines.hypernyms.score_pairs import (
+    RESULTS,
+    ScoredPairs,
+    choose_scorer,
+    score_and_report,
+    score_pairs,
+)
+from lexrel_dist.settings.hypernyms import OntoptSettings
+from lexrel_dist.store.parts import digest
+from lexrel_dist.store.stages import StageWriter, Task
 
 log = logging.getLogger(__name__)
 
 
-def score_ontopt(settings: OntoptSettings) -> ScoredPairs:
+@dataclass(frozen=True)
+class BuildOntoptSet(Task):
+    """Builds the set of Paes 2021 from Onto.PT, on the driver."""
+
+    name, version = "ontopt_set", 1
+    tables = {"": COLUMNS}
+
+    lexicon: Location
+    corpus_words: set[str]
+    seed: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"seed": self.seed}
+
+    def inputs(self) -> Mapping[str, str]:
+        vocabulary = digest(pa.table({"word": sorted(self.corpus_words)}))
+        return {"ontopt": self.lexicon.sha256(), "vocabulary": vocabulary}
+
+    def run(self, writer: StageWriter) -> None:
+        log.info("Building the OntoPT set from %s.", self.lexicon)
+        recipe = DatasetRecipe(balance_over=self.corpus_words, seed=self.seed)
+        built = recipe.build(read_ontopt(self.lexicon))
+        for reason, count in built.dropped.items():
+            log.info("Left out %d pair(s): %s.", count, reason)
+        writer.add(built.rows)
+        writer.dropped.update(built.dropped)
+
+
+def score_ontopt(context: RunContext[OntoptSettings]) -> ScoredPairs:
+    """Score the test part of the OntoPT set, or else the pairs that the user gave."""
+    settings = context.settings
     if settings.pairs:
-        return score_pairs(settings)
-    test = _ontopt_set(settings).filter(pc.field("split") == "test").drop_columns("split")
-    return score_and_report([test], "OntoPT-test", settings)
-
-
-def _ontopt_set(settings: OntoptSettings) -> pa.Table:
-    lexicon = settings.given_or_published(settings.ontopt, ONTOPT)
-    words = corpus_words(settings.vocabulary, settings)
-    inputs = {"ontopt": lexicon.sha256(), "vocabulary": digest(pa.table({"word": sorted(words)}))}
-    stage = Stage("ontopt_set", version=1, parameters={"seed": settings.seed}, inputs=inputs)
-    store = settings.open_store()
-    if (stored := store.load(stage)) is not None:
-        return stored
-    log.info("Building the OntoPT set from %s.", lexicon)
-    built = DatasetRecipe(balance_over=words, seed=settings.seed).build(read_ontopt(lexicon))
-    for reason, count in built.dropped.items():
-        log.info("Left out %d pair(s): %s.", count, reason)
-    store.publish(stage, built.rows, built.dropped)
-    return built.rows
+        report_idle_keys(settings, ["ontopt"], "a run that is given its pairs")
+        return score_pairs(context)
+    scorer = choose_scorer(context, also_used=["vocabulary"])
+    context.check_out([*RESULTS, "metrics.json"])
+    lexicon = context.given_or_published(settings.ontopt, ONTOPT)
+    stage = BuildOntoptSet(lexicon, read_corpus_words(context, settings.vocabulary), settings.seed)
+    rows = context.store.build(stage).read()
+    test = rows.filter(pc.field("split") == "test").drop_columns("split")
+    return score_and_report(context, scorer, [test], "OntoPT-test")

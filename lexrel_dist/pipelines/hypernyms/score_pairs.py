@@ -1,7 +1,6 @@
 """Scoring a list of pairs, from the input to the files under ``out``."""
 
-import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,16 +15,16 @@ from lexrel_dist.hypernymy.datasets.pairs import code_pairs
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.reports.pair_pages import labelled_report, unlabelled_report
-from lexrel_dist.hypernymy.scorers.choice import control_for
+from lexrel_dist.hypernymy.scorers.registry import make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import Scorer, beside_scores, score_rows, with_scores
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.pair_sets import open_pairs
+from lexrel_dist.pipelines.hypernyms.scorer_inputs import scorer_inputs
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
-from lexrel_dist.pipelines.settings import ScoringSettings
-from lexrel_dist.store.results import check_out, json_bytes, write_results
+from lexrel_dist.settings.hypernyms import ScoringSettings
+from lexrel_dist.store.results import json_bytes
 
-log = logging.getLogger(__name__)
-
-_FILES = ("scores.tsv", "scores.parquet", "metrics.json", "report.html")
+RESULTS = ("scores.tsv", "scores.parquet", "report.html")
 
 
 @dataclass(frozen=True)
@@ -37,25 +36,34 @@ class ScoredPairs:
     out: Location
 
 
-def score_pairs(settings: ScoringSettings) -> ScoredPairs:
-    if not settings.pairs:
+def score_pairs(context: RunContext[ScoringSettings]) -> ScoredPairs:
+    """Score the file or the published set that ``pairs=`` names."""
+    name = context.settings.pairs
+    if not name:
         raise LexrelError(f"Pass pairs=FILE, or one of these names: {', '.join(PAIR_SETS)}.")
-    title = Location.parse(settings.pairs).name
-    return score_and_report(open_pairs(settings.pairs, settings), title, settings)
+    scorer = choose_scorer(context)
+    context.check_out(RESULTS)
+    return score_and_report(context, scorer, open_pairs(name, context), Location.parse(name).name)
+
+
+def choose_scorer(context: RunContext[ScoringSettings], also_used: Sequence[str] = ()) -> Scorer:
+    """Make the scorer of the run. ``also_used`` names the scorers' keys that the job reads too."""
+    settings = context.settings
+    inputs = scorer_inputs(context, settings)
+    return make_scorers([settings.scorer], inputs, settings.calibration, also_used)[settings.scorer]
 
 
 def score_and_report(
-    tables: Iterable[pa.Table], title: str, settings: ScoringSettings
+    context: RunContext[ScoringSettings], scorer: Scorer, tables: Iterable[pa.Table], title: str
 ) -> ScoredPairs:
     """Score the rows of ``tables``, which are gone through several times and never held whole."""
-    scorer = settings.make_scorer(settings.scorer, settings.calibration)
-    _warn_of_idle_keys(scorer, settings)
-    out = Location.parse(settings.out)
-    source = settings.pairs or ""
-    check_out(out, _FILES, inputs=[source, source.rpartition("@")[0], settings.vocabulary])
+    settings = context.settings
     rows = code_pairs(tables)
-    controls = [control_for(settings.language, [scorer])] if "label" in rows.column_names else []
-    with open_prober(settings) as prober:
+    controls = []
+    if "label" in rows.column_names:
+        context.check_out(["metrics.json"])
+        controls.append(make_control(settings.language, [scorer]))
+    with open_prober(context, settings.model) as prober:
         signature = scorer.settings() | prober.settings([scorer])
         calibration = calibration_for(settings.calibration, signature, scorer.calibration())
         scores, *prior = score_rows([(each, rows) for each in (scorer, *controls)], prober)
@@ -74,18 +82,8 @@ def score_and_report(
         files["report.html"] = labelled_report(title, scored, ranking, control, metrics)
     else:
         files["report.html"] = unlabelled_report(title, scored, signature)
-    write_results(out, "score_pairs", files, signature)
-    return ScoredPairs(scored, metrics, out)
-
-
-def _warn_of_idle_keys(scorer: Scorer, settings: ScoringSettings) -> None:
-    usual = "balanced", settings.language.bhearst.combine, None
-    given = settings.normalise, settings.combine, settings.vocabulary
-    if settings.scorer != "bhearst" and given != usual:
-        log.warning("normalise, combine and vocabulary have no effect without scorer=bhearst.")
-    has_no_patterns = settings.scorer == "contrast" or scorer.runs != "masked model"
-    if has_no_patterns and (settings.patterns or settings.top_k):
-        log.warning("patterns and top_k have no effect on scorer=%s.", settings.scorer)
+    context.write_results(files, signature)
+    return ScoredPairs(scored, metrics, context.out)
 
 
 def _metrics(scored: pa.Table, ranking: Ranking, control: Ranking) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Running probes and encoders on Ray, for only those pairs and terms that the store lacks."""
+"""Running probes and encoders for only those pairs and terms that the store lacks."""
 
 import logging
 import math
@@ -10,35 +10,37 @@ from functools import cached_property, partial
 import numpy as np
 import pyarrow as pa
 
-from lexrel_dist.engines.ray_engine import Shard
-from lexrel_dist.files.columns import count_reasons
+from lexrel_dist.engines.engine import Shard
 from lexrel_dist.hypernymy.probing.answers import AnswerSheet, sheets_for, stable_shard_count
-from lexrel_dist.hypernymy.probing.probes import Probe, Request
+from lexrel_dist.hypernymy.probing.probes import Request
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.terms import EncoderId, TermEncoder, cut_terms
 from lexrel_dist.models.tokenizer import Tokenizer
-from lexrel_dist.pipelines.cached import ModelRunner, open_runner
-from lexrel_dist.pipelines.settings import ModelSettings
-from lexrel_dist.store.segments import Segments, read_if_whole
-from lexrel_dist.store.stages import Stage
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.hypernyms.model_stages import PROBE_STAGES, AskProbe, EncodeTerms
+from lexrel_dist.pipelines.model_runner import ModelRunner, open_model_runner
+from lexrel_dist.pipelines.runner import shard_of
+from lexrel_dist.settings.common import ModelSettings
+from lexrel_dist.store.segments import read_if_whole, read_segments
 
 log = logging.getLogger(__name__)
 
-# A table of its own, so that a run reads the vectors of just the segments that have its terms.
-_VECTORS = "vectors"
+# So much work is done in this process, unless a cluster was chosen.
+FEW_TERMS, FEW_ANSWERS = 20_000, 1000
 
 
 @contextmanager
-def open_prober(settings: ModelSettings) -> Iterator["StoredProber"]:
-    with open_runner(settings) as runner:
-        yield StoredProber(settings.masked_model, runner)
+def open_prober(context: RunContext[ModelSettings], model: str | None) -> Iterator["StoredProber"]:
+    """Open a prober whose masked model is ``model``, or else the language's."""
+    with open_model_runner(context) as runner:
+        yield StoredProber(model or context.settings.language.model, runner)
 
 
 @dataclass(frozen=True)
 class StoredProber:
-    """Models on the cluster, behind the store. Nothing is sought until it is needed."""
+    """Models behind the store. None is sought until it is needed."""
 
     masked_model: str
     runner: ModelRunner
@@ -68,68 +70,68 @@ class StoredProber:
         return {"precision": self.encoder_runtime.precision} if "encoder" in runs else {}
 
     def run(self, requests: Sequence[Request]) -> Iterator[pa.Table]:
-        from lexrel_dist.hypernymy.probing.local import load_worker  # It imports transformers.
-
         sheets = sheets_for(requests)
-        segments = {probe: self._answer_segments(probe) for probe in sheets}
-        for probe, sheet in sheets.items():
-            for segment, answers in segments[probe].read():
-                if sheet.record(answers):
-                    segments[probe].keep(segment)
+        for sheet in sheets.values():
+            self._fill_from_store(sheet)
         total = sum(map(len, sheets.values()))
-        if reused := total - sum(sheet.count_missing() for sheet in sheets.values()):
-            log.info("Reusing %d of %d answer(s) from the store.", reused, total)
-
-        parts = [(sheet, part) for sheet in sheets.values() for part in self._cut(sheet)]
-        shards = [
-            Shard(partial(sheet.request_for, part), sheet.count_missing(part))
-            for sheet, part in parts
-        ]
-
-        def publish(index: int, answers: pa.Table) -> None:
-            pairs = answers.select(["hyponym", "hypernym"])
-            segments[parts[index][0].probe].add(pairs, {"": answers}, count_reasons(answers))
-
-        if shards:
-            make_worker = partial(load_worker, self.runner.share(self.checkpoint), self.runtime)
-            for index, answers in self.runner.run(make_worker, shards, "answers", publish):
-                parts[index][0].record(answers)
+        missing = sum(sheet.count_missing() for sheet in sheets.values())
+        if missing < total:
+            log.info("Reusing %d of %d answer(s) from the store.", total - missing, total)
+        if missing:
+            self._fill_by_model(list(sheets.values()))
         return (sheets[request.probe].answers_for(request.pairs) for request in requests)
 
     def encode_terms(self, encoder: EncoderId, terms: Sequence[str]) -> Iterator[pa.Table]:
-        runtime = self.encoder_runtime
+        runtime, store = self.encoder_runtime, self.runner.store
         # Before the store is read, so that a wrong encoder is refused even with nothing to do.
         checkpoint = encoder.find()
-        parameters = {"layer": encoder.layer, "precision": runtime.precision}
-        stage = Stage("term_vectors", 1, parameters, {"model": checkpoint.revision})
-        segments = Segments(self.runner.store, stage, "terms")
+
+        def stage_for(some: Sequence[str]) -> EncodeTerms:
+            return EncodeTerms(some, checkpoint.revision, encoder.layer, runtime.precision)
+
         missing = set(terms)
-        for segment, listed in segments.read():
+        for key, segment, listed in read_segments(store, stage_for([]).key, "terms"):
             its_terms = listed["term"].to_pylist()
             is_wanted = np.array([term in missing for term in its_terms])
-            if is_wanted.any() and (vectors := read_if_whole(segment, _VECTORS)) is not None:
-                segments.keep(segment)
+            vectors = read_if_whole(segment, "vectors") if is_wanted.any() else None
+            if vectors is not None:
+                store.note_use(key)
                 missing.difference_update(its_terms)
-                yield listed.add_column(1, "vector", vectors["vector"]).filter(is_wanted)
+                yield listed.append_column("vector", vectors["vector"]).filter(is_wanted)
         if not missing:
             return
-        if reused := len(terms) - len(missing):
-            log.info("Reusing %d of %d term(s) from the store.", reused, len(terms))
+        if len(missing) < len(terms):
+            log.info(
+                "Reusing %d of %d term(s) from the store.", len(terms) - len(missing), len(terms)
+            )
 
-        def publish(_: int, encoded: pa.Table) -> None:
-            tables = {"": encoded.drop_columns("vector"), _VECTORS: encoded.select(["vector"])}
-            segments.add(encoded.select(["term"]), tables, count_reasons(encoded))
+        shards = [shard_of(stage_for(some)) for some in cut_terms(sorted(missing), runtime)]
+        load = partial(TermEncoder.load, self.runner.share(checkpoint), encoder.layer, runtime)
+        stages = self.runner.stages(FEW_TERMS)
+        for _, segment in stages.run("Encoding", shards, EncodeTerms.unit, load):
+            yield segment.read().append_column("vector", segment.read("vectors")["vector"])
 
-        shards = [Shard.of(some, len(some)) for some in cut_terms(sorted(missing), runtime)]
-        shared = self.runner.share(checkpoint)
-        make_worker = partial(TermEncoder.load, shared, encoder.layer, runtime)
-        for _, encoded in self.runner.run(make_worker, shards, "terms", publish):
-            yield encoded
+    def _fill_from_store(self, sheet: AnswerSheet) -> None:
+        like = self._stage_for(sheet, slice(0)).key
+        for key, _, answers in read_segments(self.runner.store, like, "pairs"):
+            if sheet.record(answers):
+                self.runner.store.note_use(key)
 
-    def _answer_segments(self, probe: Probe) -> Segments:
-        parameters = {"pattern": str(probe.pattern), "precision": self.runtime.precision}
-        stage = Stage(probe.name, 1, parameters, {"model": self.checkpoint.revision})
-        return Segments(self.runner.store, stage, "pairs")
+    def _fill_by_model(self, sheets: Sequence[AnswerSheet]) -> None:
+        parts = [(sheet, part) for sheet in sheets for part in self._cut(sheet)]
+        shards = [
+            Shard(partial(self._stage_for, sheet, part), sheet.count_missing(part))
+            for sheet, part in parts
+        ]
+        load = partial(_load_masked_model, self.runner.share(self.checkpoint), self.runtime)
+        stages = self.runner.stages(FEW_ANSWERS)
+        for index, segment in stages.run("Scoring", shards, AskProbe.unit, load):
+            sheet, _ = parts[index]
+            sheet.record(segment.read())
+
+    def _stage_for(self, sheet: AnswerSheet, part: slice) -> AskProbe:
+        stage = PROBE_STAGES[sheet.probe.name]
+        return stage(sheet.request_for(part), self.checkpoint.revision, self.runtime.precision)
 
     def _cut(self, sheet: AnswerSheet) -> list[slice]:
         """A GPU gets shards that fill its batches. A CPU gets many, so that a kill costs little."""
@@ -137,3 +139,10 @@ class StoredProber:
         fewest = math.ceil(missing / sheet.probe.most_pairs_per_shard)
         on_gpu = self.runtime.device == "cuda"
         return sheet.cut_missing(fewest if on_gpu else max(fewest, stable_shard_count(missing)))
+
+
+def _load_masked_model(checkpoint: Checkpoint, runtime: Runtime) -> object:
+    # Imported in the worker, so that a driver need not load transformers.
+    from lexrel_dist.hypernymy.probing.local import load_worker
+
+    return load_worker(checkpoint, runtime)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import PositiveInt
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.columns import look_up
@@ -20,27 +19,20 @@ from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
 from lexrel_dist.hypernymy.learned.validation import Validated, check_size, train_and_validate
 from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
 from lexrel_dist.hypernymy.reports.training_page import training_report
+from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.models.devices import count_gpus
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import EMPTY, TOO_LONG, EncoderId, term_key
-from lexrel_dist.pipelines.hypernyms.build_dataset import LexiconSettings, read_lexicon
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.hypernyms.build_dataset import read_lexicon
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs, open_pairs, set_names
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
-from lexrel_dist.pipelines.settings import ModelSettings, Several
-from lexrel_dist.store.results import check_out, json_bytes, write_results
+from lexrel_dist.settings.hypernyms import TrainingSettings
+from lexrel_dist.store.results import json_bytes
 
 _FILES = (FILE, "metrics.json", "report.html", "held_out.tsv")
 _FROM_SCRATCH = "none"
 _USUAL_ENCODER, _USUAL_LAYER = "sentence-transformers/LaBSE", 6
-
-
-@dataclass(frozen=True)
-class TrainingSettings(ModelSettings, LexiconSettings):
-    pairs: str | None
-    weights: str | None
-    layer: PositiveInt | None
-    steps: PositiveInt | None
-    exclude: Several[str] | None
 
 
 @dataclass(frozen=True)
@@ -52,21 +44,24 @@ class Trained:
     out: Location
 
 
-def train_scorer(settings: TrainingSettings) -> Trained:
+def train_scorer(context: RunContext[TrainingSettings]) -> Trained:
+    """Read the pairs or the lexicon, train a head on them, and write it with its report."""
+    settings = context.settings
     if bool(settings.pairs) == bool(settings.source):
         raise LexrelError(
             "Pass either pairs=FILE, or a lexicon as source=wordnet, conceptnet or ontopt with "
             "input=FILE."
         )
-    check_training_out(settings)
-    excluded = [load_pairs(name, settings) for name in set_names(settings.exclude or (), settings)]
+    check_training_out(context)
+    excluded = [load_pairs(name, context) for name in set_names(settings.exclude or (), context)]
     exclusions = Exclusions.of_test_sets(excluded)
     if not settings.pairs:
-        source = Source.of_lexicon(read_lexicon(settings), settings.language.code)
+        source = Source.of_lexicon(read_lexicon(context), settings.language.code)
         title = Location.parse(settings.input or str(settings.source)).name
-        return train_and_report(Examples([source], exclusions), title, settings)
+        return train_and_report(Examples([source], exclusions), title, context)
 
-    tables = open_pairs(settings.pairs, settings)
+    report_idle_keys(settings, ["input", "princeton", "parts_of_speech"], "pairs=")
+    tables = open_pairs(settings.pairs, context)
     rows = pa.concat_tables(tables)
     lines = tables.line_numbers() if isinstance(tables, PairFile) else 1 + np.arange(len(rows))
     places: dict[str, tuple[str, str]] = {}
@@ -75,25 +70,26 @@ def train_scorer(settings: TrainingSettings) -> Trained:
             places.setdefault(term_key(term), (f"{settings.pairs}, line {line}", side))
     _refuse_faults({"": EMPTY}, places)
     examples = Examples([Source.of_pairs(rows, settings.pairs)], exclusions)
-    return train_and_report(examples, Location.parse(settings.pairs).name, settings, places)
+    return train_and_report(examples, Location.parse(settings.pairs).name, context, places)
 
 
-def check_training_out(settings: TrainingSettings) -> None:
-    start = f"{settings.weights}/{FILE}" if settings.weights else None
-    inputs = [settings.pairs, settings.input, settings.weights, start, *(settings.exclude or ())]
-    check_out(Location.parse(settings.out), _FILES, inputs)
+def check_training_out(context: RunContext[TrainingSettings]) -> None:
+    """Refuse an ``out`` in which anything would be lost, such as the head to start from."""
+    weights = context.settings.weights
+    context.check_out(_FILES, [f"{weights}/{FILE}"] if weights else [])
 
 
 def train_and_report(
     examples: Examples,
     title: str,
-    settings: TrainingSettings,
+    context: RunContext[TrainingSettings],
     places: Mapping[str, tuple[str, str]] | None = None,
 ) -> Trained:
     """Train, and write ``out``. ``places`` has the line and the side of each term in a file."""
+    settings = context.settings
     check_size(examples, title)
     start, encoder = _starting_point(settings)
-    with open_prober(settings) as prober:
+    with open_prober(context, model=None) as prober:
         encoded = pa.concat_tables(prober.encode_terms(encoder, examples.terms))
     encoded = encoded.take(np.argsort(look_up(encoded["term"], examples.row_of)))
     unusable = encoded.filter(pc.field("reason").is_valid())
@@ -130,9 +126,8 @@ def train_and_report(
         "metrics.json": json_bytes(metrics),
         "report.html": training_report(title, metrics, validated.pairs),
     }
-    out = Location.parse(settings.out)
-    write_results(out, "train_scorer", files, metrics["settings"])
-    return Trained(metrics, validated.pairs, out)
+    context.write_results(files, metrics["settings"])
+    return Trained(metrics, validated.pairs, context.out)
 
 
 def _starting_point(settings: TrainingSettings) -> tuple[Weights | None, EncoderId]:

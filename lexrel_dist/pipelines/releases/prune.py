@@ -1,159 +1,151 @@
-"""Rolling back to an earlier release, and deleting what is no longer needed."""
+"""Deleting old releases, and the stages that no release needs."""
 
+import re
 import time
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import NonNegativeFloat, PositiveInt
-
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.conditional import require_conditional_writes
 from lexrel_dist.files.locations import FileInfo, Location
-from lexrel_dist.releases.records import Pointer
-from lexrel_dist.releases.series import RELEASE, REPORT, ReleaseRepository, now
+from lexrel_dist.releases.repository import RELEASE, REPORT, ReleaseRepository
+from lexrel_dist.settings.releases import PruneSettings
 from lexrel_dist.store import leases, pruning
-from lexrel_dist.store.results import RUN_RECORD, recorded_files
-from lexrel_dist.store.runs import check_version, running
-from lexrel_dist.store.stages import MANIFEST
+from lexrel_dist.store.parts import MANIFEST
+from lexrel_dist.store.results import (
+    RUN_RECORD,
+    checksum_of,
+    read_records,
+    recorded_files,
+    writer_name,
+)
+from lexrel_dist.store.store import check_version
+
+Files = dict[Location, FileInfo]
 
 _DAY = 86_400
 _DELETERS = 16
-
-
-@dataclass(frozen=True)
-class RollbackSettings:
-    out: str
-    to: str | None
-
-
-@dataclass(frozen=True)
-class PruneSettings:
-    out: str
-    store: str
-    keep: PositiveInt
-    keep_days: NonNegativeFloat
-    dry_run: bool
-
-
-def rollback(settings: RollbackSettings) -> str:
-    series = ReleaseRepository(Location.parse(settings.out))
-    require_conditional_writes(series.folder)
-    _require_a_release(series)
-    with running() as run:
-        run.hold(series.folder)
-        current = series.current()
-        leaving = series.release(current.name)
-        before = series.release(leaving.previous) if leaving else series.last_readable(current.name)
-        wanted = series.release(settings.to) if settings.to else before
-        if wanted is None:
-            names = [name for name in series.folders() if series.release(name)]
-            problem = (
-                f"There is no release {settings.to}"
-                if settings.to
-                else "No earlier release is left"
-            )
-            raise LexrelError(f"{problem}. Pass one of these as to=: {', '.join(names)}.")
-        for target, file in series.damaged(wanted, thorough=True).items():
-            raise LexrelError(f"{wanted.name} has lost part of {target}/{file}. Pass another to=.")
-        newest = (current.pointer.withdrawn or current.pointer.release) if current.pointer else ""
-        pointer = Pointer(wanted.name, now(), withdrawn=newest if newest > wanted.name else None)
-        if withdrawn := series.release(pointer.withdrawn):
-            series.withdraw(withdrawn)
-        if not series.move(current, pointer):
-            raise LexrelError(
-                "latest.json has just changed. Look at it, and run the command again."
-            )
-    return f"Current release: {series.folder / wanted.name}"
+_LEFT_BY_A_KILLED_WRITE = re.compile(r"\..+\.[0-9a-f]{8}\.partial")
 
 
 def prune(settings: PruneSettings) -> str:
-    series, store = ReleaseRepository(Location.parse(settings.out)), Location.parse(settings.store)
+    """Delete what is no longer needed, and never a file that someone has added or edited."""
+    repository, store = (
+        ReleaseRepository(Location.parse(settings.out)),
+        Location.parse(settings.store),
+    )
     # With the wrong out=, every stage would seem unreferenced.
-    _require_a_release(series)
+    repository.require_a_release()
     check_version(store)
     with ExitStack() as held:
-        for root in () if settings.dry_run else (store, series.folder):
+        for root in () if settings.dry_run else (store, repository.folder):
             held.enter_context(leases.lease(root, "prune"))
             if jobs := leases.holders(root, "job"):
                 raise LexrelError(
                     f"{root} is in use by {jobs[0]}. Nothing was deleted: prune later."
                 )
         before = time.time() - settings.keep_days * _DAY
-        kept, old = _old_releases(series, settings.keep, before)
-        references = pruning.references_of(store, series.folder)
+        folders = repository.folders()
+        kept = _kept_releases(repository, folders, settings.keep)
+        old = _old_files(repository, {n: f for n, f in folders.items() if n not in kept}, before)
+        references = pruning.references_of(store, repository.folder)
         stale = [file for file in references.listing() if file.name not in kept]
-        needed = pruning.referenced_stages(store, ignoring=stale)
-        needed.update(_stages_of(series, kept))
+        needed = pruning.referenced_stages(store, ignoring=stale) | _stages_of(repository, kept)
         stages = pruning.needless_files(store, needed, before)
-        files = {file: facts for each in old.values() for file, facts in each.items()} | stages
+        files = {file: info for each in old.values() for file, info in each.items()} | stages
         if not settings.dry_run:
             _delete([*files, *stale])
-    return "\n".join(
-        [
-            *(f"  {name}" for name in old),
-            f"{'Would delete' if settings.dry_run else 'Deleted'} {len(old)} release(s) and "
-            f"{len(stages):,} file(s) of the store: {sum(f.size for f in files.values()):,} bytes. "
-            f"Kept {len(kept)} release(s), their stages, and work newer than "
-            f"keep_days={settings.keep_days:g}.",
-        ]
+
+    lines = [f"  {name}" for name in old]
+    lines.append(
+        f"{'Would delete' if settings.dry_run else 'Deleted'} {len(old)} release(s) and "
+        f"{len(stages):,} file(s) of the store: {sum(f.size for f in files.values()):,} bytes. "
+        f"Kept {len(kept)} release(s), their stages, and work newer than "
+        f"keep_days={settings.keep_days:g}."
     )
-
-
-def _require_a_release(series: ReleaseRepository) -> None:
-    if not series.current().pointer:
-        raise LexrelError(
-            f"{series.folder} has no latest.json. Pass the config= or out= of jobs.nightly."
+    spared = sorted(str(file) for name in old for file in folders[name] if file not in files)
+    if spared:
+        lines.append(
+            f"Kept {len(spared):,} file(s) that were added or edited, such as {spared[0]}."
         )
+    return "\n".join(lines)
 
 
-def _old_releases(
-    series: ReleaseRepository, keep: int, before: float
-) -> tuple[set[str], dict[str, dict[Location, FileInfo]]]:
-    """The releases that stay, and our files in the others and in nights that failed."""
-    folders, pointer = series.folders(), series.current().pointer
-    finished = [name for name in folders if series.folder / name / RELEASE in folders[name]]
+def _kept_releases(repository: ReleaseRepository, folders: dict[str, Files], keep: int) -> set[str]:
+    """Return the newest releases, as many back from the current one, and a withdrawn one."""
+    pointer = repository.current().pointer
+    finished = [name for name in folders if repository.folder / name / RELEASE in folders[name]]
     kept = {*finished[-keep:], pointer and pointer.withdrawn}
     # So many steps can be rolled back, however many bad releases were made in between.
     step = pointer.release if pointer else None
     for _ in range(min(keep, len(folders))):
         kept.add(step)
-        step = release.previous if (release := series.release(step)) else None
-    old = {
-        name: _our_files(series, name, files)
-        for name, files in folders.items()
-        if name not in kept
-        and (name in finished or max(facts.modified for facts in files.values()) < before)
+        release = repository.release(step)
+        step = release.previous if release else None
+    return {name for name in folders if name in kept}
+
+
+def _old_files(
+    repository: ReleaseRepository, folders: dict[str, Files], before: float
+) -> dict[str, Files]:
+    """Return the files that may go from each release, and from each night that failed long ago."""
+    releases = filter(None, map(repository.release, repository.folders()))
+    jobs_of_targets = {
+        (name, writer_name(target.recipe.job))
+        for each in releases
+        for name, target in each.targets.items()
     }
-    return {name for name in folders if name in kept}, {name: f for name, f in old.items() if f}
+    old = {}
+    for name, files in folders.items():
+        is_finished = repository.folder / name / RELEASE in files
+        if is_finished or max(info.modified for info in files.values()) < before:
+            written = _written_by_nightly(repository, name, jobs_of_targets)
+            old[name] = {
+                file: info for file, info in files.items() if _is_as_written(file, written)
+            }
+    return {name: files for name, files in old.items() if files}
 
 
-def _our_files(
-    series: ReleaseRepository, name: str, files: dict[Location, FileInfo]
-) -> dict[Location, FileInfo]:
-    """What people have put beside them stays."""
-    folder, release = series.folder / name, series.release(name)
-    ours = {folder / RELEASE, folder / REPORT}
-    for target, record in release.targets.items() if release else ():
-        ours.update(folder / target / file for file in record.files)
-    for run in (file for file in files if file.name == RUN_RECORD):
-        written = recorded_files(run.parent).values()
-        ours.update([run, *(run.parent / file for names in written for file in names)])
-    return {f: facts for f, facts in files.items() if f in ours or f.name.endswith(".partial")}
+def _written_by_nightly(
+    repository: ReleaseRepository, name: str, jobs_of_targets: Collection[tuple[str, str]]
+) -> dict[Location, str | None]:
+    """Return each file that the night wrote, with its checksum if one was recorded."""
+    folder, release = repository.folder / name, repository.release(name)
+    written: dict[Location, str | None] = {folder / RELEASE: None}
+    if REPORT not in recorded_files(folder):
+        written[folder / REPORT] = release.report_sha256 if release else None
+    if release:
+        for target, record in release.targets.items():
+            written |= {folder / target / file: each.sha256 for file, each in record.files.items()}
+        return written
+    # A night that failed has only its jobs' own records. They count where a target would write.
+    for target, job in jobs_of_targets:
+        records = read_records(folder / target)
+        if job in records:
+            written |= {folder / target / file: each for file, each in records[job].files.items()}
+        if list(records) == [job]:
+            written[folder / target / RUN_RECORD] = None
+    return written
 
 
-def _stages_of(series: ReleaseRepository, names: set[str]) -> set[str]:
-    releases = filter(None, map(series.release, names))
-    return {
-        stage for each in releases for target in each.targets.values() for stage in target.stages
-    }
+def _is_as_written(file: Location, written: dict[Location, str | None]) -> bool:
+    if file not in written:
+        return bool(_LEFT_BY_A_KILLED_WRITE.fullmatch(file.name))
+    return written[file] is None or written[file] == checksum_of(file)
+
+
+def _stages_of(repository: ReleaseRepository, names: set[str]) -> set[str]:
+    releases = filter(None, map(repository.release, names))
+    targets = [target for release in releases for target in release.targets.values()]
+    return {stage for target in targets for stage in target.stages}
 
 
 def _delete(files: list[Location]) -> None:
-    """Manifests go first, so that an interruption leaves no release or stage in part.
+    """Delete the files in an order that is safe to interrupt.
 
-    Run records go last, so that the next pruning knows what is left.
+    Manifests go first, so that no release or stage is left in part. Run records go last, so that
+    the next pruning knows what is left.
     """
     turns = {RELEASE: 0, MANIFEST: 0, RUN_RECORD: 2}
     with ThreadPoolExecutor(_DELETERS) as threads:

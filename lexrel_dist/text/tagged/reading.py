@@ -9,14 +9,12 @@ from typing import Literal
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines, tidy
-from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, FormatName, detect_format
+from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, detect_format
 from lexrel_dist.text.markup import running_text
 from lexrel_dist.text.splits import Reading, Split
 from lexrel_dist.text.tagged.columns import Lines, read_conllu, read_treetagger
 from lexrel_dist.text.tagged.sentences import Sentence
 from lexrel_dist.text.words import sentences_in
-
-TextFormat = Literal["auto", "conllu", "treetagger", FormatName]
 
 _TAGGED = {"conllu": read_conllu, "treetagger": read_treetagger}
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -46,7 +44,7 @@ def numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tupl
 
 
 def read_sentences(
-    file: Location, kind: TextFormat, encoding: str, text_field: str, is_aligned: bool
+    file: Location, kind: str, encoding: str, text_field: str, is_aligned: bool
 ) -> Iterator[str | Sentence]:
     """Raw text or tokens. In an aligned file each line is a sentence, even an empty one."""
     if kind == "auto":

@@ -1,7 +1,0 @@
-defaults:
-  - job
-  - corpus
-  - _self_
-
-out: out/count_hearst
-examples: 3

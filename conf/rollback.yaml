@@ -1,3 +1,0 @@
-config: null
-out: releases
-to: null

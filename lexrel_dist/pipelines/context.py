@@ -1,0 +1,128 @@
+"""One run of a job: its settings, and all its dealings with files and the store.
+
+Every job imports this module, so what needs Arrow is imported only when it is used.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import fields
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+from lexrel_dist.files.locations import Content, Location
+from lexrel_dist.keys import Role, keys_of, paths_in
+from lexrel_dist.settings.common import JobSettings
+from lexrel_dist.store import results
+from lexrel_dist.store.downloads import Downloads, PublishedFile
+from lexrel_dist.store.leases import job_lease
+from lexrel_dist.text.corpus_files import corpus_files
+
+if TYPE_CHECKING:
+    from lexrel_dist.store.store import Store
+
+Settings = TypeVar("Settings", covariant=True)
+
+
+class RunContext(ExitStack, Generic[Settings]):
+    """What a job is given. Settings are plain data, and whatever reads or writes is here.
+
+    Use it in a ``with`` block, at whose end it gives up its leases.
+    """
+
+    def __init__(self, job: str, settings: Settings) -> None:
+        super().__init__()
+        self._writer = results.writer_name(job)
+        self.settings = settings
+        self.stages_used: set[str] = set()
+
+    @cached_property
+    def out(self: "RunContext[JobSettings]") -> Location:
+        """The folder for the results."""
+        return Location.parse(self.settings.out)
+
+    @cached_property
+    def store(self: "RunContext[JobSettings]") -> "Store":
+        """The store, which is opened and leased on first use."""
+        from lexrel_dist.store.store import open_store
+
+        store = open_store(Location.parse(self.settings.store))
+        self.hold(store.root)
+        self.stages_used = store.used
+        return store
+
+    @cached_property
+    def downloads(self: "RunContext[JobSettings]") -> Downloads:
+        """Where published files are found or fetched."""
+        data_dir = self.settings.data_dir
+        store = Location.parse(self.settings.store)
+        return Downloads(store, Location.parse(data_dir) if data_dir else None)
+
+    def hold(self, folder: Location) -> None:
+        """Keep ``jobs.prune`` out of the folder until the run ends."""
+        with suppress(PermissionError):  # Finished work may be read from a read-only store.
+            self.enter_context(job_lease(folder))
+
+    def user_file(self: "RunContext[JobSettings]", path: str) -> tuple[Location, str]:
+        """Return a file and its encoding, which for a job's result is UTF-8 whatever the key."""
+        file, encoding = Location.parse(path), self.settings.encoding
+        if encoding != "utf-8" and file.name in results.recorded_files(file.parent):
+            return file, "utf-8"
+        return file, encoding
+
+    def given_or_published(
+        self: "RunContext[JobSettings]", given: str | None, published: PublishedFile
+    ) -> Location:
+        """Return the file that the user gave, or else fetch the published one."""
+        source = Location.parse(given) if given else self.downloads.fetch(published)
+        source.require_file()
+        return source
+
+    def read_stop_words(self: "RunContext[JobSettings]", given: str | None) -> set[str]:
+        """Read the value of ``stopwords=``: the language's words, a file's, or none."""
+        from lexrel_dist.text.word_lists import read_terms
+
+        if given is None:
+            return set(self.settings.language.stopwords())
+        words = [] if given == "none" else read_terms(*self.user_file(given))
+        return {word.lower() for word in words}
+
+    def list_text_files(
+        self: "RunContext[JobSettings]", path: str, tables: bool = False
+    ) -> list[Location]:
+        """List the files of a corpus, without any store or results that lie inside it."""
+        given, store = Location.parse(path), f"{Location.parse(self.settings.store)}/"
+        recorded_in = cache(results.recorded_files)
+
+        def is_result(file: Location) -> bool:
+            if str(file).startswith(store) and not str(given).startswith(store):
+                return True
+            return any(
+                file.path.removeprefix(f"{out.path}/") in (results.RUN_RECORD, *recorded_in(out))
+                for out in (file.parent, file.parent.parent)
+                if recorded_in(out)
+            )
+
+        return corpus_files(given, is_result, tables)
+
+    def check_out(
+        self: "RunContext[JobSettings]", names: Sequence[str], more_inputs: Iterable[object] = ()
+    ) -> None:
+        """Refuse, before any work, to write these files over an input or someone else's file."""
+        paths = [path for _, path, _ in paths_in(self.settings)]
+        sets = [path.rpartition("@")[0] for path in paths if "@" in path]
+        results.check_out(self.out, self._writer, names, [*paths, *sets, *map(str, more_inputs)])
+
+    def write_results(
+        self: "RunContext[JobSettings]", files: Mapping[str, Content], record: Mapping[str, Any]
+    ) -> None:
+        """Write the files to ``out``. ``run.json`` gets the keys that matter, and ``record``."""
+        declared, keys = keys_of(type(self.settings)), {}
+        for name in (each.name for each in fields(self.settings)):
+            value = getattr(self.settings, name)
+            if name in declared and declared[name].role is Role.NO_EFFECT:
+                continue
+            is_language = name in declared and declared[name].group == "language"
+            keys[name] = value.code if is_language else to_jsonable_python(value)
+        results.write_results(self.out, self._writer, files, {**keys, **record})

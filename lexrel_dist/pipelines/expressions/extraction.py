@@ -1,0 +1,155 @@
+"""The stages that find expressions in each part of a text, and measure them over all of it."""
+
+import logging
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.mwe.extraction.candidates import (
+    CANDIDATES,
+    Keys,
+    describe,
+    frequent,
+    keys_apart,
+    measure,
+    totals_of,
+)
+from lexrel_dist.mwe.extraction.matching import Extent, find_matches
+from lexrel_dist.mwe.extraction.measures import MEASURES, Floats
+from lexrel_dist.mwe.patterns.model import Group
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.pipelines.text_jobs import RunStats
+from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.tagged.sentences import Sentences
+
+log = logging.getLogger(__name__)
+
+MATCHES_PER_PARTITION = 3_000_000
+
+_PLACES = ["source_words", "source_positions"]
+_OCCURRENCE_COLUMNS = ["sentence", "expression", *_PLACES, "words"]
+
+
+@dataclass(frozen=True)
+class MatchExpressions(Task):
+    """Runs the patterns on a part of tagged text, and counts each of its words by its key."""
+
+    name, version = "expression_matches", 1
+    tables = {
+        "matches": ["row", "expression", "words", "keys", "has_gap", *_PLACES, "hash"],
+        "words": ["key", "count"],
+    }
+    unit = "sentences"
+
+    text: Part
+    patterns: Sequence[Group]
+    extent: Extent
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"patterns": list(map(str, self.patterns)), "match": self.extent}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"part": self.text.sha256}
+
+    def size(self) -> int:
+        return self.text.rows
+
+    def run(self, writer: StageWriter) -> None:
+        sentences = Sentences(self.text.read())
+        matches = describe(find_matches(sentences, self.patterns, self.extent), sentences)
+        hashes = [zlib.crc32(each.encode()) for each in matches["expression"].to_pylist()]
+        writer.add(matches.append_column("hash", pa.array(hashes, pa.uint32())), "matches")
+        keys, counts = np.unique(sentences.word_keys, return_counts=True)
+        writer.add(pa.table({"key": keys, "count": counts}), "words", use_dictionary=False)
+        writer.totals.update(
+            sentences=len(sentences), tokens=int(counts.sum()), matches=len(matches)
+        )
+
+
+@dataclass(frozen=True)
+class MeasureCandidates(Task):
+    """Counts and measures the expressions whose hash falls in one partition."""
+
+    name, version = "candidates", 1
+    tables = {"candidates": CANDIDATES.names, "occurrences": _OCCURRENCE_COLUMNS}
+    unit = "partitions"
+
+    text: TaggedText
+    matches: Sequence[Stored]
+    partition: int
+    partitions: int
+    min_count: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {
+            "partition": self.partition,
+            "partitions": self.partitions,
+            "min_count": self.min_count,
+            "measures": list(MEASURES),
+        }
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"matches": joint_fingerprint(self.matches)}
+
+    def run(self, writer: StageWriter) -> None:
+        found = pa.concat_tables(map(self._own_matches, self.matches, self.text.firsts.tolist()))
+        kept = frequent(found, self.min_count)
+        tokens = sum(each.totals["tokens"] for each in self.matches)
+        candidates = measure(kept, self._count_in_text, tokens)
+        writer.add(candidates, "candidates")
+        writer.add(kept.select(_OCCURRENCE_COLUMNS), "occurrences")
+        writer.totals.update(candidates=len(candidates), occurrences=len(kept))
+        writer.dropped["occurrences: of a candidate rarer than min_count"] = len(found) - len(kept)
+
+    def _own_matches(self, matches: Stored, first_sentence: int) -> pa.Table:
+        table = matches.read("matches")
+        table = table.filter(table["hash"].to_numpy() % self.partitions == self.partition)
+        return table.append_column("sentence", pa.array(table["row"].to_numpy() + first_sentence))
+
+    def _count_in_text(self, wanted: Keys, distance: int) -> Floats:
+        """Count words in the whole text or, for a distance above 0, pairs of words so far apart."""
+        if distance:
+            pairs = (keys_apart(sentences, distance) for sentences in self.text.in_parts())
+            return totals_of(wanted, ((keys, 1) for keys in pairs))
+        tables = (each.read("words") for each in self.matches)
+        return totals_of(wanted, ((t["key"].to_numpy(), t["count"].to_numpy()) for t in tables))
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """Candidates in alphabetical order, and their occurrences in the order of the text."""
+
+    candidates: pa.Table
+    occurrences: pa.Table
+    stats: RunStats
+
+
+def extract_candidates(
+    text: TaggedText, patterns: Sequence[Group], extent: Extent, min_count: int, runner: StageRunner
+) -> Extraction:
+    """Run both stages, and gather their results on the driver."""
+    if not text.parts:
+        raise LexrelError("The corpus has no sentences. Check the path and corpus_format=.")
+    matching = [MatchExpressions(part, patterns, extent) for part in text.parts]
+    matches = runner.build("Matching", matching)
+    match_count = sum(each.totals["matches"] for each in matches)
+    if not match_count:
+        log.warning("The patterns match nothing. Check that language= is that of the text.")
+    count = math.ceil(match_count / MATCHES_PER_PARTITION) or 1
+    measuring = [MeasureCandidates(text, matches, n, count, min_count) for n in range(count)]
+    measured = runner.build("Measuring", measuring)
+    candidates = pa.concat_tables(each.read("candidates") for each in measured)
+    occurrences = pa.concat_tables(each.read("occurrences") for each in measured)
+    return Extraction(
+        candidates.sort_by("expression"),
+        occurrences.sort_by([("sentence", "ascending"), ("expression", "ascending")]),
+        RunStats().plus([*matches, *measured]),
+    )

@@ -1,0 +1,98 @@
+"""The one way in which stages run: look in the store, and send an engine what is missing."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lexrel_dist.engines.engine import Engine, Shard
+from lexrel_dist.files.locations import Location
+from lexrel_dist.store.parts import Stored
+from lexrel_dist.store.stages import ModelTask, Stage, StageWriter, Task
+from lexrel_dist.store.store import Store
+
+log = logging.getLogger(__name__)
+
+LoadModel = Callable[[], Any]
+
+_STORE_READERS, _STORE_WRITERS = 16, 4
+
+
+@dataclass(frozen=True)
+class StageRunner:
+    """Runs stages on the engine that ``choose_engine`` picks for so much work."""
+
+    store: Store
+    choose_engine: Callable[[int], Engine]
+
+    def build(
+        self, title: str, stages: Sequence[Stage], load_model: LoadModel | None = None
+    ) -> list[Stored]:
+        """Return each of the stages finished, and run only those that the store lacks."""
+        # Stages may repeat, as when two files have the same content.
+        distinct = {stage.key.fingerprint: stage for stage in stages}
+        with ThreadPoolExecutor(_STORE_READERS) as threads:
+            found = threads.map(self.store.find, [stage.key for stage in distinct.values()])
+        done = {stored.fingerprint: stored for stored in found if stored}
+        if done:
+            log.info("%s: reusing %d of %d task(s).", title, len(done), len(distinct))
+        missing = [stage for fingerprint, stage in distinct.items() if fingerprint not in done]
+        if missing:
+            shards = [shard_of(stage) for stage in missing]
+            for _, stored in self.run(title, shards, missing[0].unit, load_model):
+                done[stored.fingerprint] = stored
+        return [done[stage.key.fingerprint] for stage in stages]
+
+    def run(
+        self,
+        title: str,
+        shards: Sequence[Shard[Stage]],
+        unit: str,
+        load_model: LoadModel | None = None,
+    ) -> Iterator[tuple[int, Stored]]:
+        """Run stages that are known to be missing, and yield each one's index as it finishes."""
+        engine = self.choose_engine(sum(shard.size for shard in shards))
+        if load_model:
+            log.info("Loading the model.")
+        root = self.store.root if engine.reaches_store else None
+        writes: deque[Future[Stored]] = deque()
+        with ThreadPoolExecutor(_STORE_WRITERS) as threads:
+            for index, writer in engine.map(
+                partial(_Worker, root, load_model), shards, title, unit
+            ):
+                if not engine.reaches_store:
+                    writes.append(threads.submit(self.store.publish, writer))
+                # A failed write ends the job now, and a slow store holds the results back.
+                while writes and (writes[0].done() or len(writes) > _STORE_WRITERS):
+                    writes.popleft().result()
+                yield index, self.store.describe(writer)
+            for write in writes:
+                write.result()
+        self.store.forget_listings()
+
+
+def shard_of(stage: Stage) -> Shard[Stage]:
+    """Return the shard of a stage that is already built."""
+    return Shard(lambda: stage, stage.size())
+
+
+class _Worker:
+    """Runs stages wherever the engine has put it, and publishes them if it has the store's root."""
+
+    def __init__(self, root: Location | None, load_model: LoadModel | None) -> None:
+        self._store = Store(root) if root else None
+        self._model = load_model() if load_model else None
+
+    def __call__(self, stage: Task | ModelTask[Any]) -> StageWriter:
+        store = self._store
+        writer = store.open_writer(stage) if store else StageWriter(stage.key, stage.tables)
+        if isinstance(stage, ModelTask):
+            stage.run(self._model, writer)
+        else:
+            stage.run(writer)
+        if store:
+            store.publish(writer)
+        return writer

@@ -1,0 +1,152 @@
+"""A folder of releases, and the pointer to the current one."""
+
+import json
+import logging
+import re
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from io import BytesIO
+from typing import TypeVar
+from zipfile import is_zipfile
+
+from pydantic import TypeAdapter
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.conditional import Version, read_version, replace_version
+from lexrel_dist.files.locations import FileInfo, Location
+from lexrel_dist.releases.records import FileRecord, Pointer, Release
+from lexrel_dist.store.results import json_bytes
+from lexrel_dist.store.versions import refuse_newer
+
+log = logging.getLogger(__name__)
+
+Record = TypeVar("Record", Pointer, Release)
+
+LATEST, RELEASE, REPORT = "latest.json", "release.json", "report.html"
+_WITHDRAWN = "_withdrawn.json"
+_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{6}\.\d{6}Z")
+
+
+def now() -> str:
+    """The name of a release that starts now. Names sort in order of time."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H%M%S.%fZ")
+
+
+@dataclass(frozen=True)
+class Current:
+    """``latest.json`` as it was read."""
+
+    pointer: Pointer | None
+    version: Version
+
+    @property
+    def name(self) -> str | None:
+        return self.pointer.release if self.pointer else None
+
+
+@dataclass(frozen=True)
+class ReleaseRepository:
+    """A release exists once its ``release.json`` does, and is never written to again."""
+
+    folder: Location
+
+    def current(self) -> Current:
+        version = read_version(file := self.folder / LATEST)
+        if version.content is None:
+            return Current(None, version)
+        if not (pointer := _parsed(Pointer, file, version.content)):
+            raise LexrelError(f"{file} is damaged. Restore it, or delete it to start anew.")
+        return Current(pointer, version)
+
+    def require_a_release(self) -> None:
+        """Refuse a folder in which nothing was ever published."""
+        if not self.current().pointer:
+            raise LexrelError(
+                f"{self.folder} has no latest.json. Pass the config= or out= of jobs.nightly."
+            )
+
+    def move(self, current: Current, pointer: Pointer) -> bool:
+        """Unless someone has moved it since ``current`` was read."""
+        return replace_version(self.folder / LATEST, current.version, json_bytes(asdict(pointer)))
+
+    def release(self, name: str | None) -> Release | None:
+        """``None`` if its record is missing or damaged."""
+        is_a_name = name and _NAME.fullmatch(name)
+        return _read(self.folder / str(name) / RELEASE) if is_a_name else None
+
+    def last_readable(self, name: str | None) -> Release | None:
+        """This release or, if it has lost its record, the newest before it."""
+        if (release := self.release(name)) or name is None:
+            return release
+        earlier = (self.release(each) for each in reversed(self.folders()) if each < name)
+        return next(filter(None, earlier), None)
+
+    def withdraw(self, release: Release) -> None:
+        """Keep a copy of its record, since people delete a bad release's folder."""
+        (self.folder / _WITHDRAWN).write_bytes(json_bytes(asdict(release)))
+
+    def withdrawn(self, pointer: Pointer) -> Release | None:
+        copy = _read(self.folder / _WITHDRAWN) if pointer.withdrawn else None
+        return copy if copy and copy.name == pointer.withdrawn else self.release(pointer.withdrawn)
+
+    def seal(self, release: Release) -> None:
+        (self.folder / release.name / RELEASE).write_bytes(json_bytes(asdict(release)))
+
+    def folders(self) -> dict[str, dict[Location, FileInfo]]:
+        """The files of each release, finished or not, oldest first."""
+        found: dict[str, dict[Location, FileInfo]] = {}
+        for file, facts in self.folder.listing().items():
+            name, _, inside = file.path.removeprefix(f"{self.folder.path}/").partition("/")
+            if inside and _NAME.fullmatch(name):
+                found.setdefault(name, {})[file] = facts
+        return dict(sorted(found.items()))
+
+    def damaged(self, release: Release, thorough: bool = False) -> dict[str, str]:
+        """For each target that has lost a file or part of one, that file.
+
+        ``thorough`` also reads every file for its checksum. A judging sheet is there to be filled
+        in, so one that has changed and still opens is no damage.
+        """
+        folder = self.folder / release.name
+        sizes = {file: facts.size for file, facts in folder.listing().items()}
+
+        def is_whole(file: Location, record: FileRecord) -> bool:
+            is_there = sizes.get(file) == record.size
+            return is_there and not (thorough and file.sha256() != record.sha256)
+
+        return {
+            name: file
+            for name, target in release.targets.items()
+            for file, record in target.files.items()
+            if not (is_whole(folder / name / file, record) or _is_a_sheet(folder / name / file))
+        }
+
+    def filled_sheets(self, release: Release, target: str) -> list[Location]:
+        """Return the target's judging sheets that someone has saved since they were written."""
+        folder = self.folder / release.name / target
+        return [
+            folder / name
+            for name, record in release.targets[target].files.items()
+            if _is_a_sheet(folder / name) and (folder / name).sha256() != record.sha256
+        ]
+
+
+def _is_a_sheet(file: Location) -> bool:
+    return file.name.endswith(".xlsx") and file.is_file() and is_zipfile(BytesIO(file.read_bytes()))
+
+
+def _read(file: Location) -> Release | None:
+    with suppress(FileNotFoundError):
+        if release := _parsed(Release, file, file.read_bytes()):
+            return release
+        log.warning("%s is damaged.", file)
+    return None
+
+
+def _parsed(kind: type[Record], file: Location, content: bytes) -> Record | None:
+    with suppress(KeyError, TypeError, ValueError):
+        record = json.loads(content)
+        refuse_newer(record["format_version"], file)
+        return TypeAdapter(kind).validate_python(record)
+    return None

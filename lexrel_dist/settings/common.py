@@ -1,0 +1,98 @@
+"""The keys and the types of value that several jobs share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PlainValidator,
+    PositiveInt,
+    TypeAdapter,
+    with_config,
+)
+from pydantic_core import PydanticCustomError
+
+from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.files.locations import Location
+from lexrel_dist.keys import Role, key
+from lexrel_dist.models.runtime import Precision
+
+
+def _check_language(content: Any) -> Any:
+    from lexrel_dist import language  # It imports Arrow and SciPy, which --help must not wait for.
+
+    return TypeAdapter(language.Language).validate_python(content, extra="forbid")
+
+
+if TYPE_CHECKING:
+    from lexrel_dist.language import Language as Language
+else:
+    Language = Annotated[Any, PlainValidator(_check_language)]
+
+
+def _split_items(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    is_one = "," not in value or Location.parse(value).is_file()
+    return [value] if is_one else [item.strip() for item in value.split(",")]
+
+
+def one_of(list_choices: Callable[[], Iterable[str]]) -> AfterValidator:
+    """Return a check against names that are listed only when a value is checked."""
+
+    def check(name: str) -> str:
+        choices = list(list_choices())
+        if name not in choices:
+            quoted = ", ".join(map(repr, choices))
+            raise PydanticCustomError("choice", "Input should be one of {all}", {"all": quoted})
+        return name
+
+    return AfterValidator(check)
+
+
+_Item = TypeVar("_Item")
+# A list, which may also be typed as one item or as items between commas.
+Several = Annotated[tuple[_Item, ...], Field(min_length=1), BeforeValidator(_split_items)]
+Count = Annotated[int, Field(ge=1, le=10**15)]
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, kw_only=True)
+class JobSettings:
+    """The keys of every job that builds something."""
+
+    language: Language = key("en", "en, es, pt, or a language of your own", group="language")
+    out: str = key("out/JOB", "The folder for the results", Role.NO_EFFECT)
+    store: str = key("lexrel-store", "Finished work, which later runs reuse", Role.NO_EFFECT)
+    data_dir: str | None = key(
+        None, "Searched for published files before they are downloaded", Role.NO_EFFECT, rare=True
+    )
+    encoding: str = key("utf-8", "The encoding of your text files", rare=True)
+    seed: NonNegativeInt = key(0, "The seed of every random draw", rare=True)
+    cluster: Cluster = key(
+        None, "local, gpu1, gpu4, existing, standalone, ...", Role.NO_EFFECT, group="cluster"
+    )
+
+    def default_downloads(self) -> list[str]:
+        """Name the lexicons that the job takes from their published files, as none was given."""
+        return []
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings(JobSettings):
+    """The keys of the jobs that run a model."""
+
+    device: Literal["auto", "cpu"] = key(
+        "auto", "cpu runs the model on CPUs, even in actors that hold a GPU", rare=True
+    )
+    precision: Literal["auto", Precision] = key(
+        "auto", "fp32, bf16 or int16; auto suits the device and the work", rare=True
+    )
+    batch_tokens: PositiveInt | None = key(
+        None, "Tokens in a batch; by default 65,536 on a GPU", Role.NO_EFFECT, rare=True
+    )

@@ -1,0 +1,79 @@
+"""What a finished stage is made of: Parquet files, each with its checksum."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexrel_dist.errors import DamagedPartError
+from lexrel_dist.files.locations import Location
+
+MANIFEST = "_manifest.json"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One Parquet file of a stage. A stage may hold several tables, each in several parts.
+
+    ``size`` is missing from the manifests of release 0.1.0. ``held`` is the content of a part
+    that has just passed through this process, and so need not be read back.
+    """
+
+    folder: Location
+    name: str
+    rows: int
+    sha256: str
+    size: int | None = None
+    table: str = ""
+    held: bytes | None = field(default=None, compare=False, repr=False)
+
+    def content(self) -> bytes:
+        """Return the file's bytes. If they are damaged, have the stage built again, and fail."""
+        if self.held is not None:
+            return self.held
+        with suppress(FileNotFoundError):
+            content = (self.folder / self.name).read_bytes()
+            if hashlib.sha256(content).hexdigest() == self.sha256:
+                return content
+        (self.folder / MANIFEST).remove()
+        raise DamagedPartError(str(self.folder / self.name))
+
+    def read(self) -> pa.Table:
+        """Return the part's rows."""
+        return pq.ParquetFile(pa.BufferReader(self.content())).read(use_threads=False)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A finished stage, as its manifest describes it. It is small, so tasks can be sent it."""
+
+    fingerprint: str
+    parts: tuple[Part, ...]
+    dropped: Mapping[str, int]
+    totals: Mapping[str, int]
+
+    def read(self, table: str = "") -> pa.Table:
+        """Return one of the stage's tables. The main one has the empty name."""
+        return pa.concat_tables(part.read() for part in self.parts if part.table == table)
+
+
+def joint_fingerprint(stages: Iterable[Stored]) -> str:
+    """Return one input that stands for many finished stages, in order."""
+    return hashlib.sha256(" ".join(each.fingerprint for each in stages).encode()).hexdigest()[:32]
+
+
+def digest(table: pa.Table) -> str:
+    """Return a checksum of a table's values, whatever their layout in memory."""
+    return hashlib.sha256(json.dumps(table.to_pydict()).encode()).hexdigest()
+
+
+def parquet_bytes(table: pa.Table, **options: Any) -> bytes:
+    """Return the table as a Parquet file."""
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", **options)
+    return bytes(sink.getvalue())

@@ -1,0 +1,145 @@
+"""The store: finished stages in a folder, on a disk or on object storage."""
+
+import json
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict, replace
+
+from lexrel_dist.files.locations import Location
+from lexrel_dist.store.parts import MANIFEST, Part, Stored
+from lexrel_dist.store.stages import Stage, StageKey, StageWriter, Task, library_version
+from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
+
+log = logging.getLogger(__name__)
+
+MARKER = "_store.json"
+
+_MANIFEST_READERS = 16
+_RECORDED_LIBRARIES = (
+    "lexrel-dist",
+    "gensim",
+    "numpy",
+    "pyarrow",
+    "spacy",
+    "torch",
+    "transformers",
+)
+
+
+class Store:
+    """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does.
+
+    Attributes:
+        used: Each stage that this run has sought or made, as its path under the root.
+    """
+
+    def __init__(self, root: Location) -> None:
+        self.root = root
+        self.used: set[str] = set()
+        self._listed: dict[str, list[tuple[StageKey, Stored]]] = {}
+
+    def find(self, key: StageKey) -> Stored | None:
+        """Return the stage, unless it was never finished or has lost a file or part of one."""
+        self.note_use(key)
+        found = self._read_manifest(self._folder(key), checks_sizes=True)
+        return found[1] if found else None
+
+    def build(self, task: Task) -> Stored:
+        """Return the finished stage, and if there is none yet then run the task here."""
+        if stored := self.find(task.key):
+            return stored
+        writer = self.open_writer(task)
+        task.run(writer)
+        return self.publish(writer)
+
+    def open_writer(self, stage: Stage) -> StageWriter:
+        """Return a writer that puts the stage's parts straight into the store."""
+        return StageWriter(stage.key, stage.tables, self._folder(stage.key))
+
+    def publish(self, writer: StageWriter) -> Stored:
+        """Write any parts that the writer holds, and then the manifest."""
+        key, folder = writer.key, self._folder(writer.key)
+        for name, content in writer.held.items():
+            (folder / name).write_bytes(content)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            "stage": asdict(key),
+            "files": writer.entries,
+            "dropped": +writer.dropped,
+            "totals": writer.totals,
+            "libraries": {name: library_version(name) for name in _RECORDED_LIBRARIES},
+        }
+        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1).encode())
+        return self.describe(writer)
+
+    def describe(self, writer: StageWriter) -> Stored:
+        """Return the stage that the writer has made, which can be read before it is published."""
+        self.note_use(writer.key)
+        parts = [Part(self._folder(writer.key), **entry) for entry in writer.entries]
+        held = tuple(replace(part, held=writer.held.get(part.name)) for part in parts)
+        return Stored(writer.key.fingerprint, held, +writer.dropped, writer.totals)
+
+    def list_stages(self, name: str) -> list[tuple[StageKey, Stored]]:
+        """Return the finished stages of that name. The listing is kept until it is forgotten."""
+        if name not in self._listed:
+            files = (self.root / name).listing()
+            folders = sorted((file.parent for file in files if file.name == MANIFEST), key=str)
+            with ThreadPoolExecutor(_MANIFEST_READERS) as threads:
+                self._listed[name] = list(filter(None, threads.map(self._read_manifest, folders)))
+        return self._listed[name]
+
+    def forget_listings(self) -> None:
+        """Have ``list_stages`` look again, since stages have been added."""
+        self._listed.clear()
+
+    def note_use(self, key: StageKey) -> None:
+        """Record that this run rests on a stage, so that ``prune`` leaves it."""
+        self.used.add(f"{key.name}/{key.fingerprint}")
+
+    def discard(self, key: StageKey) -> None:
+        """Remove a stage that a later one has made needless, such as a checkpoint."""
+        if stored := self.find(key):
+            for name in (MANIFEST, *(part.name for part in stored.parts)):
+                (self._folder(key) / name).remove()
+
+    def _read_manifest(
+        self, folder: Location, checks_sizes: bool = False
+    ) -> tuple[StageKey, Stored] | None:
+        try:
+            content = (folder / MANIFEST).read_bytes()
+        except FileNotFoundError:
+            return None
+        try:
+            manifest = json.loads(content)
+            refuse_newer(manifest["format_version"], self.root)
+            key = StageKey(**manifest["stage"])
+            parts = tuple(Part(folder, **entry) for entry in manifest["files"])
+            for part in parts if checks_sizes else ():
+                if part.size not in (None, folder.fs.size((folder / part.name).path)):
+                    raise ValueError(f"{part.name} has changed in size")
+            totals = manifest.get("totals", {})  # Release 0.1.0 wrote none.
+            return key, Stored(folder.name, parts, manifest["dropped"], totals)
+        except (FileNotFoundError, KeyError, TypeError, ValueError) as damage:
+            log.warning("%s is damaged and will be rebuilt: %s", folder, damage)
+            return None
+
+    def _folder(self, key: StageKey) -> Location:
+        return self.root / key.name / key.fingerprint
+
+
+def open_store(root: Location) -> Store:
+    """Refuse a store of a later format, and mark a new one with ours."""
+    if not check_version(root):
+        with suppress(PermissionError):  # Finished work may be read from a read-only store.
+            (root / MARKER).write_bytes(json.dumps({"format_version": FORMAT_VERSION}).encode())
+    return Store(root)
+
+
+def check_version(root: Location) -> bool:
+    """Refuse a store of a later format, and tell whether the store states any."""
+    try:
+        refuse_newer(json.loads((root / MARKER).read_bytes())["format_version"], root)
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return False
+    return True

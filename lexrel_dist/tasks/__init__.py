@@ -1,1 +1,0 @@
-"""What runs inside a Spark task: each function reads stored stages and fills the draft of one."""

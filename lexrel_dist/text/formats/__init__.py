@@ -1,0 +1,132 @@
+"""The formats of a corpus. Each module turns a stream of bytes into documents, markup and all."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.text import decode_lines
+from lexrel_dist.registry import Registry
+
+MAX_DOCUMENT_LENGTH = 100_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or a stretch of one that holds whole documents.
+
+    Attributes:
+        name: What to call the file in an error.
+        stream: Its bytes, already decompressed.
+        encoding: The value of ``encoding=``.
+        text_field: The value of ``text_field=``.
+        start: Where the stretch starts in the file, which is 0 for a whole one.
+        stop: Where it ends, or ``None`` at the end of the file.
+        dropped: Where a format counts, by reason, the documents that it leaves out.
+    """
+
+    name: str
+    stream: IO[bytes]
+    encoding: str
+    text_field: str
+    start: int
+    stop: int | None
+    dropped: Counter[str]
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line with its number."""
+        lines = decode_lines(self.stream, self.name, self.encoding, MAX_DOCUMENT_LENGTH)
+        return enumerate(lines, 1)
+
+    def check_length(self, length: int) -> None:
+        """Refuse a document that is past the limit."""
+        if length > MAX_DOCUMENT_LENGTH:
+            raise LexrelError(
+                f"{self.name} has a document past the limit of {MAX_DOCUMENT_LENGTH:,} characters. "
+                "Split it."
+            )
+
+    def lacks_text_field(self, where: str, fields: list[str]) -> LexrelError:
+        """Return the error for a record that has just these other fields."""
+        return LexrelError(
+            f"{where}: there is no text in '{self.text_field}'. Name the field with text_field= "
+            f"(found: {', '.join(fields[:20]) or 'none'})."
+        )
+
+
+ReadDocuments = Callable[[Source], Iterator[str]]
+
+
+@dataclass(frozen=True)
+class Format:
+    """What ``register_format`` was given."""
+
+    documents: ReadDocuments
+    starts: str | None
+    suffixes: Sequence[str]
+    opening: bytes
+
+
+FORMATS: Registry[Format] = Registry(__name__)
+
+
+def register_format(
+    name: str, starts: str | None = None, suffixes: Sequence[str] = (), opening: bytes = b""
+) -> Callable[[ReadDocuments], ReadDocuments]:
+    """Make a format available as ``corpus_format=NAME``, and to ``auto``.
+
+    Decorate a function that takes a ``Source`` and yields the text of each document, in a module
+    of this package. docs/architecture.md has a whole example.
+
+    Args:
+        name: The value of ``corpus_format=``.
+        starts: A regular expression that matches the start of such a file and of no other.
+        suffixes: The suffixes that tell the format where the start does not.
+        opening: How the first line of a document begins, and no other line does. A large file is
+            cut before such lines, or by default before any line.
+
+    >>> detect_format("crawl.html.jsonl.gz", b'{"text": "<p>Hello</p>"}', "utf-8")
+    'jsonl'
+    """
+
+    def register(documents: ReadDocuments) -> ReadDocuments:
+        FORMATS.add(name, Format(documents, starts, suffixes, opening))
+        return documents
+
+    return register
+
+
+def detect_format(file_name: str, head: bytes, encoding: str) -> str:
+    """Tell a file's format from its first bytes or, failing that, from its last known suffix."""
+    text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
+    for name, each in FORMATS.items():
+        # A binary format's mark is in ASCII, whatever the encoding of the text inside it.
+        if each.starts and any(re.match(each.starts, t) for t in (text, head.decode("latin-1"))):
+            return name
+    for suffix in reversed(re.findall(r"\.(\w+)", file_name.lower())):
+        _refuse_other_data(file_name, suffix)
+        for name, each in FORMATS.items():
+            if suffix in each.suffixes:
+                return name
+    return "text"
+
+
+def _refuse_other_data(file_name: str, suffix: str) -> None:
+    if suffix in ("conllu", "cupt", "tmx"):
+        job = "translate_mwe" if suffix == "tmx" else "extract_mwe"
+        raise LexrelError(
+            f"{file_name} is no running text. Save its sentences as text, or use {job}."
+        )
+    if suffix in ("csv", "tsv"):
+        raise LexrelError(
+            f"{file_name} is a table, and not every column need be text. Save it as JSON Lines or "
+            "Parquet or, to read each whole line as a document, add corpus_format=text."
+        )
+
+
+def without_title(text: str, title: object) -> str:
+    """Some versions of wikiextractor repeat the title, which is no part of the article."""
+    first, line_break, rest = text.partition("\n")
+    return rest if line_break and first == title else text

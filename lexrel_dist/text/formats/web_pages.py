@@ -1,0 +1,22 @@
+"""HTML, in which each file is a document."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from lexrel_dist.text.formats import Source, register_format
+
+
+@register_format(
+    "html",
+    starts=r"(?i)(<\?xml.*?\?>\s*)?<(!doctype )?html\b",
+    suffixes=["html", "htm", "xhtml", "xhtm"],
+    opening=b"<!DOCTYPE",
+)
+def read_page(source: Source) -> Iterator[str]:
+    """Whole, since a tag or a script may take several lines."""
+    page = io.StringIO()
+    for _, line in source.lines():
+        page.write(line)
+        source.check_length(page.tell())
+    yield re.sub(r"(?i)<(\?xml|!doctype)[^<>]*>", "", page.getvalue())

@@ -1,0 +1,36 @@
+"""The output of wikiextractor, in which each ``<doc>`` is a document."""
+
+import re
+from collections.abc import Iterator
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, Source, register_format, without_title
+
+_DOC_OPENS = re.compile(r'<doc id=.*?(?:title="(.*)")?>\s*$')
+
+
+@register_format("wikiextractor", starts="<doc id=", opening=b"<doc id=")
+def read_docs(source: Source) -> Iterator[str]:
+    lines: list[str] = []
+    title, opened_at, length = None, 0, 0
+    for number, line in source.lines():
+        if not opened_at and (opening := _DOC_OPENS.match(line)):
+            lines, title, opened_at, length = [], opening[1], number, 0
+        elif not opened_at and line.strip():
+            raise LexrelError(
+                f"{source.name}, line {number}: text outside <doc> and </doc>. Pass the file as "
+                "wikiextractor wrote it, or add corpus_format=text."
+            )
+        elif line.startswith("<doc id=") or length > MAX_DOCUMENT_LENGTH:
+            break
+        elif line.strip() == "</doc>":
+            yield without_title("".join(lines), title)
+            opened_at = 0
+        else:
+            lines.append(line)
+            length += len(line)
+    if opened_at:
+        raise LexrelError(
+            f"{source.name}, line {opened_at}: this <doc> is never closed, so the file is "
+            "truncated. Extract or copy it again."
+        )
