@@ -1,4 +1,4 @@
-"""The jobs by name. Any other module of this package is a job, and is found without being listed."""
+"""The jobs by name. Any other module of this package is a job, and needs no listing."""
 
 import importlib
 import pkgutil

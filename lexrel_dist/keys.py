@@ -93,7 +93,7 @@ def value_of(settings: object, name: str) -> Any:
 
 def paths_in(settings: object) -> list[tuple[str, str, Role]]:
     """Return each value that names or may name input files, with its key and its role."""
-    paths = []
+    paths: list[tuple[str, str, Role]] = []
     for name, declared in keys_of(type(settings)).items():
         if declared.role in (Role.INPUT, Role.MAYBE_INPUT):
             value = value_of(settings, name)

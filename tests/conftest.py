@@ -1,5 +1,6 @@
 import os
 from collections import Counter
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -7,9 +8,8 @@ import torch
 from hypothesis import settings
 
 from lexrel_dist.engines.cluster import Cluster
-from lexrel_dist.engines.ray_engine import RayEngine
+from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.engines.ray_session import ray_session
-from lexrel_dist.engines.spark_engine import SparkEngine
 from lexrel_dist.engines.spark_session import spark_context
 from tests.support.models import load_prober, save_tiny_model
 
@@ -58,21 +58,6 @@ def s3_bucket():
     server.stop()
 
 
-@pytest.fixture
-def shards_run(monkeypatch, tmp_path):
-    """Runs shards in this process and adds them to a list, for tests that are not about Ray."""
-    shards = []
-
-    def map_here(self, make_worker, given, unit):
-        tasks = [shard.build() for shard in given]
-        shards.extend(tasks)
-        return enumerate(map(make_worker(), tasks) if tasks else [])
-
-    monkeypatch.setattr(RayEngine, "map", map_here)
-    monkeypatch.chdir(tmp_path)
-    return shards
-
-
 @pytest.fixture(scope="module")
 def spark(s3_bucket):
     """A real Spark. It starts after the S3 server, so that its workers know the address."""
@@ -81,14 +66,28 @@ def spark(s3_bucket):
 
 
 @pytest.fixture
-def tasks_run(monkeypatch, tmp_path):
-    """Runs Spark's tasks in this process and counts them by title, for tests not about Spark."""
-    counts = Counter()
+def work_log(monkeypatch, tmp_path):
+    """Records each stage that runs in this process, as all small work does."""
+    log = SimpleNamespace(stages=[], titles=Counter())
+    map_here = LocalEngine.map
 
-    def run_here(self, title, tasks):
-        counts.update([title] * len(tasks))
-        return [task() for task in tasks]
+    def recording(self, make_worker, shards, title, unit):
+        log.stages.extend(shard.build() for shard in shards)
+        log.titles.update([title] * len(shards))
+        return map_here(self, make_worker, shards, title, unit)
 
-    monkeypatch.setattr(SparkEngine, "run", run_here)
+    monkeypatch.setattr(LocalEngine, "map", recording)
     monkeypatch.chdir(tmp_path)
-    return counts
+    return log
+
+
+@pytest.fixture
+def shards_run(work_log):
+    """The stages that have run, in order."""
+    return work_log.stages
+
+
+@pytest.fixture
+def tasks_run(work_log):
+    """How many stages have run, by the title of their step."""
+    return work_log.titles

@@ -15,11 +15,12 @@ _ROLES = {Role.INPUT: "Input", Role.MAYBE_INPUT: "May be an input", Role.NO_EFFE
 _INTRODUCTION = """\
 # Keys
 
-`python -m jobs --reference` writes this page from the keys' declarations. [Configuration](configuration.md) says
-how to give them. An empty default means that the key is required, or that the job decides as its meaning says.
+`lexrel --reference` writes this page from the keys' declarations.
+[Configuration](configuration.md) says how to give them. An empty default means that the key is
+required, or that the job decides as its meaning says.
 
-The last column is for [nightly builds](nightly.md). A target runs again when the content of an *input* changes,
-or the value of any key but those with *no effect* on results.
+The last column is for [nightly builds](nightly.md). A target runs again when the content of an
+*input* changes, or the value of any key but those with *no effect* on results.
 """
 
 

@@ -32,7 +32,7 @@ class Engine(Protocol):
     def map(
         self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str
     ) -> Iterator[tuple[int, Result]]:
-        """Yield each shard's index and result, and show the progress in ``unit`` under ``title``."""
+        """Yield each shard's index and result, and show progress in ``unit`` under ``title``."""
 
 
 class LocalEngine:

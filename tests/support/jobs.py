@@ -6,16 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
-from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.jobs import configure, execute
+from jobs.catalogue import JOBS
 
 ROOT = Path(__file__).parents[2]
 
 
+def settings_of(name, *arguments, **keys):
+    return JOBS[name].settings_from([*arguments, *(f"{key}={value}" for key, value in keys.items())])
+
+
 def call_job(name, *arguments, **keys):
-    """The job's summary. It uses the Ray that is already connected."""
-    arguments = [*arguments, *(f"{key}={value}" for key, value in keys.items())]
-    return execute(name, configure(Command.parse(name, arguments)))
+    """Return the job's summary. It uses any Ray or Spark that is already connected."""
+    summary, _ = JOBS[name].run(settings_of(name, *arguments, **keys))
+    return summary
 
 
 def run_job(name, *arguments, cwd, **environment):
@@ -37,4 +40,4 @@ def write_tsv(path, rows):
 
 def read_tsv(path):
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        return list(csv.DictReader(file, delimiter="\t"))

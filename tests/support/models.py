@@ -10,7 +10,8 @@ import transformers
 
 from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.probing.local import LocalProber
-from lexrel_dist.hypernymy.scorers.choice import ScorerChoice
+from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorer
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.model import MaskedLm
