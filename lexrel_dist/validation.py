@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.keys import keys_of
 
 
 def check_value(key: str, value: Any, kind: Any) -> Any:
@@ -22,7 +23,7 @@ def check_keys(given: Mapping[str, Any], kind: Any, where_listed: str = "") -> A
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         if first["type"] == "unexpected_keyword_argument" and is_dataclass(kind):
-            hint = did_you_mean(key, [field.name for field in fields(kind)])
+            hint = did_you_mean(key, {*keys_of(kind), *(field.name for field in fields(kind))})
             raise LexrelError(f"Unknown key '{key}'.{hint} {where_listed}".strip()) from None
         if first["input"] is None:
             raise LexrelError(f"Pass {key}=. {where_listed}".strip()) from None

@@ -68,7 +68,7 @@ class BivecSettings(ParallelSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TranslationSettings(PatternSettings, BivecSettings, ModelSettings):
+class TranslationSettings(BivecSettings, PatternSettings, ModelSettings):
     method: Literal["contextual", "pairing", "neighbours"] = key(
         "contextual", "Or pairing or neighbours, those of Vargas 2018"
     )

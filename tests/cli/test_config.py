@@ -1,15 +1,26 @@
 import pytest
 
+from jobs.catalogue import BUILDING_JOBS, JOBS
 from lexrel_dist import LexrelError
-from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.cli.config import Command
 from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.hypernyms.score_pairs import choose_scorer
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
-from lexrel_dist.pipelines.settings import ScoringSettings
 from tests.support.jobs import call_job, run_job
 
 
+def compose(job, arguments, config_dir=None):
+    return JOBS[job].configure(Command.parse(arguments, config_dir))
+
+
 def settings(*arguments, config_dir=None):
-    return settings_from(compose("score_pairs", arguments, config_dir), ScoringSettings)
+    return JOBS["score_pairs"].check(compose("score_pairs", arguments, config_dir))
+
+
+def patterns_of(given):
+    context = RunContext("score_pairs", settings(f"patterns={given}"))
+    return choose_scorer(context).settings()["patterns"]
 
 
 @pytest.mark.parametrize(
@@ -34,8 +45,10 @@ def test_hydra_quoting_is_understood_too():
 
 
 def test_the_language_picks_the_model():
-    assert settings("language=pt").masked_model == "neuralmind/bert-base-portuguese-cased"
-    assert compose("score_ontopt", [])["language"]["code"] == "pt"
+    assert settings("language=pt").language.model == "neuralmind/bert-base-portuguese-cased"
+    in_portuguese = {"score_ontopt", "train_bivec", "translate_mwe"}
+    for job in BUILDING_JOBS:
+        assert compose(job, [])["language"]["code"] == ("pt" if job in in_portuguese else "en")
 
 
 @pytest.mark.parametrize("choice", ["+cluster=gpu4", "cluster=gpu4"])
@@ -49,7 +62,7 @@ def test_own_config_files(tmp_path):
     (tmp_path / "cluster/mine.yaml").write_text("actors: 7")
     (tmp_path / "cluster/typo.yaml").write_text("actor: 7")
     assert settings("+cluster=mine", config_dir=tmp_path).cluster.actors == 7
-    with pytest.raises(LexrelError, match=r"cluster\.actor="):
+    with pytest.raises(LexrelError, match="Did you mean 'cluster.actors'"):
         settings("+cluster=typo", config_dir=tmp_path)
 
 
@@ -58,12 +71,12 @@ def test_own_patterns(tmp_path):
     file.write_text("\ufeff# mine\r\nx , um y # best\r\n\r\ny como x\t0.8\r\n", "utf-8")
     both = ["{x} , um {y}", "{y} como {x}"]
     for given, expected in ((file, both), ('["x , um y", y como x]', both), ("x , um y", both[:1])):
-        assert settings(f"patterns={given}").make_scorer("cloze").settings()["patterns"] == expected
+        assert patterns_of(given) == expected
     (sheet := tmp_path / "patterns.csv").write_text('Pattern,weight\n"x , um y",1\ny como x,0.8\n')
-    assert settings(f"patterns={sheet}").make_scorer("cloze").settings()["patterns"] == both
+    assert patterns_of(sheet) == both
     file.write_text("x is a y\nx is a\n")
     with pytest.raises(LexrelError, match="line 2: The pattern 'x is a'"):
-        settings(f"patterns={file}").make_scorer("cloze")
+        patterns_of(file)
 
 
 @pytest.mark.parametrize(
@@ -97,13 +110,14 @@ def test_results_never_replace_an_input(tmp_path):
     ("given", "read"), [("[X] is a [Y]", "{x} is a {y}"), ('"x" is a "y"', '"{x}" is a "{y}"')]
 )
 def test_a_pattern_is_no_list_and_keeps_its_quotes(given, read):
-    assert settings(f"patterns={given}").make_scorer("cloze").settings()["patterns"] == [read]
+    assert patterns_of(given) == [read]
 
 
-def test_a_gpu_gets_bf16_and_large_batches(tiny_model):
+def test_a_gpu_gets_bf16_and_large_batches(tiny_model, tmp_path):
     runtimes = []
     for arguments in (["+cluster=gpu1"], ["+cluster=gpu1", "device=cpu"]):
-        with open_prober(settings(f"model={tiny_model}", *arguments)) as prober:
+        context = RunContext("score_pairs", settings(f"store={tmp_path}", *arguments))
+        with context, open_prober(context, str(tiny_model)) as prober:
             runtimes.append(prober.runtime)
     assert runtimes == [Runtime("cuda", "bf16", 65_536), Runtime("cpu", "fp32", 1024)]
 
@@ -141,4 +155,4 @@ def test_a_users_file_hides_ours_of_the_same_name(tmp_path):
         "code: es\nmodel: mine\nbhearst: {combine: min_rank}"
     )
     config = compose("score_pairs", ["language=es", "+cluster=gpu4"], str(tmp_path))
-    assert (config["model"], config["cluster"]["actors"]) == ("mine", 4)
+    assert (config["language"]["model"], config["cluster"]["actors"]) == ("mine", 4)

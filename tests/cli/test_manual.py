@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from jobs.catalogue import JOBS
 from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.jobs import JOBS, configure, execute, module_of
+from lexrel_dist.cli.help import reference_page
 from tests.support.jobs import ROOT, call_job, read_tsv, write_tsv
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -46,7 +47,7 @@ def test_every_command_in_the_manual_and_the_help_has_known_keys(monkeypatch):
     monkeypatch.chdir(ROOT)
     texts = [
         *(b for page in PAGES for b in shell_blocks(page)),
-        *(module_of(j).__doc__ for j in JOBS),
+        *(job.doc for job in JOBS.values()),
     ]
     commands = re.findall(r"^ *lexrel (.*)", "\n".join(texts).replace("\\\n", ""), re.MULTILINE)
     commands = [
@@ -54,7 +55,7 @@ def test_every_command_in_the_manual_and_the_help_has_known_keys(monkeypatch):
     ]
     assert {job for job, *_ in commands} == set(JOBS)
     for job, *arguments in commands:
-        configure(Command.parse(job, arguments))
+        JOBS[job].configure(Command.parse(arguments))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -75,6 +76,11 @@ def test_lexrel_lists_the_jobs_and_each_help_fits_a_screen_and_loads_nothing_slo
         assert len(run.stdout.splitlines()) < 36
         assert not re.search(r"\| +(torch|ray|pyspark|pyarrow|sklearn)$", run.stderr, re.MULTILINE)
     assert "Did you mean 'score_pairs'" in shell("lexrel score_pair", tmp_path).stderr
+
+
+def test_the_page_of_keys_is_what_their_declarations_give():
+    page = (ROOT / "docs/keys.md").read_text()
+    assert page == reference_page(JOBS.values()), "Run: lexrel --reference > docs/keys.md"
 
 
 def test_spanish_needs_only_configuration(tasks_run, shards_run, tiny_model, tmp_path):
@@ -107,8 +113,7 @@ def test_a_language_in_a_folder_of_ones_own(tasks_run, tmp_path):
     }.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
-    request = Command.parse(
-        "clean_corpus", ["language=fr", "corpus=a.txt", "min_count=1"], tmp_path
-    )
-    execute("clean_corpus", configure(request))
+    job = JOBS["clean_corpus"]
+    command = Command.parse(["language=fr", "corpus=a.txt", "min_count=1"], tmp_path)
+    job.run(job.check(job.configure(command)))
     assert (tmp_path / "out/clean_corpus/cleaned.txt").read_text() == "chat\n"

@@ -10,8 +10,8 @@ import pytest
 import yaml
 from kubeflow_spark_api.models import SparkV1beta2SparkApplication
 
+from jobs.catalogue import JOBS
 from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.jobs import configure
 from lexrel_dist.files.locations import Location
 from tests.support.jobs import ROOT
 
@@ -23,7 +23,7 @@ def manifests(name):
 
 
 def cluster_of(job, *arguments):
-    return configure(Command.parse(job, arguments))["cluster"]
+    return JOBS[job].configure(Command.parse(arguments))["cluster"]
 
 
 def test_the_cronjob(tmp_path):
@@ -38,7 +38,7 @@ def test_the_cronjob(tmp_path):
     )
     cluster, cpus = cluster_of(*night[1:]), int(nightly["resources"]["limits"]["cpu"])
     assert cluster["actors"] * cluster["cpus_per_actor"] == cluster["spark_cores"] == cpus
-    assert configure(Command.parse(pruning[1], pruning[2:]))["store"] == "s3://lexrel/store"
+    assert JOBS[pruning[1]].configure(Command.parse(pruning[2:]))["store"] == "s3://lexrel/store"
 
 
 def test_the_rayjob():

@@ -8,12 +8,13 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.engines.cluster import Cluster, Pool, capacity, plan_pool
-from lexrel_dist.engines.ray_engine import RayEngine, Shard
+from lexrel_dist.engines.engine import Shard
+from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.engines.ray_session import _join
 
 
 def shards(count):
-    return [Shard.of(number, size=1) for number in range(count)]
+    return [Shard(partial(int, number), size=1) for number in range(count)]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,7 @@ def test_four_actors_get_four_gpus_and_all_get_work(ray_address):
         return lambda task: (task, os.getpid(), os.environ["CUDA_VISIBLE_DEVICES"])
 
     with RayEngine(Cluster(actors=4, gpus_per_actor=1)) as engine:
-        results = sorted(engine.map(make_worker, shards(4), "tasks"))
+        results = sorted(engine.map(make_worker, shards(4), "Test", "tasks"))
     assert [(index, task) for index, (task, _, _) in results] == [(n, n) for n in range(4)]
     assert len({process for _, (_, process, _) in results}) == 4
     assert {device for _, (_, _, device) in results} == {"0", "1", "2", "3"}
@@ -55,7 +56,7 @@ def test_tasks_too_large_for_one_wave_are_built_as_they_are_needed(ray_address, 
 
     work = [Shard(partial(build, number), size=1) for number in range(3)]
     with RayEngine(Cluster(actors=1, gpus_per_actor=0)) as engine:
-        results = engine.map(lambda: len, work, "tasks")
+        results = engine.map(lambda: len, work, "Test", "tasks")
         first = next(results)
         assert built == [0, 1]
         assert sorted([first, *results]) == [(0, 1000), (1, 1001), (2, 1002)]
@@ -63,10 +64,12 @@ def test_tasks_too_large_for_one_wave_are_built_as_they_are_needed(ray_address, 
 
 @pytest.mark.parametrize("joined", [False, True])
 def test_a_cluster_that_is_too_small_is_an_error_not_a_hang(ray_address, joined):
-    cluster = Cluster(ray_address if joined else None, actors=5, gpus_per_actor=1, wait_seconds=1)
+    cluster = Cluster(
+        address=ray_address if joined else None, actors=5, gpus_per_actor=1, wait_seconds=1
+    )
     start = time.monotonic()
     with RayEngine(cluster) as engine, pytest.raises(LexrelError, match=r"5 actor.* has .* 4 GPU"):
-        list(engine.map(lambda: str, shards(1), "tasks"))
+        list(engine.map(lambda: str, shards(1), "Test", "tasks"))
     assert time.monotonic() - start < 20
 
 
@@ -77,9 +80,9 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
     other_job = ray.util.placement_group([{"GPU": 4}])
     ray.get(other_job.ready())
     try:
-        engine = RayEngine(Cluster(ray_address, gpus_per_actor=1, wait_seconds=1))
+        engine = RayEngine(Cluster(address=ray_address, gpus_per_actor=1, wait_seconds=1))
         with engine, pytest.raises(LexrelError, match="other jobs may hold it"):
-            list(engine.map(lambda: str, shards(1), "tasks"))
+            list(engine.map(lambda: str, shards(1), "Test", "tasks"))
     finally:
         ray.util.remove_placement_group(other_job)
 
@@ -88,7 +91,7 @@ def test_an_actor_that_keeps_dying_is_an_error_not_a_hang(ray_address, monkeypat
     monkeypatch.setattr("lexrel_dist.engines.ray_engine._RETRIES", 1)
     engine = RayEngine(Cluster(actors=1, gpus_per_actor=0))
     with engine, pytest.raises(LexrelError, match="An actor failed"):
-        list(engine.map(lambda: os._exit, shards(1), "tasks"))
+        list(engine.map(lambda: os._exit, shards(1), "Test", "tasks"))
 
 
 def test_a_dead_address_is_refused_at_once():

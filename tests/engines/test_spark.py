@@ -8,6 +8,7 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.engines.engine import Shard
 from lexrel_dist.engines.spark_engine import SparkEngine
 from lexrel_dist.engines.spark_session import _is_on_loopback
 from tests.support.corpora import WRITERS, brute_force, random_documents, read_cells
@@ -17,6 +18,7 @@ from tests.support.standalone import standalone_spark
 DOCUMENTS = random_documents(200)
 EXPECTED = brute_force([text.split() for text in DOCUMENTS], 10)
 KEYS = ["min_count=1", "stopwords=none", "pmi_threshold=0"]
+ON_SPARK = "+cluster=local"
 
 
 def test_a_dump_on_s3_is_counted_into_s3(spark, s3_bucket, tmp_path):
@@ -24,25 +26,25 @@ def test_a_dump_on_s3_is_counted_into_s3(spark, s3_bucket, tmp_path):
     s3.pipe_file(f"{root}/dump/a.xml.bz2", WRITERS["multistream.xml.bz2"](DOCUMENTS[:150]))
     s3.pipe_file(f"{root}/dump/b.parquet", WRITERS["table.parquet"](DOCUMENTS[100:]))
     places = {"corpus": f"{root}/dump/*", "store": f"{root}/store", "out": f"{root}/out"}
-    assert "50 documents: duplicate" in call_job("count_cooccurrences", *KEYS, **places)
+    assert "50 documents: duplicate" in call_job("count_cooccurrences", ON_SPARK, *KEYS, **places)
     s3.get(f"{root}/out/", str(tmp_path), recursive=True)
     assert read_cells(tmp_path) == EXPECTED
 
 
 def test_hearst_counts(spark, tmp_path):
     corpus = ROOT / "examples/corpus_en.txt"
-    call_job("count_hearst", corpus=corpus, store=tmp_path / "store", out=tmp_path)
+    call_job("count_hearst", ON_SPARK, corpus=corpus, store=tmp_path / "store", out=tmp_path)
     rows = read_tsv(tmp_path / "hearst_counts.tsv")
     assert {"hyponym": "oak", "hypernym": "tree", "count": "2"} in rows
 
 
-def test_results_keep_their_order_and_a_crash_is_a_plain_error(spark):
+def test_each_result_has_its_index_and_a_crash_is_a_plain_error(spark):
+    shards = [Shard(partial(int, number), size=1) for number in range(40)]
     with SparkEngine(Cluster()) as engine:
-        assert engine.run("Test", [partial(pow, n, 2) for n in range(40)]) == [
-            n * n for n in range(40)
-        ]
+        squares = engine.map(lambda: lambda number: number**2, shards, "Test", "tasks")
+        assert sorted(squares) == [(n, n * n) for n in range(40)]
         with pytest.raises(LexrelError, match=r"task failed \(ZeroDivisionError"):
-            engine.run("Test", [partial(divmod, 1, 0)])
+            list(engine.map(lambda: partial(divmod, 1), shards[:1], "Test", "tasks"))
 
 
 def test_a_users_run_contacts_nothing_and_names_a_truncated_archive(tmp_path):
@@ -51,7 +53,7 @@ def test_a_users_run_contacts_nothing_and_names_a_truncated_archive(tmp_path):
         "PYTHONPATH": str(ROOT / "tests/support/loopback_guard"),
         "LOOPBACK_GUARD_LOG": str(tmp_path / "guard.log"),
     }
-    run = run_job("clean_corpus", "corpus=ação.xml.bz2", cwd=tmp_path, **guard)
+    run = run_job("clean_corpus", "corpus=ação.xml.bz2", ON_SPARK, cwd=tmp_path, **guard)
     assert run.returncode == 1
     assert "ação.xml.bz2" in run.stderr.splitlines()[-1]
     assert "Traceback" not in run.stderr

@@ -13,9 +13,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jobs.catalogue import JOBS
 from lexrel_dist import LexrelError
-from lexrel_dist.cli.config import Request
-from lexrel_dist.cli.plan import with_file
+from lexrel_dist.cli.config import Command
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.pairs import read_pairs
 from lexrel_dist.hypernymy.hearst.count_files import read_counted_pairs
@@ -24,8 +24,8 @@ from lexrel_dist.mwe.evaluation.marked_text import MarkedText
 from lexrel_dist.mwe.evaluation.word_links import read_links
 from lexrel_dist.mwe.extraction.matching import find_matches
 from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.pipelines.expressions.tagged_text import TextReading
 from lexrel_dist.review.judgements import read_sheet
-from lexrel_dist.tasks.tagging import TextReading
 from lexrel_dist.text.markup import running_text
 from lexrel_dist.text.splits import Reading, Split
 from lexrel_dist.text.tagged.reading import numbered_lines
@@ -88,7 +88,7 @@ SAMPLES = {
     "a.cupt": (lambda f: MarkedText.read("", lines(f), ["LVC"]), CUPT),
     "links.tsv": (lambda f: read_links("", lines(f)), "a b\tc\t0-0 1-0\n"),
     "plan.yaml": (
-        lambda f: with_file(Request("nightly", {"config": str(f)})),
+        lambda f: JOBS["nightly"].configure(Command({"config": str(f)})),
         "out: a\ntargets: {b: {job: c}}",
     ),
 }
@@ -132,7 +132,7 @@ def test_bombs_are_refused_under_a_memory_cap(tmp_path):
     write_bombs(tmp_path)
     script = """
 import resource, psutil, pytest
-from tests.test_bad_input import *
+from tests.files.test_bad_input import *
 room = psutil.Process().memory_info().vms + 2**30
 resource.setrlimit(resource.RLIMIT_AS, (room, room))
 for read, name, message in [

@@ -12,14 +12,20 @@ from scipy.special import expit
 from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.scorers.choice import ScorerChoice
-from lexrel_dist.hypernymy.scorers.contrast import Contrast
 from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.hypernymy.probing.forms import Form
+from lexrel_dist.hypernymy.scorers.contrast import Contrast
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.jobs import call_job, read_tsv, write_tsv
-from tests.support.models import BERT, MULTILINGUAL_BERT, pair_table, random_pairs, score
+from tests.support.models import (
+    BERT,
+    MULTILINGUAL_BERT,
+    pair_table,
+    random_pairs,
+    score,
+    scorer_for,
+)
 from tests.support.reference import Reference
 
 
@@ -62,7 +68,7 @@ def test_real_bert_tells_a_hypernym_from_a_sister_and_from_the_reverse():
 @pytest.mark.parametrize(("language", "model"), [("en", BERT), ("pt", MULTILINGUAL_BERT)])
 @pytest.mark.parametrize("scorer", ["cloze", "contrast"])
 def test_shipped_calibrations_hold_for_the_shipped_settings_alone(language, model, scorer):
-    settings = ScorerChoice(scorer).build(packaged_language(language)).settings()
+    settings = scorer_for(scorer, language).settings()
     assert Calibration.shipped_for(settings | {"revision": Checkpoint.find(model).revision})
     assert not Calibration.shipped_for(settings | {"revision": "another"})
 
@@ -132,12 +138,12 @@ def test_english_forms(name, terms, formed):
     assert form.of(pa.chunked_array([terms.split(",")])).to_pylist() == formed.split(",")
 
 
-def test_the_default_is_contrast_unless_it_cannot_apply():
+def test_the_masked_default_is_contrast_unless_it_cannot_apply():
     english = packaged_language("en")
     for choice, language, name in (
-        (ScorerChoice(), english, "contrast"),
-        (ScorerChoice(patterns=["x is a y"]), english, "cloze"),
-        (ScorerChoice(top_k=2), english, "cloze"),
-        (ScorerChoice(), replace(english, contrast=()), "cloze"),
+        ({}, english, "contrast"),
+        ({"patterns": ["x is a y"]}, english, "cloze"),
+        ({"top_k": 2}, english, "cloze"),
+        ({}, replace(english, contrast=()), "cloze"),
     ):
-        assert choice.build(language).settings()["scorer"] == name
+        assert scorer_for(language=language, model="any", **choice).settings()["scorer"] == name

@@ -66,12 +66,12 @@ def test_patterns_over_noun_phrases_and_lists(language, text, expected):
     assert sorted(found) == sorted((x, y) for x in lower for y in upper)
 
 
-@pytest.mark.parametrize("matches_per_owner", [1, 100])
+@pytest.mark.parametrize("matches_per_partition", [1, 100])
 def test_the_job_counts_no_duplicate_and_keeps_sentences(
-    tasks_run, tmp_path, monkeypatch, matches_per_owner
+    tasks_run, tmp_path, monkeypatch, matches_per_partition
 ):
     monkeypatch.setattr(
-        "lexrel_dist.pipelines.hypernyms.count_hearst.MATCHES_PER_OWNER", matches_per_owner
+        "lexrel_dist.pipelines.hypernyms.count_hearst.MATCHES_PER_PARTITION", matches_per_partition
     )
     sentences = [f"They {verb} animals such as goats." for verb in ("keep", "feed", "sell")]
     lines = [*sentences, sentences[0], "It rains. An oak is a tree."]

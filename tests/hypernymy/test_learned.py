@@ -22,8 +22,8 @@ from lexrel_dist.hypernymy.learned.head import (
     spelling_clues,
 )
 from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
-from lexrel_dist.hypernymy.scorers.choice import make_control
-from lexrel_dist.hypernymy.scorers.choosing import ScorerKeys, make_scorer, make_scorers
+from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
+from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder
@@ -31,7 +31,7 @@ from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.models.terms import TermEncoder, vector_matrix
 from tests.support.heads import save_random_head
 from tests.support.jobs import ROOT, call_job, read_tsv, write_tsv
-from tests.support.models import ROBERTA, random_pairs, random_words, save_tiny_model
+from tests.support.models import ROBERTA, random_pairs, random_words, save_tiny_model, scorer_for
 
 # Model-labelled: a hyponym, its hypernym, a sister, and an unrelated word.
 EXAMPLES = {
@@ -219,20 +219,18 @@ def test_auto_is_learned_unless_a_key_asks_for_a_masked_model(
 ):
     monkeypatch.chdir(tmp_path)
     write_tsv(tmp_path / "counts.tsv", [("cat", "animal", 2)])
-    scorer = make_scorer("auto", ScorerKeys(**keys), packaged_language("pt"), model, None, 0)
+    scorer = scorer_for(language="pt", model=model, **keys)
     assert scorer.settings()["scorer"] == expected
 
 
 def test_auto_follows_a_calibration_and_leaves_model_to_the_masked_scorers():
-    english, keys = packaged_language("en"), ScorerKeys()
     calibration = str(ROOT / "conf/calibrations/en-contrast.json")
-    assert (
-        make_scorer("auto", keys, english, None, calibration, 0).settings()["scorer"] == "contrast"
-    )
-    assert make_scorers(["learned", "cloze"], keys, english, "bert", 0)["learned"].model is None
-    assert make_scorers(["learned"], keys, english, "copy", 0)["learned"].model == "copy"
+    assert scorer_for(calibration=calibration).settings()["scorer"] == "contrast"
+    inputs = ScorerInputs(ScorerKeys(model="given"), packaged_language("en"))
+    assert make_scorers(["learned", "cloze"], inputs)["learned"].model is None
+    assert make_scorers(["learned"], inputs)["learned"].model == "given"
     with pytest.raises(LexrelError, match="weights= has no use for cloze"):
-        make_scorer("cloze", ScorerKeys(weights="mine"), english, None, None, 0)
+        scorer_for("cloze", weights="mine")
 
 
 def test_a_longer_file_costs_only_its_new_terms(shards_run, tiny_head, tmp_path):
@@ -242,7 +240,7 @@ def test_a_longer_file_costs_only_its_new_terms(shards_run, tiny_head, tmp_path)
         call_job("score_pairs", pairs="pairs.tsv", weights=tiny_head, out="out")
         scores = [float(row["score"]) for row in read_tsv(tmp_path / "out/scores.tsv")]
         assert scores == scores_of(Hypernymy(), pairs, weights=tiny_head)
-        return sorted(term for shard in shards_run for term in shard)
+        return sorted(term for shard in shards_run for term in shard.terms)
 
     pairs = random_pairs(300)
     terms = sorted({term for pair in pairs for term in pair})
@@ -258,7 +256,7 @@ def test_a_longer_file_costs_only_its_new_terms(shards_run, tiny_head, tmp_path)
 
 def test_the_control_never_sees_the_hyponym(tiny_head, tiny_prober):
     english = packaged_language("en")
-    scorer = make_scorer("auto", ScorerKeys(weights=str(tiny_head)), english, None, None, 0)
+    scorer = scorer_for(weights=str(tiny_head))
     pairs = pa.table({"hyponym": ["cat", "", "cat"], "hypernym": ["animal", "animal", "tree"]})
     (scored,) = score_tables([(make_control(english, [scorer]), pairs)], tiny_prober)
     first, second, third = scored["score"].to_pylist()

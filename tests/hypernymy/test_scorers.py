@@ -14,7 +14,6 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.probing.templates import Template
 from lexrel_dist.hypernymy.scorers.bhearst import combine_ranks
-from lexrel_dist.hypernymy.scorers.choice import ScorerChoice
 from lexrel_dist.hypernymy.scorers.padding import Padding
 from tests.support.models import (
     load_prober,
@@ -23,6 +22,7 @@ from tests.support.models import (
     random_words,
     score,
     score_table,
+    scorer_for,
 )
 from tests.support.reference import Reference
 
@@ -80,7 +80,7 @@ def test_cloze_averages_its_patterns(tiny_prober):
 
 def test_the_prior_asks_about_each_hypernym_once(tiny_prober):
     pairs = random_pairs(400)
-    (request,) = ScorerChoice("prior").build(ENGLISH).plan(pair_table(pairs), tiny_prober).requests
+    (request,) = scorer_for("prior").plan(pair_table(pairs), tiny_prober).requests
     assert len(request.pairs) == len({y for _, y in pairs})
 
 
@@ -129,10 +129,9 @@ def test_rank_combination_matches_table_4_4():
 def test_defaults_are_the_papers():
     english, portuguese = packaged_language("en"), packaged_language("pt")
     for language in (english, portuguese):
-        assert len(ScorerChoice(top_k=15).build(language).patterns) == len(set(language.patterns))
-    bhearst = ScorerChoice("bhearst")
-    assert bhearst.build(english).settings()["patterns"] == [PATTERN]
-    chosen = bhearst.build(portuguese)
+        assert len(scorer_for("cloze", language, top_k=15).patterns) == len(set(language.patterns))
+    assert scorer_for("bhearst").settings()["patterns"] == [PATTERN]
+    chosen = scorer_for("bhearst", "pt")
     assert (chosen.normalise, chosen.combine) == ("balanced", "min_rank")
     assert [pattern.between.strip() for pattern in chosen.patterns] == [
         *("ou qualquer outro", "é um tipo de", "ou outro", "ou algum outro")

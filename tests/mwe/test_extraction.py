@@ -35,11 +35,13 @@ def test_the_dissertations_example(tasks_run, tmp_path):
     assert figures == pytest.approx([4, 0.025, 5, 1.9375, 0.889, 32.41], abs=0.005)
 
 
-@pytest.mark.parametrize(("per_part", "per_owner"), [(2000, 10**6), (37, 500)])
-def test_ngrams_agree_with_nltk(per_part, per_owner, tasks_run, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexrel_dist.tasks.tagging.SENTENCES_PER_PART", per_part)
+@pytest.mark.parametrize(("per_part", "per_partition"), [(2000, 10**6), (37, 500)])
+def test_ngrams_agree_with_nltk(per_part, per_partition, tasks_run, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "lexrel_dist.pipelines.expressions.extract_mwe.MATCHES_PER_OWNER", per_owner
+        "lexrel_dist.pipelines.expressions.tagged_text.SENTENCES_PER_PART", per_part
+    )
+    monkeypatch.setattr(
+        "lexrel_dist.pipelines.expressions.extraction.MATCHES_PER_PARTITION", per_partition
     )
     rows = extract(tmp_path, TEXTS, patterns="ngrams")
     words, pairs, skips, size = count(0), count(0, 1), count(0, 2), count(0).total()
@@ -79,7 +81,7 @@ def test_no_candidate_is_an_empty_result_and_no_text_is_an_error(tasks_run, tmp_
 
 def test_raw_text_on_spark(spark, tmp_path):
     keys = {"corpus": ROOT / "examples/parallel.pt", "store": tmp_path / "store", "out": tmp_path}
-    call_job("extract_mwe", "language=pt", "rank_by=count", **keys)
+    call_job("extract_mwe", "language=pt", "rank_by=count", "+cluster=local", **keys)
     first = read_tsv(tmp_path / "candidates.tsv")[0]
     assert (first["expression"], first["count"]) == ("tomar decisão", "4")
     assert json.loads((tmp_path / "run.json").read_text())["settings"]["kept"]["sentences"] == 24

@@ -25,9 +25,9 @@ EVERYTHING = {"corpus": "corpus", "min_count": 1, "stopwords": "none"}
 @pytest.fixture
 def corpus(tmp_path, tasks_run, monkeypatch):
     """Small units, so that a few documents make many parts, blocks, owners and sections."""
-    monkeypatch.setattr("lexrel_dist.tasks.reading.PART_CHARACTERS", 500)
+    monkeypatch.setattr("lexrel_dist.pipelines.corpus.reading.PART_CHARACTERS", 500)
     monkeypatch.setattr("lexrel_dist.pipelines.corpus.documents.WORDS_PER_BLOCK", 300)
-    monkeypatch.setattr("lexrel_dist.pipelines.corpus.documents.DOCUMENTS_PER_OWNER", 40)
+    monkeypatch.setattr("lexrel_dist.pipelines.corpus.documents.DOCUMENTS_PER_PARTITION", 40)
     monkeypatch.setattr("lexrel_dist.pipelines.corpus.count_cooccurrences.WORDS_PER_SECTION", 900)
     (tmp_path / "corpus").mkdir()
 
@@ -79,7 +79,7 @@ def test_results_are_never_read_as_text_nor_left_stale(corpus, tmp_path, out):
     documents = corpus("plain.txt", random_documents(5))
     keys = EVERYTHING | {"corpus": ".", "out": out}
     call_job("count_cooccurrences", **keys, pmi_threshold=0, partitions=4)
-    call_job("clean_corpus", **keys)
+    call_job("clean_corpus", **keys | {"out": "cleaned"})
     call_job("count_cooccurrences", **keys, pmi_threshold=0, partitions=2)
     assert read_cells(tmp_path / out) == brute_force([text.split() for text in documents], 10)
 

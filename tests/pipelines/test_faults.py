@@ -14,6 +14,7 @@ import pytest
 from lexrel_dist.files.locations import Location
 from tests.support.disturbances import (
     COUNTING,
+    ON_SPARK,
     completed,
     finished,
     kill_driver,
@@ -98,7 +99,7 @@ def test_a_killed_scoring_driver(pairs, tmp_path):
 
 def test_a_killed_dive_driver(tmp_path):
     write_corpus(tmp_path / "corpus", files=2)
-    arguments = [*COUNTING[:4], "steps=2000", "checkpoint_seconds=0"]
+    arguments = [*COUNTING[:4], "+cluster=local", "steps=2000", "checkpoint_seconds=0"]
     expected = undisturbed("train_dive", *arguments, cwd=tmp_path)
     kill_driver("train_dive", *arguments, cwd=tmp_path, once="dive_checkpoint")
     log = completed("train_dive", *arguments, "store=store", "out=out", cwd=tmp_path)
@@ -157,7 +158,7 @@ def test_a_killed_spark_worker(counts, s3, tmp_path):
 
 def test_the_s3_server_stops_in_mid_write(counts, s3, port, tmp_path):
     write_corpus(tmp_path / "corpus")
-    with started_job("count_cooccurrences", *COUNTING, *ON_S3, cwd=tmp_path) as job:
+    with started_job("count_cooccurrences", *ON_SPARK, *ON_S3, cwd=tmp_path) as job:
         wait_until(lambda: finished(STORE, "cooccurrences"), job)
         kill([s3])
         assert job.wait(400) == 1
@@ -174,7 +175,7 @@ def test_the_s3_server_stops_in_mid_write(counts, s3, port, tmp_path):
 def test_a_full_disk(counts, tmp_path):
     write_corpus(tmp_path / "corpus")
     (disk := tmp_path / "disk").mkdir()
-    arguments = [*COUNTING, "store=disk/store", "out=disk/out"]
+    arguments = [*ON_SPARK, "store=disk/store", "out=disk/out"]
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=700k", "none", disk], check=True)
     try:
         run = run_job("count_cooccurrences", *arguments, cwd=tmp_path)
@@ -207,7 +208,12 @@ def test_overlapping_nights_on_minio(s3, tmp_path):
     completed("prune", "config=plan.yaml", "keep=1", "keep_days=0", cwd=tmp_path)
     assert not (folder / names[0]).listing()
     assert "Starting Spark" not in completed(
-        "clean_corpus", "corpus=s3://lexrel/corpus", "min_count=1", *ON_S3, cwd=tmp_path
+        "clean_corpus",
+        "corpus=s3://lexrel/corpus",
+        "min_count=1",
+        "+cluster=local",
+        *ON_S3,
+        cwd=tmp_path,
     )
     assert results(OUT) == results(folder / names[1] / "words")
     refused = run_job("nightly", "config=plan.yaml", cwd=tmp_path, AWS_SECRET_ACCESS_KEY="wrong")

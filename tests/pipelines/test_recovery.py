@@ -14,9 +14,11 @@ import pytest
 from lexrel_dist import LexrelError
 from lexrel_dist.files.conditional import read_version, replace_version
 from lexrel_dist.files.locations import Location
-from lexrel_dist.store.stages import Draft, Stage, Store
+from lexrel_dist.store.stages import StageKey, StageWriter
+from lexrel_dist.store.store import Store
 from tests.support.disturbances import (
     COUNTING,
+    ON_SPARK,
     completed,
     finished,
     kill_driver,
@@ -36,7 +38,7 @@ def expected(tasks_run, tmp_path):
 
 
 def test_a_killed_counting_driver(expected, tmp_path):
-    everyone = kill_driver("count_cooccurrences", *COUNTING, cwd=tmp_path, once="cooccurrences")
+    everyone = kill_driver("count_cooccurrences", *ON_SPARK, cwd=tmp_path, once="cooccurrences")
     assert len(everyone) > 2
     stored = len(finished(tmp_path / "store", "cooccurrences"))
     log = completed("count_cooccurrences", *COUNTING, "store=store", "out=out", cwd=tmp_path)
@@ -126,12 +128,12 @@ def test_only_one_of_two_conditional_writes_succeeds(on_s3, s3_bucket, tmp_path)
 
 
 def test_two_writers_of_one_stage_both_read_what_they_wrote(tmp_path):
-    store, stage = Store(Location.parse(str(tmp_path))), Stage("s", 1)
-    drafts = [Draft(stage, store.root / "s" / stage.fingerprint) for _ in range(2)]
-    for draft in drafts:
-        draft.add(pa.table({"n": [1]}))
-    stored = [draft.publish() for draft in drafts]
-    assert [each.read() for each in stored] == [store.load(stage)] * 2
+    store, key = Store(Location.parse(str(tmp_path))), StageKey("s", 1)
+    writers = [StageWriter(key, {"": ["n"]}, store.root / "s" / key.fingerprint) for _ in range(2)]
+    for writer in writers:
+        writer.add(pa.table({"n": [1]}))
+    stored = [store.publish(writer) for writer in writers]
+    assert [each.read() for each in stored] == [store.find(key).read()] * 2
 
 
 def test_the_marker_of_a_folder_on_s3_is_no_file(s3_bucket):

@@ -36,6 +36,7 @@ def test_the_demo_with_the_real_encoder_contacts_nothing_and_leaves_home_alone(t
         f"model={load_weights(None).encoder.find().folder()}",
         "out=demonstração (1)",
         "device=cpu",
+        "+cluster=local",
         cwd=tmp_path,
         HOME=str(home),
         PYTHONPATH=str(ROOT / "tests/support/loopback_guard"),
@@ -103,12 +104,12 @@ def test_a_model_on_s3(s3_bucket, tiny_model, tmp_path, monkeypatch):
 def test_an_error_in_an_actor_is_plain_and_leaves_out_whole(ray_address, tiny_model, tmp_path):
     broken = shutil.copytree(tiny_model, tmp_path / "model")
     (broken / "model.safetensors").write_bytes(b"cut short")
-    (out := tmp_path / "out").mkdir()
-    (out / "scores.tsv").write_text("earlier")
-    pairs = write_tsv(tmp_path / "pairs.tsv", [("oak", "tree")])
+    pairs, out = write_tsv(tmp_path / "pairs.tsv", [("oak", "tree")]), tmp_path / "out"
+    call_job("score_pairs", pairs=pairs, model=tiny_model, out=out, store=tmp_path)
+    earlier = {file: file.read_bytes() for file in out.iterdir()}
     with pytest.raises(LexrelError, match=r"^Cannot load the model"):
         call_job("score_pairs", *ON_ONE_CPU, pairs=pairs, model=broken, out=out, store=tmp_path)
-    assert [(file.name, file.read_text()) for file in out.iterdir()] == [("scores.tsv", "earlier")]
+    assert {file: file.read_bytes() for file in out.iterdir()} == earlier
 
 
 def test_every_row_comes_out_in_order_and_stays_text(shards_run, tiny_model, tmp_path):
@@ -123,7 +124,8 @@ def test_every_row_comes_out_in_order_and_stays_text(shards_run, tiny_model, tmp
     summary = call_job("score_pairs", pairs="pairs.tsv", model=tiny_model, out="out")
     written = read_tsv(tmp_path / "out/scores.tsv")
     assert list(written[0]) == ["hyponym", "hypernym", "score", "label", "id", "reason"]
-    assert [(r["hyponym"], r["hypernym"], r["label"], r["id"]) for r in written] == rows
+    guarded = [("<script>", "'=1+1", "0", "a"), *rows[1:]]
+    assert [(r["hyponym"], r["hypernym"], r["label"], r["id"]) for r in written] == guarded
     assert [bool(r["reason"]) for r in written] == [not r["score"] for r in written]
     assert pq.read_table("out/scores.parquet")["score"].to_pylist() == scores_in(tmp_path / "out")
     assert "No score for 1: too long for the model" in summary
@@ -162,7 +164,7 @@ def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, 
         write_tsv(tmp_path / "pairs.tsv", pairs)
         keys = {"scorer": "cloze", "device": "cpu", "model": model, "out": "out"}
         call_job("score_pairs", *arguments, pairs="pairs.tsv", **keys)
-        return sum(len(shard.pairs) for shard in shards_run)
+        return sum(len(shard.request.pairs) for shard in shards_run)
 
     pairs = list(dict.fromkeys(random_pairs(900)))
     assert (pairs_run(pairs), len(shards_run)) == (len(pairs), 4)

@@ -344,7 +344,7 @@ def test_a_newer_pointer_is_refused(nights):
         ("targets: {a: {job: clean_corpus, corpus: .}}", "takes in the releases"),
         ("targets: {a: {job: score_pairs, top_k: many}}", "a: top_k=many is not valid"),
         ("targets: {../a: {job: clean_corpus}}", "becomes a folder's"),
-        ("targets: {a: {job: clean_corpus, gates: {rows: 1}}}", "target a: rows=1 is not valid"),
+        ("targets: {a: {job: clean_corpus, gates: {rows: 1}}}", "target a: Unknown key 'rows'"),
     ],
 )
 def test_mistakes_in_the_file_are_named_by_a_dry_run(plan, message, tmp_path, monkeypatch):

@@ -12,10 +12,13 @@ import pytest
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.store.downloads import Downloads, PublishedFile
+from lexrel_dist.store.parts import MANIFEST, digest
 from lexrel_dist.store.results import write_results
-from lexrel_dist.store.stages import MANIFEST, Stage, Store, digest
+from lexrel_dist.store.segments import read_if_whole
+from lexrel_dist.store.stages import StageKey, StageWriter
+from lexrel_dist.store.store import Store
 
-STAGE = Stage("count", 1, {"window": 5}, {"corpus": "abc"})
+STAGE = StageKey("count", 1, {"window": 5}, {"corpus": "abc"})
 TABLE = pa.table({"word": ["null", "ação"], "count": [1, 2]})
 
 
@@ -30,8 +33,16 @@ def names(folder):
     return sorted(path.rpartition("/")[2] for path in folder.fs.find(folder.path))
 
 
+def load(root):
+    stored = Store(root).find(STAGE)
+    return stored and read_if_whole(stored)
+
+
 def published(root):
-    Store(root).publish(STAGE, TABLE, dropped={"too rare": 3})
+    writer = StageWriter(STAGE, {"": TABLE.column_names})
+    writer.add(TABLE)
+    writer.dropped["too rare"] = 3
+    Store(root).publish(writer)
     folder = root / "count" / STAGE.fingerprint
     return folder, json.loads((folder / MANIFEST).read_bytes())
 
@@ -49,13 +60,13 @@ def test_the_fingerprint_covers_name_version_parameters_and_inputs():
 
 
 def test_only_what_a_manifest_lists_is_read(root):
-    assert Store(root).load(STAGE) is None
+    assert load(root) is None
     folder, manifest = published(root)
     (folder / "part-left-by-a-killed-run.parquet").write_bytes(b"PAR1")
-    assert Store(root).load(STAGE) == TABLE
+    assert load(root) == TABLE
     assert (manifest["dropped"], manifest["files"][0]["rows"]) == ({"too rare": 3}, 2)
     folder.fs.rm_file((folder / MANIFEST).path)
-    assert Store(root).load(STAGE) is None
+    assert load(root) is None
 
 
 @pytest.mark.parametrize("damage", ["truncated part", "deleted part", "truncated manifest"])
@@ -66,16 +77,16 @@ def test_damage_is_noticed_and_mended(root, damage):
         file.fs.rm_file(file.path)
     else:
         file.write_bytes(file.read_bytes()[:-9])
-    assert Store(root).load(STAGE) is None
+    assert load(root) is None
     published(root)
-    assert Store(root).load(STAGE) == TABLE
+    assert load(root) == TABLE
 
 
 def test_a_newer_format_is_refused(root):
     folder, manifest = published(root)
     (folder / MANIFEST).write_bytes(json.dumps(manifest | {"format_version": 99}).encode())
     with pytest.raises(LexrelError, match="format version 99"):
-        Store(root).load(STAGE)
+        load(root)
 
 
 def test_only_a_jobs_own_stale_files_are_removed(root):

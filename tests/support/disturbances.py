@@ -9,6 +9,7 @@ from tests.support.models import random_pairs, save_tiny_model
 from tests.support.processes import family, kill, started_job, survivors, wait_until
 
 COUNTING = ["corpus=corpus", "min_count=1", "stopwords=none", "pmi_threshold=0", "partitions=24"]
+ON_SPARK = [*COUNTING, "+cluster=local"]
 
 
 def write_corpus(folder, files=24):

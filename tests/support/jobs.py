@@ -12,7 +12,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def settings_of(name, *arguments, **keys):
-    return JOBS[name].settings_from([*arguments, *(f"{key}={value}" for key, value in keys.items())])
+    return JOBS[name].settings_from(
+        [*arguments, *(f"{key}={value}" for key, value in keys.items())]
+    )
 
 
 def call_job(name, *arguments, **keys):

@@ -59,8 +59,14 @@ def pair_table(pairs):
     return pa.table({"hyponym": [x for x, _ in pairs], "hypernym": [y for _, y in pairs]})
 
 
+def scorer_for(scorer="auto", language="en", seed=0, calibration=None, **keys):
+    """Make a scorer as a job would. ``language`` is a code or a whole language."""
+    language = packaged_language(language) if isinstance(language, str) else language
+    return make_scorer(scorer, ScorerInputs(ScorerKeys(**keys), language, seed), calibration)
+
+
 def score_table(prober, pairs, **choices):
-    scorer = ScorerChoice(**choices).build(packaged_language("en"))
+    scorer = scorer_for(model="the prober's", **choices)
     return score_tables([(scorer, pair_table(pairs))], prober)[0]
 
 

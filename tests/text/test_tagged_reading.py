@@ -9,13 +9,14 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.api import packaged_language
-from lexrel_dist.cli.config import compose, settings_from
+from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.expressions.parallel_text import tagged_sides
-from lexrel_dist.pipelines.expressions.train_bivec import BivecSettings
-from lexrel_dist.pipelines.spark_stages import open_stages
-from lexrel_dist.tasks.tagging import TextReading
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.expressions.parallel_text import pair_files, tag_sides
+from lexrel_dist.pipelines.expressions.tagged_text import TextReading
+from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.text.tagged.tags import universal
+from tests.support.jobs import settings_of
 
 PAIRS = [
     ("Ela tomou, enfim, a decisão.", "She finally decided."),
@@ -40,11 +41,11 @@ def read(file, content, kind="auto", is_aligned=True):
 
 
 def sides(*arguments):
-    settings = settings_from(compose("train_bivec", arguments), BivecSettings)
-    with open_stages(settings) as stages:
-        texts = [
-            text.sentences(range(1, text.firsts[-1])) for text in tagged_sides(settings, stages)
-        ]
+    settings = settings_of("train_bivec", *arguments)
+    with RunContext("train_bivec", settings) as context:
+        runner = StageRunner(context.store, lambda _: LocalEngine())
+        tagged = tag_sides(settings, pair_files(context), runner)
+    texts = [text.sentences(range(1, text.firsts[-1])) for text in tagged]
     printed = (["".join(token.text for token in each) for each in t.values()] for t in texts)
     return list(zip(*printed, strict=True))
 

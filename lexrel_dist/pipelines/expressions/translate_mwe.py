@@ -79,7 +79,7 @@ class _Translated:
 
 
 def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, pa.Table]:
-    """Write the lexicon and all that goes with it. Return the account of the run, and the lexicon."""
+    """Write the lexicon and all that goes with it. Return the run's counts, and the lexicon."""
     settings = context.settings
     report_idle_keys(settings, _IDLE_KEYS[settings.method], f"method={settings.method}")
     file_pairs = pair_files(context)
