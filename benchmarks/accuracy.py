@@ -11,10 +11,10 @@ from statistics import fmean
 
 import pyarrow as pa
 
-from benchmarks.measuring import scoring_settings
+from benchmarks.measuring import make_named_scorer, make_scoring_context
 from lexrel_dist.hypernymy.datasets.published import ENGLISH_TEST_SETS
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers.choice import make_control
+from lexrel_dist.hypernymy.scorers.registry import make_control
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
@@ -31,10 +31,11 @@ def main(method: str, *arguments: str) -> None:
     names = [word for word in arguments if "=" not in word] or list(ENGLISH_TEST_SETS)
     keys = ["scorer=cloze"] if method == "cloze" else ["scorer=bhearst", f"normalise={method}"]
     keys += [word for word in arguments if "=" in word]
-    settings = scoring_settings(keys)
-    scorer = settings.make_scorer(settings.scorer)
-    sets = [load_pairs(name, settings) for name in names]
-    with open_prober(settings) as prober:
+    context = make_scoring_context(keys)
+    settings = context.settings
+    scorer = make_named_scorer(context)
+    sets = [load_pairs(name, context) for name in names]
+    with context, open_prober(context, settings.model) as prober:
         work = [(each, rows) for rows in sets for each in (scorer, make_control(settings.language))]
         scored = score_tables(work, prober)
     paper = dict(zip(ENGLISH_TEST_SETS, PUBLISHED.get(method, ()), strict=False))

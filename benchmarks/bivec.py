@@ -9,17 +9,20 @@ so are words that translate as themselves.
 import sys
 import time
 from collections import defaultdict
+from dataclasses import asdict
 
 import numpy as np
 from gensim.models import Word2Vec
 
-from lexrel_dist.cli.config import compose, settings_from
+from benchmarks.measuring import make_context
+from jobs import train_bivec
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import read_lines
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
-from lexrel_dist.pipelines.expressions.parallel_text import tagged_sides
-from lexrel_dist.pipelines.expressions.train_bivec import BivecSettings, lemmas_of
-from lexrel_dist.pipelines.spark_stages import open_stages
+from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
+from lexrel_dist.pipelines.expressions.train_bivec import read_lemmas
+from lexrel_dist.pipelines.text_jobs import open_text_runner
+from lexrel_dist.vectors.bivec import Bivec
 
 
 def precision(space: BilingualSpace, dictionary: str) -> str:
@@ -34,17 +37,20 @@ def precision(space: BilingualSpace, dictionary: str) -> str:
 
 
 def main(dictionary: str, *keys: str) -> None:
-    settings = settings_from(compose("train_bivec", keys), BivecSettings)
-    with open_stages(settings) as stages:
-        sides = list(map(lemmas_of, tagged_sides(settings, stages)))
-    recipe, threads = settings.bivec, settings.threads
-    recipe.train(sides[0][:2000], sides[1][:2000], 0)  # Compiles the kernel.
+    with make_context(train_bivec.JOB, keys) as context:
+        settings = context.settings
+        file_pairs = pair_files(context)
+        with open_text_runner(context, files_of(file_pairs)) as runner:
+            source, target = map(read_lemmas, tag_sides(settings, file_pairs, runner))
+    recipe = Bivec(**asdict(settings.bivec))
+    threads = settings.threads
+    recipe.train(source[:2000], target[:2000], 0)  # Compiles the kernel.
     start, cpu = time.perf_counter(), time.process_time()
-    space = BilingualSpace(*recipe.train(*sides, settings.seed, threads))
+    space = BilingualSpace(*recipe.train(source, target, settings.seed, threads))
     seconds, cpu = time.perf_counter() - start, time.process_time() - cpu
-    print(f"bivec on {len(sides[0]):,} pairs: {seconds:.1f} s, {cpu:.1f} CPU seconds")
+    print(f"bivec on {len(source):,} pairs: {seconds:.1f} s, {cpu:.1f} CPU seconds")
     print(precision(space, dictionary))
-    texts, start = [side.to_pylist() for side in sides], time.perf_counter()
+    texts, start = [side.to_pylist() for side in (source, target)], time.perf_counter()
     for text in texts:
         Word2Vec(
             text,

@@ -16,12 +16,12 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
-from benchmarks.measuring import bare_prober, scoring_settings
+from benchmarks.measuring import bare_prober, make_scoring_context
+from lexrel_dist.hypernymy.probing.cues import Cue
+from lexrel_dist.hypernymy.probing.forms import Form
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.scorers.cloze import Cloze
 from lexrel_dist.hypernymy.scorers.contrast import Contrast
-from lexrel_dist.hypernymy.probing.cues import Cue
-from lexrel_dist.hypernymy.probing.forms import Form
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
 
@@ -98,8 +98,10 @@ def prior_of(cue):
 
 
 def main(folder: str, *keys: str) -> None:
-    settings = scoring_settings(keys)
-    rows, prober = load_labelled(settings.pairs, settings), cache(lambda: bare_prober(settings))
+    context = make_scoring_context(keys)
+    settings = context.settings
+    rows = load_labelled(settings.pairs, context)
+    prober = cache(lambda: bare_prober(settings))
 
     def scores_of(name, scorer):
         if not (file := Path(folder) / f"{quote(name)}.npy").exists():

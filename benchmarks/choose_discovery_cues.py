@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 from benchmarks.choose_cues import passes, prior_of
-from benchmarks.measuring import bare_prober, scoring_settings
+from benchmarks.measuring import bare_prober, make_scoring_context
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
 from lexrel_dist.hypernymy.discovery.inflections import Inflections
@@ -36,7 +36,7 @@ MOST_PASSES, LEAST_GAIN = 3, 0.5
 
 
 def main(folder: str, wordnet: str, test_terms: str, *keys: str) -> None:
-    settings = scoring_settings(keys)
+    settings = make_scoring_context(keys).settings
     taxonomy, model = read_wordnet(Location.parse(wordnet), ["noun"]), bare_prober(settings).model
     nouns = {word for word in commonest_words("en", 100_000) if taxonomy.senses(word) in (1, 2)}
     nouns -= set(read_words(Location.parse(test_terms)))

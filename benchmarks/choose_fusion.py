@@ -13,7 +13,7 @@ from urllib.parse import quote
 import numpy as np
 
 from benchmarks.choose_cues import KINDS, LEAST_GAIN, Development
-from benchmarks.measuring import scoring_settings
+from benchmarks.measuring import make_named_scorer, make_scoring_context
 from lexrel_dist.hypernymy.scorers.counted import Evidence
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_labelled
 
@@ -21,8 +21,10 @@ FLOORS = {"count": (1, 10), "ppmi": (0.1, 1, 10), "spmi": (1e-4, 1e-3, 1e-2, 0.1
 
 
 def main(folder: str, *keys: str) -> None:
-    settings = scoring_settings(keys)
-    rows, counts = load_labelled(settings.pairs, settings), settings.make_scorer("spmi").counts
+    context = make_scoring_context(keys)
+    settings = context.settings
+    rows = load_labelled(settings.pairs, context)
+    counts = make_named_scorer(context, "spmi").counts
     cues = settings.language.contrast
     contrast = sum(cue.weight * np.load(Path(folder) / f"{quote(cue.pattern)}.npy") for cue in cues)
     candidates = [

@@ -11,22 +11,28 @@ from dataclasses import replace
 
 import pyarrow.compute as pc
 
-from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
+from benchmarks.measuring import (
+    bare_prober,
+    make_named_scorer,
+    make_scoring_context,
+    pairs_per_second,
+)
 from benchmarks.scale import PAIRS, generated_pairs
 
 SHARE = 0.003
 
 
 def main(*keys: str) -> None:
-    settings = scoring_settings(["language=pt", *keys])
-    pairs, prober = generated_pairs(settings), bare_prober(settings)
+    context = make_scoring_context(["language=pt", *keys])
+    pairs = generated_pairs(context)
+    prober = bare_prober(context.settings)
 
     def seconds_for_all(scorer, side):
         terms = pairs[side].unique()
         part = pairs.filter(pc.field(side).isin(terms[: round(SHARE * len(terms))]))
         return PAIRS / pairs_per_second(scorer, part, prober)
 
-    cloze, contrast = (settings.make_scorer(name) for name in ("cloze", "contrast"))
+    cloze, contrast = (make_named_scorer(context, name) for name in ("cloze", "contrast"))
     seconds = {"Cloze": seconds_for_all(cloze, "hyponym"), "Contrast": 0}
     for side in ("hyponym", "hypernym"):
         cues = [cue for cue in contrast.cues if cue.asks_for_hyponym == (side == "hypernym")]

@@ -9,22 +9,25 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from lexrel_dist.cli.config import compose, settings_from
+from benchmarks.measuring import make_context
+from jobs.discover_hypernyms import JOB
 from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
-from lexrel_dist.pipelines.hypernyms.discover_hypernyms import DiscoverySettings, discover_hypernyms
+from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
 
 DEPTH = 15
 
 
 def main(gold_file: str, *keys: str) -> None:
-    settings = settings_from(compose("discover_hypernyms", keys), DiscoverySettings)
+    context = make_context(JOB, keys)
+    settings = context.settings
     terms, answers = (
         Path(name).read_text("utf-8").splitlines() for name in (settings.terms, gold_file)
     )
     gold, found = defaultdict(set), defaultdict(list)
     for term, line in zip(terms, answers, strict=True):
         gold[term.split("\t")[0]] |= set(line.split("\t"))
-    result = discover_hypernyms(settings)
+    with context:
+        result = discover_hypernyms(context)
     for row in result.hypernyms.to_pylist():
         found[row["term"]].append(row["hypernym"])
     measures = ranked_list_measures(found, gold, DEPTH)

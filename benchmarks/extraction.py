@@ -9,30 +9,53 @@ Spark is warm, and each copy of the corpus is matched anew.
 import sys
 import tempfile
 import time
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
+from typing import Any, ClassVar
 
 import pyarrow as pa
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
-from lexrel_dist.cli.config import compose, settings_from
+from benchmarks.measuring import make_context, open_spark_runner
+from jobs import extract_mwe
 from lexrel_dist.files.locations import Location
 from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
-from lexrel_dist.pipelines.expressions.extract_mwe import ExtractionSettings, extracted
-from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, read_files, tagged
-from lexrel_dist.pipelines.spark_stages import open_stages
-from lexrel_dist.store.stages import Draft, Stage, Store
-from lexrel_dist.tasks.tagging import TextReading
+from lexrel_dist.pipelines.expressions.extraction import extract_candidates
+from lexrel_dist.pipelines.expressions.tagged_text import (
+    TaggedText,
+    TextReading,
+    read_files,
+    tag_text,
+)
+from lexrel_dist.store.stages import Layout, StageWriter, Task
+from lexrel_dist.store.store import Store
+from lexrel_dist.text.tagged.sentences import Token
 
 NLTK_MEASURES = ("raw_freq", "pmi", "student_t", "dice", "likelihood_ratio")
 
 
-def copies(text: TaggedText, count: int, draft: Draft) -> None:
-    """Each turns its parts' sentences round by another step, so that no stage can be reused."""
-    for copy in range(count):
-        for table in (each.table for each in text.in_parts()):
-            draft.add(pa.concat_tables([table[copy:], table[:copy]]))
+@dataclass(frozen=True)
+class CopyText(Task):
+    """Copies a text, and rotates each copy's parts by another step so that no stage is reused."""
+
+    name, version = "copies", 1
+    tables: ClassVar[Layout] = {"": Token._fields}
+
+    text: TaggedText
+    count: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"count": self.count}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {f"part {number}": part.sha256 for number, part in enumerate(self.text.parts)}
+
+    def run(self, writer: StageWriter) -> None:
+        for copy in range(self.count):
+            for table in (each.table for each in self.text.in_parts()):
+                writer.add(pa.concat_tables([table[copy:], table[:copy]]))
 
 
 def nltk_seconds(text: TaggedText, times: int, min_count: int) -> float:
@@ -50,20 +73,24 @@ def nltk_seconds(text: TaggedText, times: int, min_count: int) -> float:
 
 
 def main(*keys: str) -> None:
-    settings = settings_from(compose("extract_mwe", keys), ExtractionSettings)
+    context = make_context(extract_mwe.JOB, keys)
+    settings = context.settings
     reading = TextReading(settings.corpus_format, settings.encoding)
     patterns = partial(pattern_set, presets=settings.language.presets(), encoding="utf-8")
-    with open_stages(settings) as stages:
-        files = read_files([(file, reading) for file in settings.files], stages)
-        text = tagged(files, settings.language, stages)
+    files = context.list_text_files(settings.corpus)
+    with context, open_spark_runner(context) as runner:
+        sentences = read_files([(file, reading) for file in files], runner)
+        text = tag_text(sentences, settings.language, runner)
         for times in (0, 1, 10):
             with tempfile.TemporaryDirectory() as folder:
-                fresh = replace(stages, store=Store(Location.parse(folder)))
-                made = fresh.store.build(Stage("copies", 1), partial(copies, text, times))
+                fresh = replace(runner, store=Store(Location.parse(folder)))
+                made = fresh.store.build(CopyText(text, times))
                 larger = TaggedText(made.parts or text.parts[:4])  # The first round warms up.
                 for name in ("light_verbs", "2grams"):
                     start = time.perf_counter()
-                    found = extracted(larger, patterns(name), "shortest", settings.min_count, fresh)
+                    found = extract_candidates(
+                        larger, patterns(name), "shortest", settings.min_count, fresh
+                    )
                     seconds = time.perf_counter() - start
                     print(f"{times} times, {name}: {seconds:.1f} s; {found.stats.kept}", flush=True)
             if times:

@@ -16,12 +16,11 @@ from unittest.mock import patch
 
 import torch
 
-from benchmarks.measuring import scoring_settings
+from benchmarks.measuring import find_masked_model, make_named_scorer, make_scoring_context
 from benchmarks.scale import generated_pairs
 from lexrel_dist.hypernymy.probing.local import LocalProber
-from lexrel_dist.hypernymy.scorers.choice import make_control
+from lexrel_dist.hypernymy.scorers.registry import make_control
 from lexrel_dist.hypernymy.scoring import score_rows
-from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder
 from lexrel_dist.models.model import MaskedLm
 from lexrel_dist.models.networks import BertNetwork
@@ -56,14 +55,16 @@ def recording(title):
 
 def main(*arguments: str) -> None:
     torch.set_num_threads(1)
-    settings = scoring_settings(["language=pt", *(word for word in arguments if "=" in word)])
-    pairs = generated_pairs(settings)
-    model = MaskedLm.load(Checkpoint.find(settings.masked_model).folder(), AS_ON_A_GPU)
+    context = make_scoring_context(["language=pt", *(word for word in arguments if "=" in word)])
+    settings = context.settings
+    pairs = generated_pairs(context)
+    model = MaskedLm.load(find_masked_model(settings), AS_ON_A_GPU)
     prober = LocalProber.of(model)
-    learned = scoring_settings(["language=pt"]).make_scorer("learned")
+    learned = make_named_scorer(make_scoring_context(["language=pt"]), "learned")
+    contrast = make_named_scorer(context, "contrast")
     encoder = learned.weights.encoder
     list(prober.encode_terms(encoder, ["loading"]))
-    for name, scorer in {"Learned": learned, "Contrast": settings.make_scorer("contrast")}.items():
+    for name, scorer in {"Learned": learned, "Contrast": contrast}.items():
         with recording(name):
             control = make_control(settings.language, [scorer])
             score_rows([(scorer, pairs), (control, pairs)], prober)

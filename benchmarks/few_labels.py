@@ -12,9 +12,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from benchmarks.measuring import scoring_settings
-from lexrel_dist.cli.config import compose
-from lexrel_dist.cli.jobs import execute
+from benchmarks.measuring import make_named_scorer, make_scoring_context
+from jobs import train_scorer
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.datasets.pairs import parse_labels
 from lexrel_dist.hypernymy.datasets.variants import sample_rows
@@ -27,9 +26,9 @@ LABELS, SEEDS, ROWS_SCORED = 200, 3, 5000
 
 
 def main(folder: Path, name: str, other: str, *keys: str) -> None:
-    settings = scoring_settings(keys)
-    rows = sample_rows(load_labelled(name, settings), ROWS_SCORED, seed=0)
-    other_rows = sample_rows(load_labelled(other, settings), ROWS_SCORED, seed=0)
+    context = make_scoring_context(keys)
+    rows = sample_rows(load_labelled(name, context), ROWS_SCORED, seed=0)
+    other_rows = sample_rows(load_labelled(other, context), ROWS_SCORED, seed=0)
     folder.mkdir(parents=True, exist_ok=True)
     for kind in ("labelled", "true alone"):
         figures = []
@@ -40,10 +39,11 @@ def main(folder: Path, name: str, other: str, *keys: str) -> None:
                 given = given.filter(parse_labels(given["label"]))
             file, out = folder / "pairs.tsv", folder / f"{kind} {seed}"
             file.write_bytes(tsv_bytes(given))
-            execute("train_scorer", compose("train_scorer", [f"pairs={file}", f"out={out}", *keys]))
-            trained = scoring_settings([f"weights={out}", *keys])
-            heads = [each.make_scorer("learned") for each in (settings, trained)]
-            with open_prober(settings) as prober:
+            training = train_scorer.JOB.settings_from([f"pairs={file}", f"out={out}", *keys])
+            train_scorer.JOB.run(training)
+            trained = make_scoring_context([f"weights={out}", *keys])
+            heads = [make_named_scorer(each, "learned") for each in (context, trained)]
+            with trained, open_prober(trained, trained.settings.model) as prober:
                 work = [(head, table) for table in (unseen, other_rows) for head in heads]
                 figures.append(
                     [Ranking.of(t).average_precision() for t in score_tables(work, prober)]

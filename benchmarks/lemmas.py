@@ -7,7 +7,7 @@ import sys
 
 from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
-from lexrel_dist.tasks.tagging import TextReading
+from lexrel_dist.pipelines.expressions.tagged_text import TextReading
 from lexrel_dist.text.tagged.sentences import Sentence
 from lexrel_dist.text.tagged.tagger import load_spacy
 
@@ -26,7 +26,7 @@ def by_offset(sentence: Sentence) -> dict[int, tuple[str, str]]:
 def main(treebank: str) -> None:
     gold = list(TextReading("conllu", "utf-8").sentences(Location.parse(treebank)))
     texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
-    tagger = packaged_language("pt").tagger
+    tagger = packaged_language("pt").required_tagger()
     runs = {
         "spaCy": [
             {t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)

@@ -1,25 +1,35 @@
-"""Timing a job as a user runs it, and the bare scorer on the same work."""
+"""What the benchmarks share: a job's context, its time and memory, and the bare scorer."""
 
 import json
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 import pyarrow as pa
 
-from lexrel_dist.cli.config import compose, settings_from
+from jobs import score_pairs
+from lexrel_dist.cli.job import Job
+from lexrel_dist.engines.spark_engine import SparkEngine
 from lexrel_dist.hypernymy.probing.local import LocalProber
+from lexrel_dist.hypernymy.scorers.registry import make_scorer
 from lexrel_dist.hypernymy.scoring import Scorer, score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.model import MaskedLm
-from lexrel_dist.pipelines.settings import ScoringSettings
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.hypernyms.scorer_inputs import scorer_inputs
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.settings.common import JobSettings
+from lexrel_dist.settings.hypernyms import ScoringSettings
+
+Settings = TypeVar("Settings")
 
 _SECONDS_BETWEEN_SAMPLES = 2
 
@@ -32,8 +42,35 @@ class Usage:
     finished: bool = False
 
 
-def scoring_settings(keys: Sequence[str]) -> ScoringSettings:
-    return settings_from(compose("score_pairs", keys), ScoringSettings)
+def make_context(job: Job[Settings], keys: Sequence[str]) -> RunContext[Settings]:
+    """Return what the job would be given for these ``key=value`` arguments.
+
+    Put it in a ``with`` block if its store is to be opened, so that the lease is given up.
+    """
+    return RunContext(job.name, job.settings_from(keys))
+
+
+def make_scoring_context(keys: Sequence[str]) -> RunContext[ScoringSettings]:
+    """Return the context of ``jobs.score_pairs``, whose keys most of the benchmarks take."""
+    return make_context(score_pairs.JOB, keys)
+
+
+def make_named_scorer(context: RunContext[ScoringSettings], name: str | None = None) -> Scorer:
+    """Make the scorer of that name from the run's keys, or else the one that ``scorer=`` names."""
+    settings = context.settings
+    return make_scorer(name or settings.scorer, scorer_inputs(context, settings))
+
+
+def find_masked_model(settings: ScoringSettings) -> Path:
+    """Return the folder of the model that ``model=`` names, or else of the language's."""
+    return Checkpoint.find(settings.model or settings.language.model).folder()
+
+
+@contextmanager
+def open_spark_runner(context: RunContext[JobSettings]) -> Iterator[StageRunner]:
+    """Run stages on Spark, even for a text so small that a job would keep it in its own process."""
+    with SparkEngine(context.settings.cluster) as spark:
+        yield StageRunner(context.store, lambda _: spark)
 
 
 def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = None) -> Usage:
@@ -62,7 +99,7 @@ def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = 
 def bare_prober(settings: ScoringSettings) -> LocalProber:
     def load_model() -> MaskedLm:
         runtime = choose_runtime("cpu", settings.precision, settings.batch_tokens)
-        return MaskedLm.load(Checkpoint.find(settings.masked_model).folder(), runtime)
+        return MaskedLm.load(find_masked_model(settings), runtime)
 
     return LocalProber(load_model, choose_runtime("cpu", settings.precision, allows_int16=True))
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import transformers
 
-from benchmarks.measuring import scoring_settings, time_job
+from benchmarks.measuring import make_scoring_context, time_job
 from benchmarks.scale import generated_pairs, terms_of
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.vectors.word_vectors import WordVectors
@@ -29,7 +29,7 @@ NEEDS = {
 
 
 def write_inputs(folder: Path, keys: list[str]) -> None:
-    pairs = generated_pairs(scoring_settings(keys), PAIRS)
+    pairs = generated_pairs(make_scoring_context(keys), PAIRS)
     counted = pairs[:400_000].set_column(2, "count", [np.arange(400_000) % 9 + 1])
     (folder / "counts").write_bytes(tsv_bytes(counted))
     terms = sorted(terms_of(pairs))

@@ -11,12 +11,12 @@ from statistics import fmean
 
 import pyarrow as pa
 
-from benchmarks.measuring import scoring_settings
+from benchmarks.measuring import make_named_scorer, make_scoring_context
 from lexrel_dist.hypernymy.datasets.pairs import parse_labels
 from lexrel_dist.hypernymy.datasets.published import TEST_SETS
 from lexrel_dist.hypernymy.datasets.variants import sample_rows, with_negatives
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.scorers.choice import make_control
+from lexrel_dist.hypernymy.scorers.registry import make_control
 from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 
@@ -38,16 +38,17 @@ def shuffled(rows: pa.Table, seed: int) -> pa.Table:
 
 def main(*keys: str) -> None:
     for language, published in TEST_SETS.items():
-        settings = scoring_settings([f"language={language}", *keys])
-        sets = {name: each.load(settings.downloads()) for name, each in published.items()}
+        context = make_scoring_context([f"language={language}", *keys])
+        settings = context.settings
+        sets = {name: each.load(context.downloads) for name, each in published.items()}
         if language == "en":
             for kind in ("coord", "reversed"):
                 sets[f"bless@{kind}"] = with_negatives(sets["bless"], kind, settings.seed)
             pooled = [shuffled(sets[name], settings.seed) for name in POOLED]
             sets["switched, pooled"] = pa.concat_tables(pooled)
-        scorer = settings.make_scorer(settings.scorer)
+        scorer = make_named_scorer(context)
         both = (scorer, make_control(settings.language, [scorer]))
-        with open_prober(settings) as prober:
+        with context, open_prober(context, settings.model) as prober:
             scored = score_tables([(each, rows) for rows in sets.values() for each in both], prober)
         figures = [Ranking.of(rows).average_precision() for rows in scored]
         by_set = dict(zip(sets, zip(figures[::2], figures[1::2], strict=True), strict=True))

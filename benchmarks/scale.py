@@ -15,11 +15,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmarks.measuring import Usage, scoring_settings, time_job
+from benchmarks.measuring import Usage, make_named_scorer, make_scoring_context, time_job
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.datasets.published import PAES_VOCABULARY
-from lexrel_dist.pipelines.settings import ScoringSettings
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.hypernyms import ScoringSettings
 from lexrel_dist.text.word_lists import read_words
 
 PAIRS, HYPONYMS, HYPERNYMS = 850_000, 70_000, 25_000
@@ -27,13 +28,13 @@ PEER_BATCH_SIZES = (32, 128, 512)
 
 
 def generated_pairs(
-    settings: ScoringSettings,
+    context: RunContext[ScoringSettings],
     count: int = PAIRS,
     sizes: tuple[int, int] = (HYPONYMS, HYPERNYMS),
     seed: int = 0,
 ) -> pa.Table:
     """Distinct pairs, uniform over words that are themselves a uniform sample of the paper's."""
-    words = pa.array(read_words(settings.downloads().fetch(PAES_VOCABULARY)))
+    words = pa.array(read_words(context.downloads.fetch(PAES_VOCABULARY)))
     random = np.random.default_rng(seed)
     hyponyms, hypernyms = (random.permutation(len(words))[:size] for size in sizes)
     x, y = np.divmod(random.choice(sizes[0] * sizes[1], count, replace=False), sizes[1])
@@ -78,14 +79,14 @@ def peer_seconds(encoder: str, terms: list[str]) -> float:
 
 
 def main(folder: str, *keys: str) -> None:
-    settings = scoring_settings(["language=pt", *keys])
-    pairs = generated_pairs(settings)
+    context = make_scoring_context(["language=pt", *keys])
+    pairs = generated_pairs(context)
     usage = run("first", pairs, list(keys), Path(folder))
-    more = generated_pairs(settings, PAIRS // 100, (HYPONYMS // 100, HYPERNYMS // 100), seed=1)
+    more = generated_pairs(context, PAIRS // 100, (HYPONYMS // 100, HYPERNYMS // 100), seed=1)
     terms = terms_of(pairs)
     print(f"{len(terms):,} terms. 1% more pairs bring {len(terms_of(more) - terms):,} new ones.")
     run("longer", pa.concat_tables([pairs, more]), list(keys), Path(folder))
-    scorer = settings.make_scorer(settings.scorer)
+    scorer = make_named_scorer(context)
     if scorer.runs == "encoder":
         peer = peer_seconds(scorer.weights.encoder.name, sorted(terms))
         print(f"It encodes the terms in {peer:.0f} s. The job takes {usage.seconds / peer:.0%}.")

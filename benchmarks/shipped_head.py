@@ -16,7 +16,8 @@ import numpy as np
 import pyarrow.compute as pc
 import wordfreq
 
-from lexrel_dist.cli.config import compose, settings_from
+from benchmarks.measuring import make_context
+from jobs import train_scorer
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.datasets.published import TEST_SETS
@@ -25,11 +26,7 @@ from lexrel_dist.hypernymy.evaluation.held_out import held_out_metrics, ranking_
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
 from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.models.terms import term_key
-from lexrel_dist.pipelines.hypernyms.train_scorer import (
-    TrainingSettings,
-    check_training_out,
-    train_and_report,
-)
+from lexrel_dist.pipelines.hypernyms.train_scorer import check_training_out, train_and_report
 
 RECIPE = ["weights=none", "out=out/shipped_head"]
 SHARES = {"en": 0.6, "pt": 0.25, "es": 0.15}
@@ -40,10 +37,10 @@ def main(princeton: str, portuguese: str, spanish: str, *arguments: str) -> None
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     logging.getLogger("httpx2").setLevel(logging.WARNING)
     keys = [argument for argument in arguments if argument != "--strict"]
-    settings = settings_from(compose("train_scorer", [*RECIPE, *keys]), TrainingSettings)
-    check_training_out(settings)
+    context = make_context(train_scorer.JOB, [*RECIPE, *keys])
+    check_training_out(context)
     test_sets = [
-        each.load(settings.downloads()) for sets in TEST_SETS.values() for each in sets.values()
+        each.load(context.downloads) for sets in TEST_SETS.values() for each in sets.values()
     ]
     exclusions = Exclusions.of_test_sets(test_sets, strict="--strict" in arguments)
     files = {"en": None, "pt": Location.parse(portuguese), "es": Location.parse(spanish)}
@@ -52,7 +49,8 @@ def main(princeton: str, portuguese: str, spanish: str, *arguments: str) -> None
         for code, file in files.items()
     }
     sources = [Source.of_lexicon(each, code, SHARES[code]) for code, each in lexicons.items()]
-    trained = train_and_report(Examples(sources, exclusions), "three wordnets", settings)
+    with context:
+        trained = train_and_report(Examples(sources, exclusions), "three wordnets", context)
     print(trained.metrics["training"])
     for index, (code, lexicon) in enumerate(lexicons.items()):
         pairs = trained.held_out.filter(pc.field("source") == index)
@@ -60,7 +58,7 @@ def main(princeton: str, portuguese: str, spanish: str, *arguments: str) -> None
         by_kind = held_out_metrics(pairs)["by_negative"]
         print(code, *(f"{row['kind']} {row['new']:.1f}" for row in by_kind), sep=" | ")
         print(code, *by_kind_of_term(pairs, lexicon, code), sep=" | ")
-    print_reliability(trained.held_out, load_weights(settings.out).calibration)
+    print_reliability(trained.held_out, load_weights(context.settings.out).calibration)
 
 
 def by_kind_of_term(pairs, lexicon, language):

@@ -12,8 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import bare_prober, pairs_per_second, scoring_settings
-from lexrel_dist.models.checkpoint import Checkpoint
+from benchmarks.measuring import (
+    bare_prober,
+    find_masked_model,
+    make_named_scorer,
+    make_scoring_context,
+    pairs_per_second,
+)
 from lexrel_dist.pipelines.hypernyms.pair_sets import load_pairs
 
 # minicons shares nothing between pairs, so a sample gives its rate on the whole set.
@@ -21,12 +26,14 @@ SAMPLE = 160
 
 
 def main(python: str, *keys: str) -> None:
-    settings = scoring_settings(["scorer=bhearst", "normalise=dataset", "top_k=1", *keys])
-    scorer, pairs = settings.make_scorer(settings.scorer), load_pairs(settings.pairs, settings)
+    context = make_scoring_context(["scorer=bhearst", "normalise=dataset", "top_k=1", *keys])
+    settings = context.settings
+    scorer = make_named_scorer(context)
+    pairs = load_pairs(settings.pairs, context)
     sample = pairs.take(np.random.default_rng(0).permutation(len(pairs))[:SAMPLE])
     sentences = [scorer.patterns[0].fill(r["hyponym"], r["hypernym"]) for r in sample.to_pylist()]
     script = Path(__file__).with_name("minicons_rate.py")
-    command = [python, script, Checkpoint.find(settings.masked_model).folder()]
+    command = [python, script, find_masked_model(settings)]
     rates = json.loads(subprocess.check_output(command, input=json.dumps(sentences).encode()))
     print("minicons, by batch size:", *(f"{size}: {rate:.1f}" for size, rate in rates.items()))
     prober = bare_prober(settings)
