@@ -32,7 +32,7 @@ def main(folder: str, *keys: str) -> None:
 
 def show_translations(lexicon: Path) -> None:
     with lexicon.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+        rows = list(csv.DictReader(file, delimiter="\t"))
     for expression in EXPRESSIONS:
         best = islice((row for row in rows if row["expression"] == expression), 3)
         print(f"  {expression}:", ", ".join("{translation} ({count})".format(**r) for r in best))
