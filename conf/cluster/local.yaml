@@ -1,2 +1,2 @@
-# Ray or Spark starts on this machine, even for work that is small enough to need neither.
+# Ray or Spark starts on this machine. Name this file, and it does so even for small work.
 address: null

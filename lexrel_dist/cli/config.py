@@ -25,6 +25,8 @@ from lexrel_dist.nested import leaves
 Value = str | list[str]
 
 _OUR_FILES = "lexrel_dist.conf"
+# Its file shapes the engines of a job that names no cluster, if that job starts any.
+_USUAL_CLUSTER = "local"
 # As in "[x] is a [y]" and "[lemma=dar] [pos=NOUN]", which are no lists.
 _A_PATTERN = re.compile(r"\[\s*([xy]?\]|\w+\s*!?[=~])", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
@@ -68,8 +70,8 @@ def compose(job: str, kind: type, command: Command) -> dict[str, Any]:
     try:
         config = _defaults(job, declared)
         for name, key in declared.items():
-            choice = command.given.get(name, key.default)
-            if key.group and choice:
+            if key.group:
+                choice = command.given.get(name, key.default or _USUAL_CLUSTER)
                 config.merge_with({name: _read_group_file(key.group, str(choice), folder)})
         _set_values(config, command, declared)
         values: Any = OmegaConf.to_container(config, resolve=True)

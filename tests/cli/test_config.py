@@ -61,8 +61,10 @@ def test_own_config_files(tmp_path):
     (tmp_path / "cluster").mkdir()
     (tmp_path / "cluster/mine.yaml").write_text("actors: 7")
     (tmp_path / "cluster/typo.yaml").write_text("actor: 7")
+    (tmp_path / "cluster/local.yaml").write_text("actors: 3")
     assert settings("+cluster=mine", config_dir=tmp_path).cluster.actors == 7
-    with pytest.raises(LexrelError, match="Did you mean 'cluster.actors'"):
+    assert settings(config_dir=tmp_path).cluster.actors == 3
+    with pytest.raises(LexrelError, match=r"Did you mean 'cluster\.actors'"):
         settings("+cluster=typo", config_dir=tmp_path)
 
 
@@ -98,6 +100,17 @@ def test_own_patterns(tmp_path):
 def test_mistakes_are_named(argument, message):
     with pytest.raises(LexrelError, match=message):
         call_job("score_pairs", argument)
+
+
+def test_a_port_and_a_kind_of_negative_are_no_password():
+    assert settings("pairs=http://127.0.0.1:8000/p.tsv@reversed").pairs.endswith("@reversed")
+
+
+def test_an_idle_setting_is_named_and_an_idle_input_is_refused(caplog):
+    choose_scorer(RunContext("score_pairs", settings("scorer=cloze", "normalise=none")))
+    assert "normalise= has no use for cloze" in caplog.text
+    with pytest.raises(LexrelError, match="vectors= has no use for cloze"):
+        choose_scorer(RunContext("score_pairs", settings("scorer=cloze", "vectors=mine.txt")))
 
 
 def test_results_never_replace_an_input(tmp_path):

@@ -89,7 +89,7 @@ SAMPLES = {
     "links.tsv": (lambda f: read_links("", lines(f)), "a b\tc\t0-0 1-0\n"),
     "plan.yaml": (
         lambda f: JOBS["nightly"].configure(Command({"config": str(f)})),
-        "out: a\ntargets: {b: {job: c}}",
+        "out: a\ntargets: {b: {job: count_hearst}}",
     ),
 }
 NOISE = st.sampled_from(

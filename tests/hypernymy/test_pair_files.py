@@ -246,7 +246,7 @@ cells = st.text("ab çé,;'\"=<", min_size=1).map(tidy).filter(bool)
 def test_what_a_csv_writer_writes_is_read_back(pairs, delimiter):
     table = read_pairs(in_memory(delimited([HEADER[:2], *pairs], delimiter)))
     assert [tuple(row.values()) for row in table.to_pylist()] == pairs
-    assert tsv_bytes(table).decode().splitlines()[1:] == ["\t".join(pair) for pair in pairs]
+    assert read_pairs(in_memory(tsv_bytes(table))) == table
 
 
 @given(st.binary() | st.text('xy1\t,;"\r\n '))

@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from lexrel_dist.hypernymy.probing.probes import Probe
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -54,7 +55,8 @@ def test_bhearst_ignores_order_and_repeats(tiny_prober, pairs, combine):
     "choices", [{"scorer": "cloze"}, {"scorer": "bhearst", "normalise": "none"}]
 )
 def test_each_masked_sentence_runs_once_across_shards(tiny_model, choices, monkeypatch):
-    monkeypatch.setattr("lexrel_dist.hypernymy.probing.local._PAIRS_PER_SHARD", 50)
+    for probe in (Probe, *Probe.__subclasses__()):
+        monkeypatch.setattr(probe, "most_pairs_per_shard", 50)
     prober, seen = load_prober(tiny_model, batch_tokens=120), Counter()
     network = prober.model._network
 

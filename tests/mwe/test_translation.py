@@ -13,17 +13,18 @@ from gensim.models import KeyedVectors
 
 from lexrel_dist import LexrelError
 from lexrel_dist.api import packaged_language
+from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
-from lexrel_dist.mwe.translation.contextual import Aligner
+from lexrel_dist.mwe.translation.contextual import Aligner, usual_choices
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.mwe.translation.similarities import Similarities
 from lexrel_dist.vectors.bivec import Bivec
 from lexrel_dist.vectors.word_vectors import WordVectors
 from tests.support.jobs import ROOT, call_job, read_tsv
-from tests.support.models import MULTILINGUAL_BERT
+from tests.support.models import MULTILINGUAL_BERT, save_tiny_model
 from tests.support.tagged import instance
 
 PARTICLES = packaged_language("en").particles
@@ -174,3 +175,10 @@ def test_the_published_methods_train_vectors_or_take_them(method, tasks_run, tmp
     assert "tomar decisão" in {row["expression"] for row in lexicon}
     with pytest.raises(LexrelError, match="Pass both source_vectors"):
         call_job("translate_mwe", **keys, source_vectors="trained")
+
+
+def test_the_layer_follows_the_model_and_not_its_path(tmp_path):
+    labse_sized = save_tiny_model(tmp_path / "encoder", vocab_size=501_153, hidden_size=2)
+    another = save_tiny_model(tmp_path / "labse-vs-mbert")
+    assert usual_choices(Checkpoint.find(str(labse_sized))) == (6, 0.5)
+    assert usual_choices(Checkpoint.find(str(another))) == (8, 0.6)

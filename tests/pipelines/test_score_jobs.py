@@ -79,7 +79,7 @@ def test_gpu4_on_an_existing_cluster_equals_the_bare_scorer(
     assert not (tmp_path / "out/metrics.json").exists()
 
 
-def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
+def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model, caplog):
     bucket = Location.parse(f"{s3_bucket}/ontopt")
     (bucket / "onto.n3").write_bytes(ONTOPT.encode())
     (bucket / "words.txt").write_bytes("\n".join(ONTOPT_VOCABULARY).encode())
@@ -89,6 +89,7 @@ def test_score_ontopt_with_everything_on_s3(ray_address, s3_bucket, tiny_model):
     metrics = json.loads((bucket / "out/metrics.json").read_bytes())
     assert (metrics["rows"], metrics["unscored"]) == (18, 0)
     assert "ou qualquer outro" in str(metrics["settings"])
+    assert "has no use" not in caplog.text
     assert bucket.fs.ls((bucket / "store/ontopt_set").path)
 
 

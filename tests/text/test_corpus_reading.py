@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.text.corpus_files import corpus_files
+from lexrel_dist.text.formats import detect_format
 from lexrel_dist.text.markup import running_text
 from lexrel_dist.text.splits import Reading, splits_of
-from lexrel_dist.text.words import split_into_words, words_in
+from lexrel_dist.text.words import sentences_in, split_into_words, words_in
 from tests.support.corpora import DUMP_CLOSES, DUMP_OPENS, WRITERS, page, random_documents
 
 DOCUMENTS = random_documents(60)
@@ -172,3 +173,12 @@ def test_finding_files(tmp_path):
     (root / "c.tar.gz").touch()
     with pytest.raises(LexrelError, match=r"c\.tar\.gz.*Unpack"):
         names(root)
+
+
+def test_the_last_suffix_decides_the_format():
+    assert detect_format("crawl.html.jsonl", b'{"text": "<p>a</p>"}\n', "utf-8") == "jsonl"
+
+
+@pytest.mark.parametrize("space", [" ", "  ", " \t "])
+def test_an_abbreviation_ends_no_sentence_however_many_spaces_follow(space):
+    assert len(sentences_in(f"cats etc.{space}and other animals")) == 1

@@ -201,7 +201,7 @@ def test_the_scorers_are_compared_without_a_model(score, tmp_path):
     ("keys", "content", "message"),
     [
         ({"scorer": "dive"}, "", "needs vectors="),
-        ({"vectors": "dive.txt"}, "", "vectors= has no use for auto"),
+        ({"vectors": "dive.txt"}, "", "vectors= has no use for contrast"),
         ({"scorer": "dive", "vectors": "w2v.txt"}, "", "does not hold DIVE vectors"),
         ({"scorer": "dive", "vectors": "v"}, "3 1\na 1\n", "1 vectors, and its first line says 3"),
         ({"scorer": "dive", "vectors": "v"}, "a 1 2\nb 1\n", "line 2: expected a word and 2"),
@@ -212,3 +212,8 @@ def test_mistakes_are_named(score, tmp_path, keys, content, message):
     (tmp_path / "v").write_text(content)
     with pytest.raises(LexrelError, match=message):
         score(**keys)
+
+
+def test_a_lemma_with_an_underscore_finds_its_vector():
+    vectors = WordVectors(["rio", "são_paulo"], np.eye(2, dtype=np.float32))
+    assert vectors.rows_of(["são_paulo", "são paulo", "paulo"]).tolist() == [1, 1, -1]

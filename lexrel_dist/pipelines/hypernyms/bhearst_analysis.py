@@ -11,7 +11,8 @@ from lexrel_dist.hypernymy.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.probing.probes import Prober
 from lexrel_dist.hypernymy.probing.templates import Template
-from lexrel_dist.hypernymy.scorers.bhearst import BHearst, Combine, Normalise
+from lexrel_dist.hypernymy.scorers.bhearst import BHearst
+from lexrel_dist.hypernymy.scorers.keys import Combine, Normalise
 from lexrel_dist.hypernymy.scoring import distinct_pairs, score_tables
 
 _MOST_COMBINED = 4
