@@ -1,4 +1,4 @@
-"""A lexicon against a published one."""
+"""Measuring a lexicon against a published one."""
 
 import re
 from collections import defaultdict
@@ -20,7 +20,11 @@ _ARTICLES = re.compile(r"^to |(?<= )(an?|the|[oa]s?|um|uma|one's) ")
 
 
 def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
-    """Expressions in the first column, and any translations in the last, between semicolons."""
+    """Read a table of expressions, and return the translations of each.
+
+    Unless a header names other columns, expressions are in the first and any translations are in
+    the last, between semicolons. A CSV file with no semicolons may give each translation a column.
+    """
     table = list(read_rows(file, encoding))
     # The semicolons between translations can outnumber the commas between columns.
     if 2 * sum("," in row.cells[0] for row in table) > len(table):
@@ -29,34 +33,50 @@ def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
     is_spread = is_csv(file) and not any(";" in "".join(row.cells) for row in table)
     gold: dict[str, set[str]] = defaultdict(set)
     for row in rows:
-        first, last = header.columns if header else (0, 1 if is_spread else len(row.cells) - 1)
-        is_last = not header or last == len(header.row.cells) - 1
-        given = ";".join(row.cells[last : None if is_last else last + 1] if last != first else [])
-        gold[comparable(row.cell(first))].update(filter(None, map(comparable, given.split(";"))))
+        if header:
+            first, last = header.columns
+        else:
+            first = 0
+            last = 1 if is_spread else len(row.cells) - 1
+        if last == first:
+            cells = []
+        elif not header or last == len(header.row.cells) - 1:
+            cells = list(row.cells[last:])
+        else:
+            cells = list(row.cells[last : last + 1])
+        translations = map(comparable, ";".join(cells).split(";"))
+        gold[comparable(row.cell(first))].update(filter(None, translations))
     return dict(gold)
 
 
 def _named_columns(cells: list[str]) -> tuple[int, int] | None:
-    expression, translation = (
-        [i for i, cell in enumerate(cells) if fold(cell) in names]
-        for names in (_EXPRESSION_HEADINGS, _TRANSLATION_HEADINGS)
-    )
-    return (expression[0], [*translation, len(cells) - 1][0]) if expression else None
+    """Return the columns of expressions and translations, if these cells are a header."""
+    expression = [i for i, cell in enumerate(cells) if fold(cell) in _EXPRESSION_HEADINGS]
+    translation = [i for i, cell in enumerate(cells) if fold(cell) in _TRANSLATION_HEADINGS]
+    if not expression:
+        return None
+    return expression[0], translation[0] if translation else len(cells) - 1
 
 
 def comparable(entry: str) -> str:
+    """Return an entry in lower case and without articles, the form in which it is compared."""
     return _ARTICLES.sub("", normalise_term(entry).lower())
 
 
 def gold_lexicon_measures(
     gold: dict[str, set[str]], expressions: Sequence[str], pairs: Iterable[tuple[str, str]]
 ) -> dict[str, dict[str, Any]]:
-    """Translations are judged only for the candidates that the gold lexicon translates."""
-    ours = list(dict.fromkeys(map(comparable, expressions)))
-    if not (shared := [each for each in ours if each in gold]):
+    """Measure a result's expressions and translations against a gold lexicon.
+
+    Translations are judged only for the candidates that the gold lexicon translates.
+    """
+    candidates = list(dict.fromkeys(map(comparable, expressions)))
+    shared = [each for each in candidates if each in gold]
+    if not shared:
         raise LexrelError("The gold lexicon has none of the result's expressions. Check gold=.")
     recall = {"recall": 100 * len(shared) / len(gold)}
-    sections = {"expressions": judged_list_measures([each in gold for each in ours]) | recall}
+    hits = [each in gold for each in candidates]
+    sections = {"expressions": judged_list_measures(hits) | recall}
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for expression, translation in pairs:
         found[comparable(expression)][comparable(translation)] = None
@@ -64,12 +84,13 @@ def gold_lexicon_measures(
     if found and wanted:
         lists = {each: list(found[each]) for each in wanted}
 
-        def within(depth: int) -> float:
-            return 100 * fmean(bool(gold[e].intersection(lists[e][:depth])) for e in wanted)
+        def percent_right_within(depth: int) -> float:
+            is_right = [not gold[each].isdisjoint(lists[each][:depth]) for each in wanted]
+            return 100 * fmean(is_right)
 
         sections["translations"] = {
             "judged": len(wanted),
-            "first_translation_right": within(1),
-            "right_within_5": within(5),
+            "first_translation_right": percent_right_within(1),
+            "right_within_5": percent_right_within(5),
         } | ranked_list_measures(lists, wanted, _DEPTH)
     return sections

@@ -1,4 +1,4 @@
-"""A result against a text in which people have marked the expressions: PARSEME's .cupt."""
+"""Measuring a result against a text in which people marked the expressions: PARSEME's .cupt."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -20,28 +20,22 @@ _MWE_COLUMN = 10
 
 @dataclass(frozen=True)
 class MarkedText:
-    """``marked`` has the row and the words of each expression of two words or more."""
+    """The sentences of a .cupt file, and the expressions that are marked in them.
+
+    ``marked`` has the sentence's index and the words' positions for each expression of two words or
+    more.
+    """
 
     sentences: list[Sentence]
     marked: list[tuple[int, list[int]]]
 
     @classmethod
     def read(cls, name: str, lines: Lines, categories: Sequence[str]) -> "MarkedText":
-        """A category also takes in its subtypes, as LVC does LVC.full."""
+        """Read the expressions of some categories. LVC includes subtypes such as LVC.full."""
         sentences, marked = [], []
         for number, rows in enumerate(conllu_rows(name, lines)):
             sentences.append(conllu_tokens(rows))
-            words, kinds = defaultdict(list), dict[str, str]()
-            for at, row in enumerate(row for row in rows if row[0].isdecimal()):
-                for code in "".join(row[_MWE_COLUMN : _MWE_COLUMN + 1]).split(";"):
-                    key, _, kind = code.partition(":")
-                    words[key].append(at)
-                    kinds |= {key: kind} if kind else {}
-            marked += [
-                (number, words[key])
-                for key, kind in kinds.items()
-                if len(words[key]) > 1 and {"all", kind, kind.partition(".")[0]} & {*categories}
-            ]
+            marked += [(number, words) for words in _marked_expressions(rows, categories)]
         if not marked:
             raise LexrelError(
                 f"{name} marks no expression of categories={','.join(categories)} in its 11th "
@@ -50,21 +44,45 @@ class MarkedText:
         return cls(sentences, marked)
 
     def judge(self, patterns: Sequence[Group], extent: Extent) -> tuple[int, dict[str, bool]]:
-        """How many marked expressions the patterns find, and which candidates are ever marked.
+        """Return how many marked expressions the patterns find, and which candidates are marked.
 
-        Prepositions and articles aside, a match must have the very words that were marked.
+        Prepositions and articles aside, a match must have exactly the words that were marked. A
+        candidate counts as marked if any of its matches is.
         """
-        gold = [self._key(row, words) for row, words in self.marked]
+        gold = [self._comparison_key(row, words) for row, words in self.marked]
         is_marked: dict[str, bool] = defaultdict(bool)
-        wanted, found = set(gold), set()
+        wanted = set(gold)
+        found = set()
         for match in find_matches(Sentences.of(self.sentences), patterns, extent).to_pylist():
-            found.add(key := self._key(match["row"], match["words"]))
+            key = self._comparison_key(match["row"], match["words"])
+            found.add(key)
             is_marked[match["expression"]] |= key in wanted
         return sum(key in found for key in gold), dict(is_marked)
 
-    def _key(self, row: int, words: Iterable[int]) -> tuple[int, frozenset[int]]:
+    def _comparison_key(self, row: int, words: Iterable[int]) -> tuple[int, frozenset[int]]:
         content = {at for at in words if self.sentences[row][at].upos not in FUNCTION_WORDS}
         return row, frozenset(content if len(content) > 1 else words)
+
+
+def _marked_expressions(rows: list[list[str]], categories: Sequence[str]) -> list[list[int]]:
+    """Return the positions of the words of each wanted expression in one sentence."""
+    words = defaultdict(list)
+    category_of: dict[str, str] = {}
+    word_rows = [row for row in rows if row[0].isdecimal()]
+    for at, row in enumerate(word_rows):
+        cell = row[_MWE_COLUMN] if len(row) > _MWE_COLUMN else ""
+        # An expression's first word has a code such as "1:LVC.full", and its others just "1".
+        for code in cell.split(";"):
+            key, _, category = code.partition(":")
+            words[key].append(at)
+            if category:
+                category_of[key] = category
+    expressions = []
+    for key, category in category_of.items():
+        names = {"all", category, category.partition(".")[0]}
+        if len(words[key]) > 1 and not names.isdisjoint(categories):
+            expressions.append(words[key])
+    return expressions
 
 
 def marked_text_measures(
@@ -73,16 +91,21 @@ def marked_text_measures(
     extent: Extent,
     candidates: Mapping[str, Mapping[str, float]],
 ) -> dict[str, dict[str, Any]]:
-    """Each figure of ``candidates`` ranks those that the patterns also find in the marked text."""
+    """Measure the patterns' recall, and how well each figure ranks the candidates.
+
+    Only the candidates that the patterns also find in the marked text are ranked.
+    """
     found, is_marked = text.judge(patterns, extent)
     recall = {"marked": len(text.marked), "found": found, "recall": 100 * found / len(text.marked)}
     sections: dict[str, dict[str, Any]] = {"patterns": recall}
     judged = [expression for expression in candidates if expression in is_marked]
-    if any(labels := [is_marked[each] for each in judged]):
+    labels = [is_marked[expression] for expression in judged]
+    if any(labels):
         sections["expressions"] = judged_list_measures(labels)
-        sections["average_precision_by_ranking"] = {
-            name: 100
-            * float(average_precision_score(labels, [candidates[e][name] for e in judged]))
-            for name in candidates[judged[0]]
-        } | {"chance": sections["expressions"]["precision"]}
+        by_ranking = {}
+        for name in candidates[judged[0]]:
+            scores = [candidates[expression][name] for expression in judged]
+            by_ranking[name] = 100 * float(average_precision_score(labels, scores))
+        by_ranking["chance"] = sections["expressions"]["precision"]
+        sections["average_precision_by_ranking"] = by_ranking
     return sections

@@ -1,4 +1,4 @@
-"""Translated occurrences against word links that people have made."""
+"""Measuring translated occurrences against word links that people have made."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -14,20 +14,22 @@ LINKS = re.compile(r"(\d+-\d+\s*)+")
 
 @dataclass(frozen=True)
 class LinkedPair:
-    """Two sentences as words, and pairs of their positions, from 1."""
+    """Two tokenised sentences, and the pairs of positions, from 1, that are linked."""
 
     sides: tuple[list[str], list[str]]
     links: list[tuple[int, int]]
 
     def swapped(self) -> "LinkedPair":
+        """Return the same pair with the other language first."""
         return LinkedPair(self.sides[::-1], [(b, a) for a, b in self.links])
 
 
 def read_links(name: str, lines: Lines) -> list[LinkedPair]:
-    """As in XL-WA: two tokenised sentences and links such as 0-0 1-2, between tabs."""
+    """Read lines as in XL-WA: two tokenised sentences and links like 0-0 1-2, between tabs."""
     pairs = []
     for number, line in lines:
-        first, second, links, *_ = *map(clean, line.split("\t")), "", "", ""
+        cells = [clean(cell) for cell in line.split("\t")]
+        first, second, links = [*cells, "", ""][:3]
         if links and not LINKS.fullmatch(links):
             raise LexrelError(
                 f"{name}, line {number}: expected two sentences and links such as '0-0 1-2', "
@@ -41,45 +43,54 @@ def read_links(name: str, lines: Lines) -> list[LinkedPair]:
 def link_measures(
     occurrences: Sequence[Mapping[str, str]], gold: Sequence[LinkedPair], particles: Collection[str]
 ) -> dict[str, dict[str, Any]]:
-    """The links cover the corpus's first sentences, and may name either language first.
+    """Return how many occurrences are translated as the gold links say.
 
-    An answer is right when all its words, particles aside, are linked to the expression's, and
-    each of those that has links is covered. An occurrence with no links is left out.
+    The links cover the corpus's first sentences, and may name either language first. A translation
+    is right if all its words, particles aside, are linked to the expression, and it covers each
+    word of the expression that has links. An occurrence with no links is left out.
     """
     covered = [row for row in occurrences if int(row["sentence"]) <= len(gold)]
-    oriented = (each for each in (gold, [p.swapped() for p in gold]) if _fits(covered, each))
-    if not (pairs := next(oriented, None)):
+    swapped = [pair.swapped() for pair in gold]
+    pairs = next((each for each in (gold, swapped) if _matches_sources(covered, each)), None)
+    if not pairs:
         raise LexrelError(
             "The links are not for the result's sentences. Translate the linked sentences as they "
             "are tokenised, alone or at the start of the corpus."
         )
-    judged = right = silent = 0
+    judged = right = untranslated = 0
     for row in covered:
-        pair, answer = pairs[int(row["sentence"]) - 1], _positions(row["target_positions"])
+        pair = pairs[int(row["sentence"]) - 1]
+        answer = _parse_positions(row["target_positions"])
         linked = [
-            {b for a, b in pair.links if a == at} for at in _positions(row["source_positions"])
+            {target for source, target in pair.links if source == at}
+            for at in _parse_positions(row["source_positions"])
         ]
-        if any(linked):
-            words = zip(answer, row["target_words"].split(), strict=False)
-            core = {at for at, word in words if word.lower() not in particles}
-            is_covered = all(places.intersection(answer) for places in linked if places)
-            right += is_covered and core <= set().union(*linked)
-            judged, silent = judged + 1, silent + (not answer)
+        if not any(linked):
+            continue
+        words = zip(answer, row["target_words"].split(), strict=False)
+        core = {at for at, word in words if word.lower() not in particles}
+        is_covered = all(places.intersection(answer) for places in linked if places)
+        judged += 1
+        if is_covered and core <= set().union(*linked):
+            right += 1
+        if not answer:
+            untranslated += 1
     if not judged:
         raise LexrelError("No occurrence has links. Translate with other patterns, or min_count=1.")
-    counts = {"judged": judged, "right": right, "no_translation": silent}
+    counts = {"judged": judged, "right": right, "no_translation": untranslated}
     return {"occurrences": counts | {"accuracy": 100 * right / judged}}
 
 
-def _fits(occurrences: Iterable[Mapping[str, str]], gold: Sequence[LinkedPair]) -> bool:
-    return all(
-        word in "".join(gold[int(row["sentence"]) - 1].sides[0][at - 1 : at])
-        for row in occurrences
-        for at, word in zip(
-            _positions(row["source_positions"]), row["source_words"].split(), strict=False
-        )
-    )
+def _matches_sources(occurrences: Iterable[Mapping[str, str]], gold: Sequence[LinkedPair]) -> bool:
+    """Tell whether every occurrence's words stand at their positions in the first gold side."""
+    for row in occurrences:
+        positions = _parse_positions(row["source_positions"])
+        for at, word in zip(positions, row["source_words"].split(), strict=False):
+            gold_words = gold[int(row["sentence"]) - 1].sides[0]
+            if word not in "".join(gold_words[at - 1 : at]):
+                return False
+    return True
 
 
-def _positions(cell: str) -> list[int]:
+def _parse_positions(cell: str) -> list[int]:
     return list(map(int, cell.split()))

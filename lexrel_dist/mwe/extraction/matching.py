@@ -24,7 +24,9 @@ MATCHES = pa.schema({"row": pa.int64(), "expression": pa.string(), "words": pa.l
 
 
 def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
-    """Each pattern's match from each start, if it keeps two words or more, in order of text.
+    """Return each pattern's match from each start, in the order of the text.
+
+    A match must keep from two to ``MOST_WORDS`` words.
 
     ``words`` are indices into the sentence at ``row``, in the order of the expression. Words
     that several patterns or starts find count once.
@@ -35,11 +37,13 @@ def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent
         for tokens in text.matches(Automaton.of(pattern), extent):
             found.setdefault(tuple(sorted(tokens)), tokens)
     tokens = pa.array([found[key] for key in sorted(found)], pa.list_(pa.int64()))
-    flat, offsets = tokens.flatten().to_numpy(), tokens.offsets
+    flat = tokens.flatten().to_numpy()
+    offsets = tokens.offsets
     rows = np.searchsorted(sentences.starts, flat, "right") - 1
     lemmas = pa.ListArray.from_arrays(offsets, sentences.column("lemma").take(flat))
     words = pa.ListArray.from_arrays(offsets, (flat - sentences.starts[rows]).astype(np.int32))
-    return pa.table([rows[offsets.to_numpy()[:-1]], pc.binary_join(lemmas, " "), words], MATCHES)
+    match_rows = rows[offsets.to_numpy()[:-1]]
+    return pa.table([match_rows, pc.binary_join(lemmas, " "), words], MATCHES)
 
 
 class _Text:
@@ -55,24 +59,26 @@ class _Text:
         self._satisfying = cache(self._find_satisfying)
 
     def matches(self, automaton: Automaton, extent: Extent) -> Iterator[list[int]]:
-        states = range(len(automaton.states))
+        """Return the tokens that each match keeps, in the order of the expression."""
         nodes, is_kept, goes_first = zip(*automaton.states, strict=True)
+        is_end = [state in automaton.ends for state in range(len(nodes))]
         distinct = list(dict.fromkeys(nodes))
-        moves = [sorted(each) for each in automaton.following]
+        following = [sorted(each) for each in automaton.following]
+
+        accepted = np.stack([self._accepted_by(node) for node in distinct])
+        node_of = np.array([distinct.index(node) for node in nodes])
+        flags = np.array([is_kept, goes_first, is_end])
+        starts = np.array(sorted(automaton.starts))
+        moves = np.array([state for each in following for state in each], np.int64)
+        first_move = np.cumsum([0, *map(len, following)])
         places, ends = _scan(
-            np.stack([self._accepted_by(node) for node in distinct]),
-            np.array([distinct.index(node) for node in nodes]),
-            np.array([is_kept, goes_first, [state in automaton.ends for state in states]]),
-            np.array(sorted(automaton.starts)),
-            np.array([state for each in moves for state in each], np.int64),
-            np.cumsum([0, *map(len, moves)]),
-            self._bounds,
-            extent == "longest",
+            accepted, node_of, flags, starts, moves, first_move, self._bounds, extent == "longest"
         )
         tokens = self._token_at[places].tolist()
         return (tokens[start:stop] for start, stop in pairwise(ends.tolist()))
 
     def _accepted_by(self, node: Word | Edge) -> Flags:
+        """Tell, for each place in the text, whether the node matches there."""
         accepted = np.zeros(len(self._is_word), bool)
         if isinstance(node, Edge):
             accepted[self._edges[node.mark]] = True
@@ -81,9 +87,12 @@ class _Text:
         return accepted
 
     def _find_satisfying(self, condition: Condition) -> Flags:
+        """Tell, for each token, whether it meets the condition."""
         column = self._encoded("form" if condition.attribute == "surface" else condition.attribute)
         matches = map(re.compile(condition.regex).fullmatch, column.dictionary.to_pylist())
-        return (np.fromiter(map(bool, matches), bool) != condition.negated)[column.indices]
+        # The regular expression runs once for each distinct value, not once for each token.
+        is_satisfied = np.fromiter(map(bool, matches), bool) != condition.negated
+        return is_satisfied[column.indices]
 
 
 @numba.njit(cache=True)
@@ -97,23 +106,31 @@ def _scan(
     bounds: Any,
     longest: bool,
 ) -> tuple[Any, Any]:
-    """The kept places of all matches end to end, and where each match ends among them.
+    """Return the kept places of all matches end to end, and where each match ends among them.
+
+    ``accepted[node_of[state], place]`` tells whether a state matches at a place. The states that
+    may follow it are ``moves[first_move[state]:first_move[state + 1]]``.
 
     Going backwards, each pair of a place and a state learns the best end that it can reach and
     the next kept word on the way there. So no start scans forward, and no gap is walked twice.
     """
     is_kept, goes_first, is_end = flags[0], flags[1], flags[2]
-    size, sign = len(node_of), -1 if longest else 1
+    size = len(node_of)
+    # A match costs the place of its end, negated if the longest is wanted. The lowest cost wins.
+    sign = -1 if longest else 1
     never = len(accepted[0]) + 1
-    places, ends = [0][:0], [0]
+    places = [0][:0]  # An empty list whose type numba can infer.
+    ends = [0]
     for sentence in range(len(bounds) - 1):
-        opening, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
+        opening = bounds[sentence]
+        length = bounds[sentence + 1] - opening
         cost, cost_after = np.full(size, never), np.full(size, never)
         # Kept words form chains: a link is a place, its state, and the number of the next link.
         links = [(0, 0, 0)][:0]
         link, link_after = np.full(size, -1), np.full(size, -1)
         for place in range(opening + length - 1, opening - 1, -1):
-            cost, cost_after, link, link_after = cost_after, cost, link_after, link
+            cost, cost_after = cost_after, cost
+            link, link_after = link_after, link
             for state in range(size):
                 cost[state], link[state] = never, -1
                 if not accepted[node_of[state], place]:
@@ -121,21 +138,25 @@ def _scan(
                 if is_end[state]:
                     cost[state] = sign * place
                 for move in range(first_move[state], first_move[state + 1]):
-                    if cost_after[moves[move]] < cost[state]:
-                        cost[state], link[state] = cost_after[moves[move]], link_after[moves[move]]
+                    successor = moves[move]
+                    if cost_after[successor] < cost[state]:
+                        cost[state] = cost_after[successor]
+                        link[state] = link_after[successor]
                 if is_kept[state] and cost[state] != never:
                     links.append((place, state, link[state]))
                     link[state] = len(links) - 1
+            # Follow the chain of the best match that starts here.
             best = starts[0]
             for state in starts:
                 best = state if cost[state] < cost[best] else best
-            at, front = link[best] if cost[best] != never else -1, len(places)
+            at = link[best] if cost[best] != never else -1
+            front = len(places)
             while at >= 0 and len(places) - ends[-1] <= MOST_WORDS:
                 kept, state, at = links[at]
                 places.insert(front if goes_first[state] else len(places), kept)
                 front += goes_first[state]
             if 2 <= len(places) - ends[-1] <= MOST_WORDS:
                 ends.append(len(places))
-            while len(places) > ends[-1]:
+            while len(places) > ends[-1]:  # Discard a match with too few or too many words.
                 places.pop()
     return np.array(places), np.array(ends)

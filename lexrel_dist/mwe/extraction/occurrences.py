@@ -11,9 +11,11 @@ from lexrel_dist.text.tagged.sentences import Sentence
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
-    """``words`` index ``source``, and ``translated_by`` index ``target``, as an entry orders them.
+    """One occurrence of an expression, in the sentence with that ``number``.
 
-    ``strength`` is how sure the method is of that translation, from 0 to 1.
+    ``words`` are positions in ``source``, and ``translated_by`` are positions in ``target``. Both
+    are in the order of a dictionary entry. ``strength`` is how sure the method is of the
+    translation, from 0 to 1.
     """
 
     number: int
@@ -31,6 +33,7 @@ class Occurrence:
         sources: Mapping[int, Sentence],
         targets: Mapping[int, Sentence] | None = None,
     ) -> list["Occurrence"]:
+        """Build an occurrence from each row of a table, given the sentences by their numbers."""
         columns = occurrences.select(["sentence", "expression", "words"]).to_pydict().values()
         return [
             cls(number, expression, words, sources[number], targets[number] if targets else ())
@@ -39,7 +42,7 @@ class Occurrence:
 
     @property
     def translation(self) -> str:
-        """Lemmas, like an expression, but for a participle as in *be injured*. It may be empty."""
+        """The translation's lemmas, or "". A participle keeps its form, as in *be injured*."""
         tokens = [self.target[at] for at in self.translated_by]
         words = [token.lemma for token in tokens]
         if [token.upos for token in tokens[:2]] == ["AUX", "VERB"]:
@@ -48,7 +51,7 @@ class Occurrence:
 
 
 def first_of_each(occurrences: pa.Table, expressions: pa.ChunkedArray, count: int) -> pa.Table:
-    """The first ``count`` occurrences of each of the expressions."""
+    """Return the first ``count`` occurrences of each of the expressions."""
     wanted = occurrences.filter(pc.is_in(occurrences["expression"], expressions))
     numbered = pa.table({"expression": wanted["expression"], "row": pa.arange(0, len(wanted))})
     rows = numbered.group_by("expression", use_threads=False).aggregate([("row", "list")])

@@ -9,13 +9,15 @@ MAX_STATES = 2000
 
 
 class State(NamedTuple):
+    """One word or sentence edge of a pattern, and whether and where the expression keeps it."""
+
     accepts: Word | Edge
     is_kept: bool
     goes_first: bool
 
 
-class _Stretch(NamedTuple):
-    """The states at which part of a pattern may start and end, and whether it may be skipped."""
+class _Fragment(NamedTuple):
+    """The states where a part of a pattern may start and end, and whether it may be skipped."""
 
     starts: frozenset[int] = frozenset()
     ends: frozenset[int] = frozenset()
@@ -24,6 +26,8 @@ class _Stretch(NamedTuple):
 
 @dataclass
 class Automaton:
+    """The states of a pattern. ``following[i]`` holds those that may come after state i."""
+
     states: list[State] = field(default_factory=list)
     following: list[set[int]] = field(default_factory=list)
     starts: frozenset[int] = frozenset()
@@ -31,45 +35,57 @@ class Automaton:
 
     @classmethod
     def of(cls, pattern: Group) -> "Automaton":
+        """Compile a pattern. Raise ``PatternError`` if it keeps no word or is too long."""
         automaton = cls()
-        automaton.starts, automaton.ends, _ = automaton._add(pattern, False, False)
+        whole = automaton._add(pattern, ignore=False, first=False)
+        automaton.starts = whole.starts
+        automaton.ends = whole.ends
         if not any(state.is_kept for state in automaton.states):
             raise PatternError("it keeps no word")
         return automaton
 
-    def _add(self, node: Node, ignore: bool, first: bool) -> _Stretch:
+    def _add(self, node: Node, ignore: bool, first: bool) -> _Fragment:
+        """Add the states of a node, with one copy of a group for each of its repeats."""
         if not isinstance(node, Group):
-            self.states.append(State(node, isinstance(node, Word) and not ignore, first))
+            is_kept = isinstance(node, Word) and not ignore
+            self.states.append(State(node, is_kept, first))
             self.following.append(set())
             state = frozenset([len(self.states) - 1])
-            return _Stretch(state, state, False)
+            return _Fragment(state, state, False)
         copies = []
-        for _ in range(max(node.least, 1) if node.most is None else node.most):
+        copy_count = max(node.least, 1) if node.most is None else node.most
+        for _ in range(copy_count):
             copies.append(self._add_options(node, ignore or node.ignore, first or node.first))
             if max(len(self.states), len(copies)) > MAX_STATES:
                 raise PatternError(f"with its repeats it is past the limit of {MAX_STATES} words")
-        if node.most is None:
-            self._join(copies[-1], copies[-1])
+        if node.most is None:  # With no upper bound, the last copy loops back to itself.
+            self._concatenate(copies[-1], copies[-1])
         # x{1,3} is x (x x?)?, which has fewer moves than x x? x?.
-        rest = _Stretch()
+        rest = _Fragment()
         for index, copy in reversed(list(enumerate(copies))):
-            rest = self._join(copy, rest)
+            rest = self._concatenate(copy, rest)
             rest = rest._replace(is_optional=rest.is_optional or index >= node.least)
         return rest
 
-    def _add_options(self, group: Group, ignore: bool, first: bool) -> _Stretch:
-        either = _Stretch(is_optional=False)
+    def _add_options(self, group: Group, ignore: bool, first: bool) -> _Fragment:
+        """Add the states of one copy of a group, in which any of its options may match."""
+        either = _Fragment(is_optional=False)
         for option in group.options:
-            sequence = _Stretch()
+            sequence = _Fragment()
             for node in option:
-                sequence = self._join(sequence, self._add(node, ignore, first))
-            either = _Stretch(*(a | b for a, b in zip(either, sequence, strict=True)))  # type: ignore[operator]
+                sequence = self._concatenate(sequence, self._add(node, ignore, first))
+            either = _Fragment(
+                either.starts | sequence.starts,
+                either.ends | sequence.ends,
+                either.is_optional or sequence.is_optional,
+            )
         return either
 
-    def _join(self, left: _Stretch, right: _Stretch) -> _Stretch:
+    def _concatenate(self, left: _Fragment, right: _Fragment) -> _Fragment:
+        """Let ``right`` follow ``left``, and return the fragment that they make together."""
         for state in left.ends:
             self.following[state] |= right.starts
-        return _Stretch(
+        return _Fragment(
             left.starts | right.starts if left.is_optional else left.starts,
             left.ends | right.ends if right.is_optional else right.ends,
             left.is_optional and right.is_optional,

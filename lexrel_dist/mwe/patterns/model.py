@@ -18,10 +18,11 @@ UNSUPPORTED = {
 
 
 class PatternError(ValueError):
-    """What is wrong with a pattern. Whoever read it adds where it stands."""
+    """A fault in a pattern. The code that read the pattern adds its file and line."""
 
     @classmethod
     def unsupported(cls, name: str) -> "PatternError":
+        """Return the error for a part of mwetoolkit's syntax that is not implemented."""
         if kind := UNSUPPORTED.get(name):
             return cls(f"'{name}' is not supported: patterns have no {kind}")
         return cls(f"'{name}' is not supported")
@@ -43,18 +44,21 @@ class Condition:
 
     @classmethod
     def literal(cls, attribute: Attribute, value: str, negated: bool) -> "Condition":
-        """As in mwetoolkit, ``*`` stands for any characters."""
+        """Build a condition from a plain value. As in mwetoolkit, ``*`` is any characters."""
         if value.startswith("back:"):
             raise PatternError.unsupported("back:")
         regex = ".*".join(map(re.escape, value.split("*")))
         return cls(attribute, regex.replace("/", r"\/"), negated)
 
     def __str__(self) -> str:
-        return f"{self.attribute}{'!' * self.negated}~/{self.regex}/"
+        operator = "!~" if self.negated else "~"
+        return f"{self.attribute}{operator}/{self.regex}/"
 
 
 @dataclass(frozen=True)
 class Word:
+    """A word that meets all the conditions. With no conditions, any word matches."""
+
     conditions: tuple[Condition, ...] = ()
 
     def __str__(self) -> str:
@@ -87,9 +91,14 @@ class Group:
 
     def __str__(self) -> str:
         body = " | ".join(" ".join(map(str, option)) for option in self.options)
-        most = "" if self.most is None else self.most
-        flags = [f"repeat={{{self.least},{most}}}"] * ((self.least, self.most) != (1, 1))
-        flags += ["ignore=true"] * self.ignore + ["first=true"] * self.first
+        flags = []
+        if (self.least, self.most) != (1, 1):
+            most = "" if self.most is None else self.most
+            flags.append(f"repeat={{{self.least},{most}}}")
+        if self.ignore:
+            flags.append("ignore=true")
+        if self.first:
+            flags.append("first=true")
         return f"({body}){{{' '.join(flags)}}}" if flags else f"({body})"
 
 
@@ -97,17 +106,25 @@ Node = Word | Edge | Group
 
 
 def repetitions(text: str) -> tuple[int, int | None]:
+    """Parse a value of ``repeat=`` into the least and most repeats. ``None`` is no limit."""
     if shorthand := {"*": (0, None), "+": (1, None), "?": (0, 1)}.get(text):
         return shorthand
     if bounds := re.fullmatch(r"\{(?=.+\})(\d{0,6})(,?)\s*(\d{0,6})\}", text):
         least = int(bounds[1] or 0)
-        most = int(bounds[3]) if bounds[3] else None if bounds[2] else least
+        most: int | None
+        if bounds[3]:
+            most = int(bounds[3])
+        elif bounds[2]:  # A comma with nothing after it, as in {2,}.
+            most = None
+        else:
+            most = least
         if most is None or least <= most:
             return least, most
     raise PatternError(f"repeat={text} is not one of *, +, ?, {{2}}, {{0,3}} and {{2,}}")
 
 
 def truth(name: str, text: str) -> bool:
+    """Parse the value of the flag ``name``, which must be true or false."""
     if text.lower() not in ("true", "false"):
         raise PatternError(f"{name}={text} is neither true nor false")
     return text.lower() == "true"

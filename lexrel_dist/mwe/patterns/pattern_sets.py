@@ -23,17 +23,18 @@ _STARTS_A_PATTERN = tuple("[(^")
 def pattern_set(
     given: str | Sequence[str], presets: Mapping[str, Sequence[str]], encoding: str
 ) -> list[Group]:
+    """Return the patterns given as names of presets, as patterns or as files of them."""
     named = {**_NGRAMS, **presets}
     if isinstance(given, str):
         given = given.split(",") if set(given.split(",")) <= named.keys() else [given]
     patterns: list[Group] = []
     for item in given:
         if item in named:
-            patterns += [_typed(f"The preset {item}", text) for text in named[item]]
+            patterns += [_parse_text(f"The preset {item}", text) for text in named[item]]
         elif item.startswith(_STARTS_A_PATTERN) and not item.lower().endswith((".txt", ".xml")):
-            patterns.append(_typed(f"The pattern {item[:80]}", item))
+            patterns.append(_parse_text(f"The pattern {item[:80]}", item))
         elif (file := Location.parse(item)).is_file():
-            patterns += _in_file(file, encoding)
+            patterns += _read_file(file, encoding)
         else:
             raise LexrelError(
                 f"'{item}' is not a preset, a file or a pattern such as '[lemma=dar] [pos=NOUN]'."
@@ -42,35 +43,39 @@ def pattern_set(
     return patterns
 
 
-def _in_file(file: Location, encoding: str) -> list[Group]:
+def _read_file(file: Location, encoding: str) -> list[Group]:
     with file.open() as stream:
         is_xml = stream.read(1000).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-    if not (patterns := list(_in_xml(file) if is_xml else _in_lines(file, encoding))):
+    patterns = list(_read_xml(file) if is_xml else _read_lines(file, encoding))
+    if not patterns:
         raise LexrelError(f"{file} has no patterns. docs/expressions.md shows both syntaxes.")
     return patterns
 
 
-def _in_xml(file: Location) -> Iterator[Group]:
+def _read_xml(file: Location) -> Iterator[Group]:
     with file.open() as stream:
         for root in records(str(file), chunks_of(stream), "patterns"):
             for number, element in enumerate(root, 1):
-                yield _checked(f"{file}, pattern {number}", partial(pattern_from, element))
+                yield _parse_and_check(f"{file}, pattern {number}", partial(pattern_from, element))
 
 
-def _in_lines(file: Location, encoding: str) -> Iterator[Group]:
+def _read_lines(file: Location, encoding: str) -> Iterator[Group]:
+    """Yield the pattern on each line, without comments, headings or trailing separators."""
     for line, cells in read_rows(file, encoding, delimiter="\t"):
         text = re.sub(r"(^|\s)#(\s.*|$)|^#.*|[,;]+$", "", " ".join(cells)).strip()
         if text and fold(text) not in PATTERN_HEADINGS:
-            yield _typed(f"{file}, line {line}", text)
+            yield _parse_text(f"{file}, line {line}", text)
 
 
-def _typed(where: str, text: str) -> Group:
-    return _checked(where, partial(parse_pattern, unicodedata.normalize("NFC", text)))
+def _parse_text(where: str, text: str) -> Group:
+    return _parse_and_check(where, partial(parse_pattern, unicodedata.normalize("NFC", text)))
 
 
-def _checked(where: str, read: Callable[[], Group]) -> Group:
+def _parse_and_check(where: str, read: Callable[[], Group]) -> Group:
+    """Call ``read`` and check that its pattern compiles. An error names ``where``."""
     try:
-        Automaton.of(pattern := read())
+        pattern = read()
+        Automaton.of(pattern)
     except PatternError as error:
         raise LexrelError(f"{where}: {error}. docs/expressions.md has the syntax.") from error
     return pattern

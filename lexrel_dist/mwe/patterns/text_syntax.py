@@ -21,51 +21,60 @@ _FLAG = r"""(\w+)\s*=\s*["']?(\{[^{}]*\}|[^\s{}"']+)["']?"""
 
 
 def parse_pattern(text: str) -> Group:
-    reader = _Reader(text)
-    pattern = reader.options(depth=0)
-    reader.expect("$", "'[' or '('")
+    """Parse one pattern. Raise ``PatternError`` if the text is not a whole, valid one."""
+    parser = _Parser(text)
+    pattern = parser.parse_options(depth=0)
+    parser.expect("$", "'[' or '('")
     return pattern
 
 
-class _Reader:
-    def __init__(self, text: str) -> None:
-        self._text, self._at = text, 0
+class _Parser:
+    """A recursive descent parser, which keeps its position in the text."""
 
-    def options(self, depth: int) -> Group:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._position = 0
+
+    def parse_options(self, depth: int) -> Group:
+        """Parse one or more sequences, separated by ``|``."""
         if depth > _MAX_NESTING:
             raise PatternError(f"parentheses are nested past the limit of {_MAX_NESTING}")
-        options = [self._sequence(depth)]
+        options = [self._parse_sequence(depth)]
         while self._take(r"\|"):
-            options.append(self._sequence(depth))
-        only, *others = (node for option in options for node in option)
-        return only if isinstance(only, Group) and not others else Group(tuple(options))
+            options.append(self._parse_sequence(depth))
+        nodes = [node for option in options for node in option]
+        if len(nodes) == 1 and isinstance(nodes[0], Group):
+            return nodes[0]
+        return Group(tuple(options))
 
     def expect(self, regex: str, wanted: str) -> re.Match[str]:
+        """Consume a match of ``regex``, or raise an error that says what was ``wanted``."""
         if found := self._take(regex):
             return found
-        rest = self._text[self._at :].strip()
+        rest = self._text[self._position :].strip()
         raise PatternError(f"expected {wanted} at " + (f"'{rest[:30]}'" if rest else "the end"))
 
-    def _sequence(self, depth: int) -> tuple[Node, ...]:
+    def _parse_sequence(self, depth: int) -> tuple[Node, ...]:
         nodes: list[Node] = []
         opening: re.Match[str] | None = self.expect(r"[\[(^$]", "'[' or '('")
         while opening:
             if opening[0] == "[":
-                nodes.append(self._with_flags(self._word()))
+                nodes.append(self._parse_flags(self._parse_word()))
             elif opening[0] == "(":
-                group = self.options(depth + 1)
+                group = self.parse_options(depth + 1)
                 self.expect(r"\)", "')'")
-                nodes.append(self._with_flags(group))
+                nodes.append(self._parse_flags(group))
             else:
                 nodes.append(Edge("^" if opening[0] == "^" else "$"))
             opening = self._take(r"[\[(^$]")
         return tuple(nodes)
 
-    def _word(self) -> Word:
+    def _parse_word(self) -> Word:
         conditions = []
         while not self._take(r"\]"):
             name, negation, regex, value = self.expect(_CONDITION, "lemma=… or ']'").groups()
-            if not (attribute := next((each for each in ATTRIBUTES if each == name), None)):
+            attribute = next((each for each in ATTRIBUTES if each == name), None)
+            if not attribute:
                 raise PatternError.unsupported(name)
             if regex is None:
                 value = re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
@@ -74,7 +83,8 @@ class _Reader:
                 conditions.append(Condition(attribute, regex, bool(negation)))
         return Word(tuple(conditions))
 
-    def _with_flags(self, node: Node) -> Node:
+    def _parse_flags(self, node: Node) -> Node:
+        """Apply to a node the repeat or the flags that follow it, if there are any."""
         is_plain = isinstance(node, Group) and node == Group(node.options)
         group = node if isinstance(node, Group) and is_plain else Group(((node,),))
         if shorthand := self._take(r"[*+?]|\{[\d, ]+\}"):
@@ -94,8 +104,9 @@ class _Reader:
         return group
 
     def _take(self, regex: str) -> re.Match[str] | None:
-        while self._text[self._at : self._at + 1].isspace():
-            self._at += 1
-        if found := re.compile(regex).match(self._text, self._at):
-            self._at = found.end()
+        """Skip spaces, then consume and return a match of ``regex`` if there is one."""
+        while self._text[self._position : self._position + 1].isspace():
+            self._position += 1
+        if found := re.compile(regex).match(self._text, self._position):
+            self._position = found.end()
         return found

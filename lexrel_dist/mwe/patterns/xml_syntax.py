@@ -18,17 +18,19 @@ from lexrel_dist.mwe.patterns.model import (
 
 
 def pattern_from(element: Element) -> Group:
-    node = _node(element)
+    """Parse a ``<pat>``, ``<either>`` or ``<w>`` element as a whole pattern."""
+    node = _parse_node(element)
     return node if isinstance(node, Group) else Group(((node,),))
 
 
-def _node(element: Element) -> Node:
+def _parse_node(element: Element) -> Node:
     if element.tag == "w":
-        return _word(element)
+        return _parse_word(element)
     if element.tag not in ("pat", "either"):
         raise PatternError.unsupported(element.tag)
-    _allow(element, ("id", "repeat", "ignore", "first", "anchor_start", "anchor_end"))
-    if not (nodes := tuple(map(_node, element))):
+    _check_attributes(element, ("id", "repeat", "ignore", "first", "anchor_start", "anchor_end"))
+    nodes = tuple(map(_parse_node, element))
+    if not nodes:
         raise PatternError(f"a <{element.tag}> is empty")
 
     def flag(name: str) -> bool:
@@ -37,30 +39,31 @@ def _node(element: Element) -> Node:
     options = (nodes,) if element.tag == "pat" else tuple((node,) for node in nodes)
     least, most = repetitions(element.get("repeat", "{1}"))
     group = Group(options, least, most, flag("ignore"), flag("first"))
-    start, end = (Edge("^"),) * flag("anchor_start"), (Edge("$"),) * flag("anchor_end")
+    start = (Edge("^"),) if flag("anchor_start") else ()
+    end = (Edge("$"),) if flag("anchor_end") else ()
     return Group(((*start, group, *end),)) if start or end else group
 
 
-def _word(element: Element) -> Word:
-    _allow(element, ("id", "neg", *ATTRIBUTES))
+def _parse_word(element: Element) -> Word:
+    _check_attributes(element, ("id", "neg", *ATTRIBUTES))
     negated = element.get("neg", "").replace(":", " ").split()
     if absent := [name for name in negated if name not in element.attrib]:
         raise PatternError(f"a <w> negates {absent[0]}, which it does not have")
-    conditions = list(_conditions(element, negated))
+    conditions = list(_parse_conditions(element, negated))
     for child in element:
         if child.tag != "neg":
             raise PatternError.unsupported(child.tag)
-        _allow(child, ATTRIBUTES)
-        conditions += _conditions(child, negated=ATTRIBUTES)
+        _check_attributes(child, ATTRIBUTES)
+        conditions += _parse_conditions(child, negated=ATTRIBUTES)
     return Word(tuple(conditions))
 
 
-def _conditions(element: Element, negated: Collection[str]) -> Iterator[Condition]:
+def _parse_conditions(element: Element, negated: Collection[str]) -> Iterator[Condition]:
     for name in ATTRIBUTES:
         if value := unicodedata.normalize("NFC", element.get(name, "")):
             yield Condition.literal(name, value, name in negated)
 
 
-def _allow(element: Element, names: Collection[str]) -> None:
+def _check_attributes(element: Element, names: Collection[str]) -> None:
     if others := [name for name in element.attrib if name not in names]:
         raise PatternError.unsupported(others[0])

@@ -31,14 +31,19 @@ _LONGEST_PIECE = 1000
 
 
 def judging_sheet(entries: Sequence[Entry]) -> bytes:
-    """Every cell is written as a string, so that "=1+1" stays text."""
+    """Return an Excel workbook with a row for each expression or translation to judge.
+
+    Every cell is written as a string, so that "=1+1" stays text.
+    """
     is_bilingual = any(sense.translation for entry in entries for sense in entry.senses)
     headings = [name for name in _WIDTHS if is_bilingual or name not in _TARGET_COLUMNS]
-    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same bytes on every run.
-        sheet, bold = book.add_worksheet("judging"), book.add_format({"bold": True})
+        sheet = book.add_worksheet("judging")
+        bold = book.add_format({"bold": True})
         plain = book.add_format({"text_wrap": True, "valign": "top"})
-        rows = _rows(entries)
+        rows = _build_rows(entries)
         sheet.write_row(0, 0, headings, bold)
         sheet.freeze_panes(1, 0)
         for column, name in enumerate(headings):
@@ -48,11 +53,11 @@ def judging_sheet(entries: Sequence[Entry]) -> bytes:
                 sheet.data_validation(1, column, len(rows), column, choices)
             for number, row in enumerate(rows, 1):
                 if pieces := row.get(name):
-                    _write(sheet, (number, column), pieces, plain, bold)
+                    _write_cell(sheet, (number, column), pieces, plain, bold)
     return file.getvalue()
 
 
-def _rows(entries: Sequence[Entry]) -> list[dict[str, Marked]]:
+def _build_rows(entries: Sequence[Entry]) -> list[dict[str, Marked]]:
     rows = []
     for entry in entries:
         translated = [sense for sense in entry.senses if sense.translation]
@@ -64,10 +69,17 @@ def _rows(entries: Sequence[Entry]) -> list[dict[str, Marked]]:
     return rows
 
 
-def _write(sheet: Any, cell: tuple[int, int], pieces: Marked, plain: Any, bold: Any) -> None:
-    texts = [(i % 2, text[:_LONGEST_PIECE]) for i, text in enumerate(pieces) if text]
-    if len(texts) < 2:
+def _write_cell(sheet: Any, cell: tuple[int, int], pieces: Marked, plain: Any, bold: Any) -> None:
+    """Write text to a cell, with its highlighted pieces in bold."""
+    if sum(map(bool, pieces)) < 2:  # Rich text needs at least two pieces.
         sheet.write_string(*cell, "".join(pieces), plain)
-    else:
-        runs = [part for is_lit, text in texts for part in ([bold, text] if is_lit else [text])]
-        sheet.write_rich_string(*cell, *runs, plain)
+        return
+    runs = []
+    for index, text in enumerate(pieces):
+        if not text:
+            continue
+        is_highlighted = index % 2 == 1
+        if is_highlighted:
+            runs.append(bold)
+        runs.append(text[:_LONGEST_PIECE])
+    sheet.write_rich_string(*cell, *runs, plain)

@@ -10,9 +10,10 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def tbx_bytes(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
-    """An entry for each expression, with its translations best first."""
+    """Return a termbase with an entry for each expression, and its translations best first."""
     root = Element("martif", {"type": "TBX", _LANGUAGE: codes[0]})
-    origin = SubElement(SubElement(SubElement(root, "martifHeader"), "fileDesc"), "sourceDesc")
+    header = SubElement(root, "martifHeader")
+    origin = SubElement(SubElement(header, "fileDesc"), "sourceDesc")
     SubElement(origin, "p").text = "Extracted from a parallel text by lexrel-dist. Not reviewed."
     body = SubElement(SubElement(root, "text"), "body")
     by_expression = groupby(lexicon.to_pylist(), lambda row: row["expression"])
@@ -23,8 +24,7 @@ def tbx_bytes(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
         for row in rows:
             term = SubElement(target, "tig")
             SubElement(term, "term").text = row["translation"]
-            SubElement(term, "note").text = "rank {rank}, count {count}, score {score}".format(
-                **row
-            )
+            note = f"rank {row['rank']}, count {row['count']}, score {row['score']}"
+            SubElement(term, "note").text = note
     indent(root)
     return tostring(root, "utf-8", xml_declaration=True) + b"\n"

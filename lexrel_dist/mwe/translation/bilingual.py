@@ -13,35 +13,43 @@ from lexrel_dist.vectors.word_vectors import Matrix, WordVectors
 
 @dataclass(frozen=True, eq=False)
 class BilingualSpace:
+    """The word vectors of two languages, which can be compared with each other."""
+
     source: WordVectors
     target: WordVectors
 
     def __post_init__(self) -> None:
-        if len(sizes := {side.matrix.shape[1] for side in (self.source, self.target)}) > 1:
+        sizes = {side.matrix.shape[1] for side in (self.source, self.target)}
+        if len(sizes) > 1:
             raise LexrelError(
                 f"The two sides' vectors have {' and '.join(map(str, sizes))} dimensions. Pass "
                 "source_vectors= and target_vectors= from one bilingual space."
             )
 
     def cosines(self, sources: Sequence[str], targets: Sequence[str]) -> Matrix:
-        """A row for each source lemma. It is NaN where a lemma has no vector."""
-        ours, theirs = self._units
-        rows, columns = self.source.rows_of(sources), self.target.rows_of(targets)
-        cosines = ours[rows] @ theirs[columns].T
-        cosines[rows < 0], cosines[:, columns < 0] = np.nan, np.nan
+        """Return cosines, a row for each source lemma, with NaN where a lemma has no vector."""
+        source_units, target_units = self._unit_vectors
+        rows = self.source.rows_of(sources)
+        columns = self.target.rows_of(targets)
+        cosines = source_units[rows] @ target_units[columns].T
+        cosines[rows < 0] = np.nan
+        cosines[:, columns < 0] = np.nan
         return cosines
 
     def nearest(self, count: int) -> Callable[[str], set[int]]:
-        """From a source lemma to the rows of its ``count`` nearest target words."""
-        ours, theirs = self._units
+        """Return a function that gives the rows of a source lemma's nearest target words."""
+        source_units, target_units = self._unit_vectors
 
         @cache
         def rows_near(lemma: str) -> set[int]:
             (row,) = self.source.rows_of([lemma])
-            return set(np.argsort(theirs @ -ours[row])[:count].tolist()) if row >= 0 else set()
+            if row < 0:
+                return set()
+            nearest_first = np.argsort(target_units @ -source_units[row])
+            return set(nearest_first[:count].tolist())
 
         return rows_near
 
     @cached_property
-    def _units(self) -> tuple[Matrix, Matrix]:
+    def _unit_vectors(self) -> tuple[Matrix, Matrix]:
         return normalize(self.source.matrix), normalize(self.target.matrix)

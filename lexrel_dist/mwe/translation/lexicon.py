@@ -21,6 +21,8 @@ LEXICON = pa.schema(
 
 
 class Translation(NamedTuple):
+    """One translation of an expression, with how often it occurs and its score."""
+
     expression: str
     translation: str
     occurrences: int
@@ -28,23 +30,30 @@ class Translation(NamedTuple):
 
 
 def by_share(instances: Sequence[Occurrence]) -> list[Translation]:
-    """Best first. A score is the share of the expression's occurrences, weighted by strength."""
+    """Rank translations by their share of the expression's occurrences, best first.
+
+    Each occurrence is weighted by its ``strength``.
+    """
     totals = Counter(each.expression for each in instances)
     strengths = defaultdict(list)
     for each in instances:
         if each.translated_by:
             strengths[each.expression, each.translation].append(each.strength)
-    rows = (Translation(*key, len(s), sum(s) / totals[key[0]]) for key, s in strengths.items())
+    rows = []
+    for (expression, translation), weights in strengths.items():
+        share = sum(weights) / totals[expression]
+        rows.append(Translation(expression, translation, len(weights), share))
     return sorted(rows, key=lambda row: (-row.score, row.translation))
 
 
 def lexicon_table(best_first: Iterable[Translation], expressions: Sequence[str]) -> pa.Table:
-    """With the expressions in the order given."""
+    """Return the ranked translations as a table, in the order of ``expressions``."""
     place = {expression: index for index, expression in enumerate(expressions)}
     ordered = sorted(best_first, key=lambda row: place[row.expression])
     rows = [
         (row.expression, rank, row.translation, row.occurrences, round(row.score, 6))
-        for _, ours in groupby(ordered, lambda row: row.expression)
-        for rank, row in enumerate(ours, 1)
+        for _, group in groupby(ordered, lambda row: row.expression)
+        for rank, row in enumerate(group, 1)
     ]
-    return pa.table([[row[i] for row in rows] for i in range(len(LEXICON))], LEXICON)
+    columns = [[row[i] for row in rows] for i in range(len(LEXICON))]
+    return pa.table(columns, LEXICON)

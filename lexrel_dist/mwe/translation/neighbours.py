@@ -12,30 +12,42 @@ from lexrel_dist.text.tagged.tags import VERBS
 def translate_by_neighbours(
     instances: Sequence[Occurrence], space: BilingualSpace, neighbours: int, particles: Particles
 ) -> list[Occurrence]:
+    """Translate each occurrence by its words' neighbours in the aligned sentence."""
     rows_near = space.nearest(neighbours)
 
-    def translated(instance: Occurrence) -> Occurrence:
-        ours = [instance.source[at].lemma for at in instance.words]
-        theirs = [token.lemma for token in instance.target]
-        rows, near = space.target.rows_of(theirs), set().union(*map(rows_near, ours))
+    def translate(instance: Occurrence) -> Occurrence:
+        source_lemmas = [instance.source[at].lemma for at in instance.words]
+        target_lemmas = [token.lemma for token in instance.target]
+        rows = space.target.rows_of(target_lemmas)
+        near = set().union(*map(rows_near, source_lemmas))
         found = [at for at, row in enumerate(rows) if row in near]
         chosen: list[int] = []
-        for cosines in space.cosines(ours, theirs):
-            # A word that is taken is not offered again, even from another place.
-            left = [at for at in found if rows[at] not in rows[chosen] and cosines[at] >= -1]
-            chosen += [max(left, key=cosines.__getitem__)] if left else []
-        return replace(instance, translated_by=_with_a_verb(instance, sorted(chosen), particles))
+        for cosines in space.cosines(source_lemmas, target_lemmas):
+            # A chosen word is not offered again, even from another place. The test of the cosine
+            # leaves out NaN, which a lemma with no vector has.
+            free = [at for at in found if rows[at] not in rows[chosen] and cosines[at] >= -1]
+            if free:
+                chosen.append(max(free, key=cosines.__getitem__))
+        words = _add_verb_and_particles(instance, sorted(chosen), particles)
+        return replace(instance, translated_by=words)
 
-    return list(map(translated, instances))
+    return list(map(translate, instances))
 
 
-def _with_a_verb(instance: Occurrence, chosen: list[int], particles: Particles) -> list[int]:
-    """Of two words with no verb, the first gives way to it. Only a verbal expression needs one."""
+def _add_verb_and_particles(
+    instance: Occurrence, chosen: list[int], particles: Particles
+) -> list[int]:
+    """Give the translation of a verbal expression a verb, and each verb its particle.
+
+    A missing verb is the nearest one to the left of the last chosen word. It replaces the first
+    word if there are several.
+    """
     target = instance.target
     is_verbal = any(instance.source[at].upos in VERBS for at in instance.words)
-    lacks_one = is_verbal and not any(target[at].upos in VERBS for at in chosen)
+    lacks_verb = is_verbal and not any(target[at].upos in VERBS for at in chosen)
     to_the_left = [at for at in range(max(chosen, default=0)) if target[at].upos in VERBS]
-    if lacks_one and to_the_left:
+    if lacks_verb and to_the_left:
         chosen = [to_the_left[-1], *(chosen[1:] or chosen)]
     verbs = [at for at in chosen if target[at].upos in VERBS]
-    return sorted({*chosen, *(at for verb in verbs for at in particles.of_verb(target, verb))})
+    verb_particles = [at for verb in verbs for at in particles.of_verb(target, verb)]
+    return sorted({*chosen, *verb_particles})

@@ -16,10 +16,9 @@ _FLOOR = 0.001
 
 
 def final_score(probability: float, scaled_t: float, similarity: float) -> float:
-    """The dissertation's F. Lower is better."""
-    return sum(-math.log10(max(value, _FLOOR)) for value in (scaled_t, similarity)) - math.log10(
-        probability
-    )
+    """Return the score F of Vargas 2018 for a pair of candidates. Lower is better."""
+    cost = sum(-math.log10(max(value, _FLOOR)) for value in (scaled_t, similarity))
+    return cost - math.log10(probability)
 
 
 def pair_candidates(
@@ -28,36 +27,43 @@ def pair_candidates(
     t_scores: Mapping[str, float],
     space: BilingualSpace,
 ) -> tuple[list[Occurrence], list[Translation], list[Occurrence]]:
-    """Each occurrence with its line's best candidate; all pairs, best first; a line of each."""
+    """Translate each source occurrence by the best target candidate on its line.
+
+    Return the translated occurrences, all the pairs of candidates best first, and one example
+    occurrence for each pair.
+    """
     on_line: dict[int, dict[str, Occurrence]] = defaultdict(dict)
     for target in targets:
         on_line[target.number].setdefault(target.expression, target)
     totals = Counter(source.expression for source in sources)
     counts: Counter[tuple[str, str]] = Counter()
-    similarity, examples = {}, []
+    similarity = {}
+    examples = []
     for source in sources:
         for target in on_line[source.number].values():
-            counts[pair := (source.expression, target.expression)] += 1
+            pair = (source.expression, target.expression)
+            counts[pair] += 1
             if pair not in similarity:
                 cosines = space.cosines(_lemmas(source), _lemmas(target))
                 known = cosines[~np.isnan(cosines)]
                 similarity[pair] = float(known.mean()) if known.size else 0
                 examples.append(replace(source, translated_by=target.words))
-    low, high = (extreme(t_scores.values(), default=0) for extreme in (min, max))
+    low = min(t_scores.values(), default=0)
+    high = max(t_scores.values(), default=0)
     scaled = {name: (t - low) / (high - low) if high > low else 1 for name, t in t_scores.items()}
     scores = {
         pair: final_score(count / totals[pair[0]], scaled[pair[1]], similarity[pair])
         for pair, count in counts.items()
     }
 
-    def with_best(source: Occurrence) -> Occurrence:
+    def translate(source: Occurrence) -> Occurrence:
         line = on_line[source.number]
         best = min(line, key=lambda name: scores[source.expression, name], default=None)
         return source if best is None else replace(source, translated_by=line[best].words)
 
     pairs = [Translation(*pair, counts[pair], score) for pair, score in scores.items()]
     pairs.sort(key=lambda pair: (pair.score, pair.translation))
-    return list(map(with_best, sources)), pairs, examples
+    return list(map(translate, sources)), pairs, examples
 
 
 def _lemmas(instance: Occurrence) -> list[str]:

@@ -12,15 +12,19 @@ _PARTICLE_TAGS = {"ADP", "ADV", "PART"}
 
 @dataclass(frozen=True)
 class Particles:
-    """The ``particles`` key of a language: words that are seldom prepositions, and the others."""
+    """The ``particles`` key of a language.
+
+    ``always`` lists the particles that are seldom prepositions, and ``sometimes`` the others.
+    """
 
     always: tuple[str, ...] = ()
     sometimes: tuple[str, ...] = ()
 
     def of_verb(self, sentence: Sentence, verb: int) -> Iterator[int]:
-        """The particle that follows the verb or its object, if there is one."""
+        """Yield the position of the particle that follows the verb or its object, if any."""
         for at in range(verb + 1, min(verb + 1 + _REACH, len(sentence))):
-            token, after = sentence[at], sentence[at + 1 : at + 2]
+            token = sentence[at]
+            after = sentence[at + 1 : at + 2]  # Empty at the end of the sentence.
             has_object = any(each.upos in _OBJECT or each.lemma == "of" for each in after)
             ends_a_phrase = all(each.upos in ("ADP", "CCONJ", "PUNCT") for each in after)
             word = token.form.lower() if token.upos in _PARTICLE_TAGS else ""

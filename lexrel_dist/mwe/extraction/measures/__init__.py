@@ -32,6 +32,7 @@ class CandidateCounts:
 
     @cached_property
     def expected(self) -> Floats:
+        """Each candidate's expected count, if its words were independent."""
         return self.size * (self.words / self.size).prod(axis=1)
 
 
@@ -62,11 +63,13 @@ def register_measure(name: str) -> Callable[[Measure], Measure]:
 
 @register_measure("mle")
 def mle(counts: CandidateCounts) -> Floats:
+    """Return each candidate's relative frequency, its maximum likelihood estimate."""
     return counts.observed / counts.size
 
 
 @register_measure("pmi")
 def pmi(counts: CandidateCounts) -> Floats:
+    """Return the pointwise mutual information, in bits."""
     return np.log2(counts.observed / counts.expected)
 
 
@@ -77,13 +80,18 @@ def t_score(counts: CandidateCounts) -> Floats:
 
 @register_measure("dice")
 def dice(counts: CandidateCounts) -> Floats:
+    """Return Dice's coefficient, generalised to any number of words."""
     return counts.words.shape[1] * counts.observed / counts.words.sum(axis=1)
 
 
 @register_measure("ll")
 def log_likelihood(counts: CandidateCounts) -> Floats:
-    """G² in natural logarithms, over the table of each word being there or not."""
-    length, words = counts.words.shape[1], counts.words.T
+    """Return the log-likelihood ratio G², or NaN for candidates of more than three words.
+
+    It is in natural logarithms, over the contingency table of each word being present or not.
+    """
+    words = counts.words.T
+    length = len(words)
     if length > 3:
         return np.full(len(counts.observed), np.nan)
     # Along each axis, 0 is "this word or any other" and 1 is "this word".
@@ -102,7 +110,8 @@ def log_likelihood(counts: CandidateCounts) -> Floats:
     total = np.zeros(len(counts.observed))
     for cell in product((0, 1), repeat=length):
         shares = np.where(np.array(cell)[:, None], words, counts.size - words) / counts.size
+        expected = counts.size * shares.prod(axis=0)
         # Across gaps, one token can be in two occurrences, which can take a cell below zero.
-        observed, expected = table[cell].clip(0), counts.size * shares.prod(axis=0)
+        observed = table[cell].clip(0)
         total += xlogy(observed, observed / np.where(expected > 0, expected, 1))
     return 2 * total
