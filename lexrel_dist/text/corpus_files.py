@@ -21,13 +21,15 @@ _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$"
 def corpus_files(
     given: Location, is_ours: Callable[[Location], bool], tables: bool = False
 ) -> list[Location]:
-    """The file, or those of the folder or glob, in order of path.
+    """Return the given file, or the files of a folder or a glob in order of path.
 
-    ``is_ours`` tells the results of jobs, which may lie inside the corpus.
+    ``is_ours`` recognises the results of jobs, which may lie inside the corpus and are skipped.
+    With ``tables``, Excel workbooks are accepted too.
     """
-    files = [given] if given.is_file() else _search(given, is_ours)
+    files = [given] if given.is_file() else _find_files(given, is_ours)
     for file in files:
-        if (unread := _UNREAD.search(file.name)) and not (tables and unread[1] == "xlsx"):
+        unread = _UNREAD.search(file.name)
+        if unread and not (tables and unread[1] == "xlsx"):
             raise LexrelError(
                 f"{file}: {unread[0]} files are not read. Unpack it or save it as text, or pass a "
                 "glob that leaves it out."
@@ -35,13 +37,15 @@ def corpus_files(
     return files
 
 
-def _search(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
+def _find_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
     is_folder = given.is_folder()
     is_text = {}
-    for root in [given.path] if is_folder else given.fs.glob(given.path):
-        above = root if is_folder else root.rpartition("/")[0]
+    roots = [given.path] if is_folder else given.fs.glob(given.path)
+    for root in roots:
+        parent = root if is_folder else root.rpartition("/")[0]
         for file in Location(given.fs, root).files_inside():
-            is_text[file] = not (_NOT_TEXT.search(file.path[len(above) :]) or is_ours(file))
+            relative_path = file.path[len(parent) :]
+            is_text[file] = not (_NOT_TEXT.search(relative_path) or is_ours(file))
     if skipped := [file for file, wanted in is_text.items() if not wanted]:
         log.info("Skipping %d file(s) that are no corpus, such as %s.", len(skipped), skipped[0])
     if not any(is_text.values()):

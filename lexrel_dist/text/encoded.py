@@ -16,25 +16,27 @@ _ROWS_BETWEEN_SUMS = 2_000_000
 
 
 def count_words(documents: Documents) -> pa.Table:
+    """Return a table of each ``word`` that occurs in the documents and its ``count``."""
     counts = np.bincount(documents.ids, minlength=len(documents.words))
     return pa.table({"word": documents.words, "count": counts}).filter(counts > 0)
 
 
 def sum_counts(tables: Iterable[pa.Table]) -> pa.Table:
-    """Tables of ``word`` and ``count``, added up as they come so that few are held at once."""
-    held, limit = [pa.schema({"word": pa.string(), "count": pa.int64()}).empty_table()], 0
+    """Add up tables of ``word`` and ``count`` as they come, so that few are held at once."""
+    held = [pa.schema({"word": pa.string(), "count": pa.int64()}).empty_table()]
+    limit = 0
     for table in tables:
         held.append(table)
         if sum(map(len, held)) > limit + _ROWS_BETWEEN_SUMS:
-            held = [_summed(held)]
+            held = [_sum_by_word(held)]
             limit = 2 * len(held[0])
-    return _summed(held)
+    return _sum_by_word(held)
 
 
 def choose_vocabulary(
     counts: pa.Table, stopwords: Collection[str], min_count: int
 ) -> tuple[pa.Table, dict[str, int]]:
-    """The words that are kept, commonest first, and how many occurrences of the others go."""
+    """Return the kept words, commonest first, and the occurrences dropped for each reason."""
     is_stop = pc.field("word").isin(pa.array(stopwords, pa.string()))
     is_rare = pc.field("count") < min_count
     lost = {"words: stop word": is_stop, "words: rarer than min_count": is_rare & ~is_stop}
@@ -46,20 +48,25 @@ def choose_vocabulary(
 
 
 def encode(documents: Documents, vocabulary: pa.ChunkedArray) -> Tokens:
-    """Words outside the vocabulary close up, and a document with none left goes."""
-    ids = pc.index_in(documents.words, vocabulary).fill_null(END).to_numpy()[documents.ids]
+    """Return the documents as vocabulary indices, with ``END`` after each.
+
+    Words outside the vocabulary are removed, and so is a document that has no word left.
+    """
+    index_of_word = pc.index_in(documents.words, vocabulary).fill_null(END).to_numpy()
+    ids = index_of_word[documents.ids]
     is_known = ids != END
-    ends = np.append(0, np.cumsum(is_known))[np.cumsum(documents.lengths)]
+    known_before = np.append(0, np.cumsum(is_known))
+    ends = known_before[np.cumsum(documents.lengths)]
     return np.insert(ids[is_known], np.unique(ends[ends > 0]), END)
 
 
 def decode(tokens: Tokens, vocabulary: pa.Array) -> pa.LargeListArray:
-    """The words of each document."""
+    """Return the list of words of each document. This is the inverse of ``encode``."""
     ends = np.flatnonzero(tokens == END)
     starts = np.append(0, ends - np.arange(len(ends)))
     return pa.LargeListArray.from_arrays(starts, vocabulary.take(tokens[tokens != END]))
 
 
-def _summed(tables: list[pa.Table]) -> pa.Table:
+def _sum_by_word(tables: list[pa.Table]) -> pa.Table:
     grouped = pa.concat_tables(tables).group_by("word", use_threads=False)
     return grouped.aggregate([("count", "sum")]).rename_columns({"count_sum": "count"})

@@ -35,25 +35,27 @@ _TABLE_LINE = re.compile(r"^[ \t:]*(?:\{\||[|!]).*", re.MULTILINE)
 
 
 def running_text(document: str, kind: str) -> str:
-    """Without tags, entities or addresses, and with composed accents."""
-    text = _from_wikitext(document) if kind == "mediawiki" else document
-    text = _ENTITY.sub(_character, text)
+    """Return a document's text in NFC, without markup or URLs. ``kind`` is its format."""
+    text = _strip_wikitext(document) if kind == "mediawiki" else document
+    text = _ENTITY.sub(_unescape_entity, text)
     if kind != "mediawiki":
-        text = _without_hidden(text)
+        text = _remove_hidden(text)
     text = _TAG.sub(lambda tag: "" if tag[1].lower() in _INLINE_TAGS else " ", text)
     for noise in (_URL, _PLACEHOLDER):
         text = noise.sub(" ", text)
     return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
-def _character(entity: re.Match[str]) -> str:
-    """Dumps escape twice, as in ``&amp;nbsp;``."""
+def _unescape_entity(entity: re.Match[str]) -> str:
+    """Return an entity's character, even if it is escaped twice as in ``&amp;nbsp;``."""
     return html.unescape(re.sub("^&(amp;)+(?=.)", "&", entity[0]))
 
 
-def _without_hidden(text: str) -> str:
-    """Comments, footnotes, formulas and scripts. An unclosed one is left, and sought once."""
-    kept, done, never_closed = [], 0, set()
+def _remove_hidden(text: str) -> str:
+    """Remove comments, footnotes, formulas and scripts. One that is never closed stays."""
+    kept = []
+    done = 0
+    never_closed = set()  # Searching again for these would take quadratic time.
     for opening in _HIDDEN_OPENS.finditer(text):
         closing = f"</{opening[1].lower()}\\s*>" if opening[1] else "-->"
         if opening.start() < done or closing in never_closed:
@@ -66,14 +68,17 @@ def _without_hidden(text: str) -> str:
     return " ".join([*kept, text[done:]])
 
 
-def _from_wikitext(wikitext: str) -> str:
+def _strip_wikitext(wikitext: str) -> str:
     # Footnotes are a third of an article, and cheaper to cut than to parse.
-    parsed = mwparserfromhell.parse(_without_hidden(wikitext), skip_style_tags=True)
+    parsed = mwparserfromhell.parse(_remove_hidden(wikitext), skip_style_tags=True)
+    text = "".join(_extract_prose(parsed))
     # Tables that a template opens or closes are not parsed as tables.
-    return _EMPHASIS_OR_SWITCH.sub("", _TABLE_LINE.sub("", "".join(_prose(parsed))))
+    text = _TABLE_LINE.sub("", text)
+    return _EMPHASIS_OR_SWITCH.sub("", text)
 
 
-def _prose(wikicode: Any) -> Iterator[str]:
+def _extract_prose(wikicode: Any) -> Iterator[str]:
+    """Yield the pieces of parsed wikitext that a reader sees as prose."""
     for node in wikicode.nodes if wikicode else ():
         if isinstance(node, nodes.Text | nodes.HTMLEntity):
             yield str(node)
@@ -81,11 +86,11 @@ def _prose(wikicode: Any) -> Iterator[str]:
             title = str(node.title).strip()
             is_elsewhere = _OTHER_SPACE.match(title) and not node.text
             if not (is_elsewhere or _MEDIA.search(title) or _CATEGORY.match(title)):
-                yield from _prose(node.text or node.title)
+                yield from _extract_prose(node.text or node.title)
         elif isinstance(node, nodes.Heading | nodes.ExternalLink):
-            yield from _prose(node.title)
+            yield from _extract_prose(node.title)
         elif isinstance(node, nodes.Tag) and str(node.tag).lower() not in _NOT_PROSE:
-            yield from _prose(node.contents)
+            yield from _extract_prose(node.contents)
             yield "" if str(node.tag).lower() in _INLINE_TAGS else " "
         else:
             yield " "

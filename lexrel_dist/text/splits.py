@@ -25,7 +25,8 @@ SPLIT_BYTES = 32 * 2**20
 _BZ2_RATIO = 4
 _MOST_BYTES_REREAD = 2**30
 _DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "xz": lzma.LZMADecompressor}
-_HEAD_BYTES, _BUFFER_BYTES = 2**12, 2**18
+_HEAD_BYTES = 2**12
+_BUFFER_BYTES = 2**18
 _BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
 _BZ2_BLOCK_BYTES = 2**20
 
@@ -39,6 +40,7 @@ class Reading:
     text_field: str = "text"
 
     def format_of(self, file: Location, stream: io.BufferedReader) -> str:
+        """Return the format that was asked for, or else detect it without consuming the stream."""
         if self.corpus_format != "auto":
             return self.corpus_format
         return detect_format(file.name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], self.encoding)
@@ -46,7 +48,10 @@ class Reading:
 
 @dataclass(frozen=True)
 class Split:
-    """Whole documents: bytes ``start`` to ``stop`` of a file or, in Parquet, those row groups."""
+    """A part of a file that holds whole documents.
+
+    ``start`` and ``stop`` count bytes or, in Parquet, row groups.
+    """
 
     file: Location
     reading: Reading
@@ -54,26 +59,36 @@ class Split:
     stop: int | None = None
 
     def documents(self, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
-        """Each document, with the format that tells which markup it has."""
+        """Yield each document with the name of its format, which tells what markup it has."""
         reading = self.reading
         name = f"{self.file}, from byte {self.start:,}" if self.start else str(self.file)
         try:
             with self.open() as stream:
                 kind = reading.format_of(self.file, stream)
-                keys = reading.encoding, reading.text_field, self.start, self.stop
-                for text in FORMATS[kind].documents(Source(name, stream, *keys, dropped)):
+                source = Source(
+                    name,
+                    stream,
+                    reading.encoding,
+                    reading.text_field,
+                    self.start,
+                    self.stop,
+                    dropped,
+                )
+                for text in FORMATS[kind].documents(source):
                     yield text, kind
         except LexrelError:
-            # Read from the top, a fault has its line. Further in, the byte must do.
+            # Read the file again from the top, so that the error gives the true line number.
+            # Far into a file that would take too long, and the error gives the byte instead.
             if 0 < self.start < _MOST_BYTES_REREAD and not infer_compression(self.file.name):
                 deque(Split(self.file, reading).documents(Counter()), maxlen=0)
             raise
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
+        """Open the split's decompressed bytes. A damaged archive raises ``LexrelError``."""
         self.file.require_file()
         try:
-            with self._decompressed() as stream:
+            with self._open_decompressed() as stream:
                 yield io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[arg-type]
         except DAMAGED_ARCHIVE as error:
             raise LexrelError(
@@ -81,7 +96,7 @@ class Split:
             ) from error
 
     @contextmanager
-    def _decompressed(self) -> Iterator[IO[bytes]]:
+    def _open_decompressed(self) -> Iterator[IO[bytes]]:
         compression = infer_compression(self.file.name)
         if compression and not self.file.fs.size(self.file.path):
             raise EOFError("it is empty")
@@ -95,16 +110,21 @@ class Split:
                 whole.seek(self.start)
             raw = whole if self.stop is None else io.BytesIO(whole.read(self.stop - self.start))
             if compression:
-                streams = _Streams(raw, _DECOMPRESSORS[compression])
+                streams = _MultiStreamReader(raw, _DECOMPRESSORS[compression])
                 raw = within_limit(streams, raw, str(self.file), streaming=True)
             yield raw
 
 
-class _Streams(io.RawIOBase):
-    """``bz2.open`` and ``lzma.open`` silently end at a damaged stream that is not the first."""
+class _MultiStreamReader(io.RawIOBase):
+    """Decompresses streams that follow each other, and fails on any damaged one.
+
+    ``bz2.open`` and ``lzma.open`` silently end at a damaged stream that is not the first.
+    """
 
     def __init__(self, raw: IO[bytes], new_stream: Callable[[], Any]) -> None:
-        self._raw, self._new_stream, self._stream = raw, new_stream, new_stream()
+        self._raw = raw
+        self._new_stream = new_stream
+        self._stream = new_stream()
 
     def readable(self) -> bool:
         return True
@@ -113,20 +133,26 @@ class _Streams(io.RawIOBase):
         text = b""
         while not text:
             if self._stream.eof:
-                if not (data := self._stream.unused_data or self._raw.read(_HEAD_BYTES)):
+                data = self._stream.unused_data or self._raw.read(_HEAD_BYTES)
+                if not data:
                     return 0
                 self._stream = self._new_stream()
             elif not self._stream.needs_input:
                 data = b""
-            elif not (data := self._raw.read(_BZ2_BLOCK_BYTES)):
-                raise EOFError("it ends in the middle of a compressed stream")
+            else:
+                data = self._raw.read(_BZ2_BLOCK_BYTES)
+                if not data:
+                    raise EOFError("it ends in the middle of a compressed stream")
             text = self._stream.decompress(data, len(buffer))
         buffer[: len(text)] = text
         return len(text)
 
 
 def splits_of(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list[Split]:
-    """About ``size`` bytes of text each. An archive of one stream cannot be split."""
+    """Cut a file into splits of about ``size`` bytes of text each.
+
+    A compressed file stays whole, unless it is a bz2 archive of many streams.
+    """
     compression = infer_compression(file.name)
     step = size // _BZ2_RATIO if compression else size
     is_ascii_based = "\n".encode(reading.encoding) == b"\n"
@@ -143,26 +169,30 @@ def splits_of(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list
         else:
             starts = list(_byte_starts(raw, step, opening, bool(compression)))
     known = replace(reading, corpus_format=kind)
-    return [Split(file, known, a or 0, b) for a, b in pairwise([0, *starts, None])]
+    return [Split(file, known, start or 0, stop) for start, stop in pairwise([0, *starts, None])]
 
 
 def _byte_starts(raw: IO[bytes], step: int, opening: bytes, is_bz2: bool) -> Iterator[int]:
-    """The first document after every ``step`` bytes, for as long as there is one nearby."""
+    """Yield where the next document starts after every ``step`` bytes, until none is near."""
     mark = _BZ2_STREAM if is_bz2 else re.compile(b"(?<=\n)(?=%s.)" % re.escape(opening), re.DOTALL)
     start = 0
     while True:
+        # Look a short way ahead first, since a document usually starts soon.
         for reach in (max(step // 64, 1), max(step, _BZ2_BLOCK_BYTES)):
             raw.seek(start + step)
             found = (start + step + match.start() for match in mark.finditer(raw.read(reach)))
-            if at := next((at for at in found if not is_bz2 or _opens(raw, at, opening)), 0):
+            usable = (at for at in found if not is_bz2 or _starts_a_document(raw, at, opening))
+            next_start = next(usable, 0)
+            if next_start:
                 break
         else:
             return
-        yield (start := at)
+        start = next_start
+        yield start
 
 
-def _opens(raw: IO[bytes], stream_start: int, opening: bytes) -> bool:
-    """Parallel compressors also write many streams, but cut them anywhere."""
+def _starts_a_document(raw: IO[bytes], stream_start: int, opening: bytes) -> bool:
+    """Tell whether a bz2 stream starts a document. Parallel compressors cut anywhere."""
     raw.seek(stream_start)
     with suppress(OSError):
         return bz2.BZ2Decompressor().decompress(raw.read(_BZ2_BLOCK_BYTES), len(opening)) == opening
@@ -170,7 +200,9 @@ def _opens(raw: IO[bytes], stream_start: int, opening: bytes) -> bool:
 
 
 def _row_group_starts(raw: IO[bytes], size: int) -> list[int]:
-    starts, filled = [], 0
+    """Return the row groups that start a new split, one after every ``size`` bytes."""
+    starts = []
+    filled = 0
     with suppress(pa.ArrowException):  # Reading the file will name the fault.
         metadata = pq.read_metadata(raw)
         for group in range(metadata.num_row_groups):

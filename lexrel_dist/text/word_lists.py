@@ -19,52 +19,59 @@ _LINES_BEFORE_HEADER = 5
 
 
 def read_words(source: Location, encoding: str = "utf-8") -> list[str]:
-    """A vocabulary, whose lines may also be a word and a count with just a space between."""
-    words, is_one_column = _entries(source, encoding)
+    """Read the distinct words of a vocabulary, without a count before or after each."""
+    words, is_one_column = _read_entries(source, encoding)
     # "catch 22" is an entry, unless the other lines end in a number too.
     for count in (f" {_NUMBER}$", f"^{_NUMBER} "):
-        if is_one_column and _mostly(count, words):
+        if is_one_column and _most_match(count, words):
             words = [re.sub(count, "", word) for word in words]
     return list(dict.fromkeys(words))
 
 
 def read_terms(source: Location, encoding: str | None = "utf-8") -> list[str]:
-    """The distinct entries, in order and as they are written."""
-    return list(dict.fromkeys(_entries(source, encoding)[0]))
+    """Read the distinct entries of a list, in order and as they are written."""
+    terms, _ = _read_entries(source, encoding)
+    return list(dict.fromkeys(terms))
 
 
 def commonest_words(language: str, count: int) -> list[str]:
+    """Return a language's ``count`` most frequent words, according to wordfreq."""
     if language not in wordfreq.available_languages():
         raise LexrelError(f"There is no built-in list of common words for '{language}'.")
     return wordfreq.top_n_list(language, count)
 
 
-def _entries(source: Location, encoding: str | None) -> tuple[list[str], bool]:
-    """The column named word or term, or else the first of words; and whether it is the only one."""
+def _read_entries(source: Location, encoding: str | None) -> tuple[list[str], bool]:
+    """Return the entries of a list, and whether the file has just that one column.
+
+    They are in the column headed "word" or "term", or else in the first that is not all numbers.
+    """
 
     def read(delimiter: str | None) -> list[Row]:
         rows = read_rows(source, encoding, delimiter)
         return [row for row in rows if not row.cells[0].startswith("# ")]
 
-    start, column = _below_header(rows := read(None))
-    if rows and rows[0].line == 0:  # Parquet's names.
+    rows = read(None)
+    start, column = _find_header(rows)
+    header_has_columns = start > 0 and len(rows[start - 1].cells) > 1
+    if rows and rows[0].line == 0:  # Line 0 holds the names of a Parquet file's columns.
         start = 1
-    elif not (start and len(rows[start - 1].cells) > 1) and not _is_a_table(rows[start:]):
-        rows = read("\t")
+    elif not header_has_columns and not _is_a_table(rows[start:]):
+        rows = read("\t")  # Commas and semicolons are then part of the entries.
     table = [row.cells for row in rows[start:]]
     columns = [list(filter(None, cells)) for cells in zip_longest(*table)]
     if column is None:
-        column = next((i for i, cells in enumerate(columns) if _texts(cells)), 0)
+        column = next((i for i, cells in enumerate(columns) if _non_numbers(cells)), 0)
     if not any(columns[column : column + 1]):
         raise LexrelError(f"{source} has no words. Put one on each line.")
     return columns[column], sum(map(bool, columns)) == 1
 
 
-def _below_header(rows: list[Row]) -> tuple[int, int | None]:
-    """Where the entries start, and which column the header names."""
+def _find_header(rows: list[Row]) -> tuple[int, int | None]:
+    """Return the row at which the entries start, and their column if a header names it."""
     for index, row in enumerate(rows[:_LINES_BEFORE_HEADER]):
         parts = " ".join(row.cells).split()
-        if _texts(parts) != parts:  # "word 12" is an entry with its count.
+        if _non_numbers(parts) != parts:  # "word 12" is an entry with its count.
             continue
         column = next((i for i, c in enumerate(row.cells) if fold(c) in WORD_HEADINGS), None)
         words = set(map(fold, parts))
@@ -83,17 +90,22 @@ def _below_header(rows: list[Row]) -> tuple[int, int | None]:
 
 
 def _is_a_table(rows: list[Row]) -> bool:
-    """With no header and no numbers to make it one, "Paris, Texas" is one entry."""
+    """Tell whether rows with no header are rightly split into columns.
+
+    It takes a column of numbers to show that. Otherwise "Paris, Texas" is one entry.
+    """
     wide = [row.cells for row in rows if row.filled > 1]
     counted = sum(any(map(_IS_NUMBER, cells[1:])) for cells in wide)
     numbered = sum(bool(_IS_NUMBER(cells[0])) for cells in wide)
     return not wide or counted > len(rows) / 2 or numbered >= 0.9 * len(rows)
 
 
-def _texts(cells: list[str]) -> list[str]:
-    """The cells that are neither empty nor numbers."""
+def _non_numbers(cells: list[str]) -> list[str]:
+    """Return the cells that are neither empty nor numbers."""
     return [cell for cell in cells if cell and not _IS_NUMBER(cell)]
 
 
-def _mostly(pattern: str, words: list[str]) -> bool:
-    return sum(map(bool, map(re.compile(pattern).search, words))) >= 0.9 * len(words)
+def _most_match(pattern: str, words: list[str]) -> bool:
+    """Tell whether the pattern is found in at least nine words out of ten."""
+    matches = map(re.compile(pattern).search, words)
+    return sum(map(bool, matches)) >= 0.9 * len(words)

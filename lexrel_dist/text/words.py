@@ -29,14 +29,14 @@ class Documents:
     lengths: NDArray[np.int64]
 
     def cut_to(self, lengths: NDArray[np.int64]) -> "Documents":
-        """Only the first so many words of each."""
+        """Return the documents with only the first ``lengths[i]`` words of document i."""
         runs = np.stack([lengths, self.lengths - lengths], axis=1).ravel()
         is_kept = np.tile([True, False], len(lengths)).repeat(runs)
         return Documents(self.words, self.ids[is_kept], lengths)
 
 
 def joined(runs: Sequence[Documents]) -> Documents:
-    """One after another. A word may then have several indices."""
+    """Concatenate batches of documents. A word may then have several indices."""
     firsts = np.cumsum([0, *(len(run.words) for run in runs[:-1])], dtype=np.int32)
     return Documents(
         pa.concat_arrays([run.words for run in runs]),
@@ -46,21 +46,23 @@ def joined(runs: Sequence[Documents]) -> Documents:
 
 
 def sentences_in(text: str) -> list[str]:
+    """Split text at line breaks and at the punctuation that ends a sentence."""
     return _SENTENCE_END.split(text)
 
 
 def tokens_of(text: str) -> list[str]:
-    """Runs of letters and digits: "mp3" is one token, and "guarda-chuva" two."""
+    """Return the lower-cased runs of letters and digits: one in "mp3", two in "guarda-chuva"."""
     lower = text.lower()
     return [lower] if lower.isalpha() else _TOKEN.findall(lower)
 
 
 def words_in(text: str) -> list[str]:
+    """Return the tokens of a text that have no digits."""
     return list(filter(_is_word, tokens_of(text)))
 
 
 def split_into_words(texts: Sequence[str]) -> tuple[Documents, int]:
-    """``words_in`` of each text, and how many tokens were not words.
+    """Return ``words_in`` of each text, and the number of tokens that were not words.
 
     Arrow splits at spaces, so Python sees only the distinct pieces: about one in ten.
     """
@@ -72,14 +74,16 @@ def split_into_words(texts: Sequence[str]) -> tuple[Documents, int]:
     starts = np.cumsum([0, *map(len, tokens)])
     by_piece = pa.LargeListArray.from_arrays(starts, distinct.indices).take(piece_ids)
     ids = by_piece.flatten().to_numpy()
-    is_word = np.array(list(map(_is_word, distinct.dictionary.to_pylist())), bool)[ids]
-    ends = by_piece.offsets.to_numpy()[by_text.offsets.to_numpy()]
-    lengths = np.diff(np.append(0, np.cumsum(is_word))[ends])
+    distinct_is_word = np.array(list(map(_is_word, distinct.dictionary.to_pylist())), bool)
+    is_word = distinct_is_word[ids]
+    text_bounds = by_piece.offsets.to_numpy()[by_text.offsets.to_numpy()]
+    words_before = np.append(0, np.cumsum(is_word))
+    lengths = np.diff(words_before[text_bounds])
     return Documents(distinct.dictionary, ids[is_word], lengths), int((~is_word).sum())
 
 
 def text_hash(text: str) -> bytes:
-    """Equal for texts that differ only in spacing, and too long to collide."""
+    """Return a 128-bit hash that is equal for texts that differ only in spacing."""
     return hashlib.blake2b(b" ".join(text.encode().split()), digest_size=16).digest()
 
 

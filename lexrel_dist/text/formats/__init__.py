@@ -49,7 +49,7 @@ class Source:
             )
 
     def lacks_text_field(self, where: str, fields: list[str]) -> LexrelError:
-        """Return the error for a record that has just these other fields."""
+        """Return the error for a record that has ``fields`` but not the text field."""
         return LexrelError(
             f"{where}: there is no text in '{self.text_field}'. Name the field with text_field= "
             f"(found: {', '.join(fields[:20]) or 'none'})."
@@ -61,7 +61,7 @@ ReadDocuments = Callable[[Source], Iterator[str]]
 
 @dataclass(frozen=True)
 class Format:
-    """What ``register_format`` was given."""
+    """A corpus format: its reader, and the other arguments of ``register_format``."""
 
     documents: ReadDocuments
     starts: str | None
@@ -103,7 +103,8 @@ def detect_format(file_name: str, head: bytes, encoding: str) -> str:
     text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
     for name, each in FORMATS.items():
         # A binary format's mark is in ASCII, whatever the encoding of the text inside it.
-        if each.starts and any(re.match(each.starts, t) for t in (text, head.decode("latin-1"))):
+        decodings = (text, head.decode("latin-1"))
+        if each.starts and any(re.match(each.starts, decoded) for decoded in decodings):
             return name
     for suffix in reversed(re.findall(r"\.(\w+)", file_name.lower())):
         _refuse_other_data(file_name, suffix)
@@ -127,6 +128,6 @@ def _refuse_other_data(file_name: str, suffix: str) -> None:
 
 
 def without_title(text: str, title: object) -> str:
-    """Some versions of wikiextractor repeat the title, which is no part of the article."""
+    """Remove the first line if it repeats the title, as some wikiextractor versions do."""
     first, line_break, rest = text.partition("\n")
     return rest if line_break and first == title else text

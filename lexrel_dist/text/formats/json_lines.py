@@ -15,6 +15,7 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
     "jsonl", starts=r'\{\s*"[^"]*"\s*:', suffixes=["jsonl", "json", "ndjson", "ndjsonl"]
 )
 def read_records(source: Source) -> Iterator[str]:
+    """Yield the text field of each record. A record in which it is null is dropped."""
     for number, line in source.lines():
         if not line.strip():
             continue

@@ -11,8 +11,8 @@ from lexrel_dist.text.formats import Source, register_format
 
 @register_format("mediawiki", starts=r"(<\?xml.*?\?>\s*)?<mediawiki\b", opening=b"  <page>")
 def read_articles(source: Source) -> Iterator[str]:
-    """The last revision of each article."""
-    for page in _pages(source):
+    """Yield the wikitext of the last revision of each article."""
+    for page in _read_pages(source):
         revisions = page.findall("{*}revision/{*}text")
         text = (revisions[-1].text or "") if revisions else ""
         if page.findtext("{*}ns", "0") != "0":
@@ -23,7 +23,8 @@ def read_articles(source: Source) -> Iterator[str]:
             yield text
 
 
-def _pages(source: Source) -> Iterator[ElementTree.Element]:
+def _read_pages(source: Source) -> Iterator[ElementTree.Element]:
+    """Parse the pages, adding the root element's tags where a split has cut them off."""
     chunks = chain(
         [b"<mediawiki>"] if source.start else [],
         chunks_of(source.stream),

@@ -13,7 +13,7 @@ _BYTES_AT_ONCE = 2**16
 
 @register_format("parquet", starts="PAR1")
 def read_column(source: Source) -> Iterator[str]:
-    """Here ``start`` and ``stop`` count row groups."""
+    """Yield the text of each row. The source's ``start`` and ``stop`` count row groups."""
     try:
         file = pq.ParquetFile(source.stream, buffer_size=_BYTES_AT_ONCE, pre_buffer=False)
         if source.text_field not in file.schema_arrow.names:

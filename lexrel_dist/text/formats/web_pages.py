@@ -14,7 +14,7 @@ from lexrel_dist.text.formats import Source, register_format
     opening=b"<!DOCTYPE",
 )
 def read_page(source: Source) -> Iterator[str]:
-    """Whole, since a tag or a script may take several lines."""
+    """Yield the whole file as one document, since a tag or a script may span lines."""
     page = io.StringIO()
     for _, line in source.lines():
         page.write(line)

@@ -11,11 +11,17 @@ _DOC_OPENS = re.compile(r'<doc id=.*?(?:title="(.*)")?>\s*$')
 
 @register_format("wikiextractor", starts="<doc id=", opening=b"<doc id=")
 def read_docs(source: Source) -> Iterator[str]:
+    """Yield the text between each ``<doc>`` and its ``</doc>``."""
     lines: list[str] = []
-    title, opened_at, length = None, 0, 0
+    title = None
+    opened_at = 0  # The line of the open <doc>, or 0 between documents.
+    length = 0
     for number, line in source.lines():
         if not opened_at and (opening := _DOC_OPENS.match(line)):
-            lines, title, opened_at, length = [], opening[1], number, 0
+            lines = []
+            title = opening[1]
+            opened_at = number
+            length = 0
         elif not opened_at and line.strip():
             raise LexrelError(
                 f"{source.name}, line {number}: text outside <doc> and </doc>. Pass the file as "

@@ -18,11 +18,18 @@ _LINES_SAMPLED = 5000
 
 
 def conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
-    """Each sentence's rows of cells. Comments that name a sentence keep an empty one's place."""
+    """Yield each sentence of a CoNLL-U file as rows of cells.
+
+    A block with just a comment such as ``# sent_id =`` is an empty sentence, so that the two sides
+    of a parallel text stay aligned.
+    """
     for is_blank, block in groupby(lines, lambda line: not line[1].strip()):
+        if is_blank:
+            continue
         rows: list[list[str]] = []
-        is_named, words = False, 0
-        for number, line in () if is_blank else block:
+        is_named = False
+        words = 0
+        for number, line in block:
             if line.startswith("#"):
                 is_named |= bool(_NAMES_A_SENTENCE.match(line))
                 continue
@@ -32,7 +39,10 @@ def conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
                     f"{name}, line {number}: not a line of CoNLL-U, which has a number and nine "
                     "more columns between tabs. Mend the line, or pass another corpus_format=."
                 )
-            if cells[0].isdecimal() and int(cells[0]) != (words := words + 1):
+            is_word = cells[0].isdecimal()
+            if is_word:
+                words += 1
+            if is_word and int(cells[0]) != words:
                 raise LexrelError(
                     f"{name}, line {number}: word {cells[0]} stands where word {words} should. "
                     "Number each sentence's words from 1, and put an empty line after it."
@@ -44,19 +54,22 @@ def conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
 
 
 def conllu_tokens(rows: list[list[str]]) -> Sentence:
-    """The syntactic words: a range such as *do* gives *de* and *o*, and an empty node nothing."""
-    tokens, printed, printed_up_to = [], "", 0
+    """Return a sentence's syntactic words. *Do* gives *de* and *o*; empty nodes are skipped."""
+    tokens = []
+    contraction = ""
+    contraction_end = 0
     for number, form, lemma, upos, xpos, *rest in rows:
         space = "" if "SpaceAfter=No" in rest[4] else " "
         if "-" in number:
-            printed, printed_up_to = form + space, int(number.partition("-")[2])
+            contraction = form + space
+            contraction_end = int(number.partition("-")[2])
         elif "." not in number:
-            text = printed if int(number) <= printed_up_to else form + space
+            text = contraction if int(number) <= contraction_end else form + space
             pos = xpos if upos == "_" else upos
-            tokens.append(
-                Token(form, form if lemma in ("_", "") else lemma, pos, text, int(number))
-            )
-            printed = ""
+            if lemma in ("_", ""):
+                lemma = form
+            tokens.append(Token(form, lemma, pos, text, int(number)))
+            contraction = ""  # Only its first word prints it.
     return tokens
 
 
@@ -65,7 +78,11 @@ def read_conllu(name: str, lines: Lines) -> Iterator[Sentence]:
 
 
 def read_treetagger(name: str, lines: Lines) -> Iterator[Sentence]:
-    """A sentence ends at ``</s>``; if the file has none, at an empty line; or else at ``SENT``."""
+    """Yield the sentences of TreeTagger's output.
+
+    A sentence ends at ``</s>``. If the file has none, it ends at an empty line or, failing that, at
+    a token tagged as a full stop.
+    """
     rest = ((number, line.strip()) for number, line in lines)
     sample = list(islice(rest, _LINES_SAMPLED))
     top = "\n".join(line for _, line in sample).strip().split("\n")

@@ -26,12 +26,15 @@ _LONGEST_UNSPLIT = 10_000
 
 
 def clean(text: str) -> str:
-    """One line of raw text, as the tagger should see it."""
+    """Remove control and invisible characters from a line of raw text, and tidy its spaces."""
     return tidy(_INVISIBLE.sub("", _CONTROL.sub(" ", text)))
 
 
 def numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tuple[int, str]]:
-    """Only a line feed ends a line: a stray carriage return would shift one side of a corpus."""
+    """Yield each line of a file with its number, in NFC and without control characters.
+
+    Only a line feed ends a line: a stray carriage return would shift one side of a corpus.
+    """
     with Split(file, Reading()).open() as stream:
         lines = decode_lines(stream, str(file), encoding, longest, newline="\n")
         for number, line in enumerate(lines, 1):
@@ -46,33 +49,43 @@ def numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tupl
 def read_sentences(
     file: Location, kind: str, encoding: str, text_field: str, is_aligned: bool
 ) -> Iterator[str | Sentence]:
-    """Raw text or tokens. In an aligned file each line is a sentence, even an empty one."""
+    """Yield a file's sentences: strings for raw text, and tokens for tagged text.
+
+    In an aligned file of raw text each line is a sentence, even an empty one.
+    """
     if kind == "auto":
         with Split(file, Reading()).open() as stream:
             head = stream.read(_BYTES_SAMPLED)
-        kind = _detect(file.name, head.decode(encoding, "replace").lstrip("\ufeff"))
+        kind = _detect_tagged_format(file.name, head.decode(encoding, "replace").lstrip("\ufeff"))
         if kind == "text" and not is_aligned:
             kind = detect_format(file.name.replace(".tsv", ""), head, encoding)
     lines = numbered_lines(file, encoding, MAX_LINE_LENGTH if is_aligned else MAX_DOCUMENT_LENGTH)
     if kind == "conllu" or kind == "treetagger":
-        yield from _TAGGED[kind](str(file), _evenly_spaced(file, lines) if is_aligned else lines)
+        checked_lines = _check_even_spacing(file, lines) if is_aligned else lines
+        yield from _TAGGED[kind](str(file), checked_lines)
     elif kind == "text":
         for _, line in lines:
             is_a_document = not is_aligned and len(line) > _LONGEST_UNSPLIT
-            yield from _in_sentences(line) if is_a_document else [clean(line)]
+            yield from _split_sentences(line) if is_a_document else [clean(line)]
     else:
         for text, markup in Split(file, Reading(kind, encoding, text_field)).documents(Counter()):
-            yield from _in_sentences(running_text(text, markup))
+            yield from _split_sentences(running_text(text, markup))
 
 
-def _evenly_spaced(file: Location, lines: Lines) -> Lines:
-    """Between bare sentences, one more empty line may be a sentence with no translation."""
-    usual, last_word = 0, 0
+def _check_even_spacing(file: Location, lines: Lines) -> Lines:
+    """Yield the lines, and fail if the number of empty lines between sentences varies.
+
+    An extra empty line may stand for a sentence with no translation, which would shift the rest.
+    """
+    usual = 0
+    last_word = 0  # The line of the last word, or 0 after a comment or a tag.
     for number, line in lines:
         if line.lstrip().startswith(("#", "<")):
             last_word = 0
         elif line.strip():
-            if last_word and (gap := number - last_word - 1) and gap != (usual := usual or gap):
+            gap = number - last_word - 1 if last_word else 0
+            usual = usual or gap
+            if gap and gap != usual:
                 raise LexrelError(
                     f"{file}, line {number}: {gap} empty line(s) above it, but {usual} between "
                     "earlier sentences. Space them evenly, and mark an empty sentence with <s> "
@@ -82,14 +95,16 @@ def _evenly_spaced(file: Location, lines: Lines) -> Lines:
         yield number, line
 
 
-def _detect(name: str, head: str) -> Literal["conllu", "treetagger", "text"]:
+def _detect_tagged_format(name: str, head: str) -> Literal["conllu", "treetagger", "text"]:
     lines = [line for line in map(str.strip, head.split("\n")) if line and line[0] not in "#<"]
     if re.search(r"\.(conllu|cupt)\b", name.lower()) or any(map(_CONLLU_LINE.match, lines[:1])):
         return "conllu"
-    is_tagged = 2 * sum(map(bool, map(_TREETAGGER_LINE.fullmatch, lines))) > len(lines)
+    tagged_lines = sum(bool(_TREETAGGER_LINE.fullmatch(line)) for line in lines)
+    is_tagged = 2 * tagged_lines > len(lines)
     return "treetagger" if is_tagged else "text"
 
 
-def _in_sentences(text: str) -> Iterator[str]:
+def _split_sentences(text: str) -> Iterator[str]:
+    """Yield the cleaned sentences of a text. A very long one is cut at spaces."""
     for sentence in filter(None, map(clean, sentences_in(text))):
         yield from map(str.strip, re.findall(rf".{{1,{_LONGEST_UNSPLIT}}}(?= |$)", sentence))

@@ -15,10 +15,13 @@ from lexrel_dist.text.tagged.tags import universal
 
 
 class Token(NamedTuple):
-    """``text`` is what the token adds to the printed sentence, with any space after it.
+    """A word with its lemma and its part of speech.
 
-    Of a contraction's words, the first prints it all. ``place`` counts from 1: in tagged input
-    it is the token's own number, and in raw text that of its run of characters between spaces.
+    ``text`` is what the token adds to the printed sentence, with any space after it. The first word
+    of a contraction prints all of it.
+
+    ``place`` counts from 1. In tagged input it is the token's own number, and in raw text it is the
+    number of its run of characters between spaces.
     """
 
     form: str
@@ -29,6 +32,7 @@ class Token(NamedTuple):
 
     @property
     def upos(self) -> str:
+        """The part of speech in the tag set of Universal Dependencies."""
         return universal(self.pos)
 
 
@@ -47,15 +51,19 @@ class Sentences:
 
     @classmethod
     def of(cls, sentences: Iterable[Sentence]) -> "Sentences":
-        fields = [list(zip(*tokens, strict=True)) or [()] * len(_SCHEMA) for tokens in sentences]
-        return cls(pa.table([[each[i] for each in fields] for i in range(len(_SCHEMA))], _SCHEMA))
+        """Build the table from sentences of tokens."""
+        no_tokens = [()] * len(_SCHEMA)
+        fields = [list(zip(*tokens, strict=True)) or no_tokens for tokens in sentences]
+        columns = [[each[i] for each in fields] for i in range(len(_SCHEMA))]
+        return cls(pa.table(columns, _SCHEMA))
 
     def __len__(self) -> int:
         return len(self.table)
 
     def take(self, rows: Iterable[int]) -> list[Sentence]:
+        """Return the sentences at these rows as lists of tokens."""
         columns = self.table.take(pa.array(rows, pa.int64())).to_pydict().values()
-        # Tokens repeat, and a lexicon's sentences are all held at once.
+        # Equal tokens share one object, since a lexicon's sentences are all held at once.
         shared = cache(Token)
         return [list(map(shared, *fields)) for fields in zip(*columns, strict=True)]
 
@@ -65,7 +73,7 @@ class Sentences:
         return np.append(0, np.cumsum(pc.list_value_length(self.table["form"]), dtype=np.int64))
 
     def column(self, name: str) -> pa.Array:
-        """A field, or ``upos``, of all the tokens end to end."""
+        """Return one field of ``Token``, or ``upos``, for all the tokens end to end."""
         if name != "upos":
             return self.table[name].combine_chunks().flatten()
         tags = self.column("pos").dictionary_encode()

@@ -19,10 +19,11 @@ _BEFORE_A_CAPITAL = {*".!?:…\"'“«(—-", "..."}
 
 @dataclass(frozen=True)
 class Tagger:
-    """The ``tagger`` key of a language.
+    """The ``tagger`` key of a language: a spaCy model, and rules that correct it.
 
-    ``clitics`` rewrite a verb with pronouns as the bare verb, and ``infinitive`` tells a verb's
-    lemma. With the latter, a dictionary corrects lemmas, and the capital that opens a sentence.
+    ``clitics`` are patterns and replacements that strip the pronouns from a verb. ``infinitive`` is
+    a pattern that recognises a verb's lemma. If it is given, a dictionary corrects lemmas, and a
+    capitalised verb that opens a sentence is tagged in lower case.
     """
 
     model: str
@@ -30,62 +31,78 @@ class Tagger:
     infinitive: str | None = None
 
     def versions(self) -> dict[str, str]:
-        """Without importing spaCy, which a run that finds all in the store does not need."""
+        """Return the versions of the model and the dictionary, without the slow import of spaCy."""
         try:
             return {name: metadata.version(name) for name in (self.model, "simplemma")}
         except metadata.PackageNotFoundError as error:
             raise _not_installed(self.model) from error
 
     def tag(self, texts: Iterable[str]) -> Iterator[Sentence]:
+        """Return the tokens of each text, with their lemmas and tags."""
         pipeline = load_spacy(self.model)
         written = [pipeline.make_doc(text) for text in texts]
-        read = pipeline.pipe(map(self._simplified, written), batch_size=64)
-        return map(self._tokens, written, read)
+        tagged = pipeline.pipe(map(self._simplify, written), batch_size=64)
+        return map(self._build_sentence, written, tagged)
 
-    def _simplified(self, written: Any) -> Any:
-        """The same tokens, in the forms that the model has seen most."""
-        words = [self._bare(token.text) for token in written]
+    def _simplify(self, written: Any) -> Any:
+        """Return a document with the same tokens, in the forms that the model knows best."""
+        words = [self._strip_clitics(token.text) for token in written]
         for at, word in enumerate(words):
             opens_a_sentence = at == 0 or words[at - 1] in _BEFORE_A_CAPITAL
             opens_a_name = "".join(words[at + 1 : at + 2]).istitle()  # As in "São Paulo".
-            if opens_a_sentence and not opens_a_name and self._infinitive(word, written.lang_):
+            if opens_a_sentence and not opens_a_name and self._find_infinitive(word, written.lang_):
                 words[at] = word.lower()
         spaces = [bool(token.whitespace_) for token in written]
         plain = type(written)(written.vocab, words, spaces)
         return written if plain.text == written.text else plain
 
-    def _bare(self, word: str) -> str:
-        for pattern, replacement in self.clitics if "-" in word else ():
-            if (bare := re.sub(pattern, replacement, word.lower())) != word.lower():
+    def _strip_clitics(self, word: str) -> str:
+        if "-" not in word:
+            return word
+        for pattern, replacement in self.clitics:
+            bare = re.sub(pattern, replacement, word.lower())
+            if bare != word.lower():
                 return bare
         return word
 
-    def _tokens(self, written: Any, read: Any) -> Sentence:
+    def _build_sentence(self, written: Any, tagged: Any) -> Sentence:
+        """Join the written forms with the model's lemmas and tags, and rejoin hyphenated words."""
         tokens: list[Token] = []
         place = 1
-        for shown, token in zip(written, read, strict=True):
+        for shown, token in zip(written, tagged, strict=True):
             start = tokens.pop() if continues_a_word(shown) else Token("", "", "", "", place)
-            lemma, pos = self._mended(token, had_clitic=len(token) < len(shown))
-            form, lemma = start.form + shown.text, start.form.lower() + lemma
+            lemma, pos = self._correct_lemma_and_tag(token, had_clitic=len(token) < len(shown))
+            form = start.form + shown.text
+            lemma = start.form.lower() + lemma
             tokens.append(Token(form, lemma, pos, form + shown.whitespace_, place))
             place += bool(shown.whitespace_)
         return tokens
 
-    def _mended(self, token: Any, had_clitic: bool) -> tuple[str, str]:
-        """A lemma and a tag. A contraction, such as "de o", is filed under its first word."""
-        lemma, pos, language = token.lemma_.partition(" ")[0] or token.text, token.pos_, token.lang_
-        verb = self._infinitive(token.text, language)
+    def _correct_lemma_and_tag(self, token: Any, had_clitic: bool) -> tuple[str, str]:
+        """Return a token's lemma and tag, corrected with the dictionary."""
+        # A contraction, whose lemma is such as "de o", is filed under its first word.
+        lemma = token.lemma_.partition(" ")[0] or token.text
+        pos = token.pos_
+        language = token.lang_
+        verb = self._find_infinitive(token.text, language)
         if verb and (had_clitic or pos in VERBS):
             # A form such as "foi" has several verbs, and only the model sees the context.
-            is_a_verb = self._infinitive(lemma, language) == lemma.lower()
-            return lemma.lower() if is_a_verb else verb, pos if pos in VERBS else "VERB"
+            is_a_verb = self._find_infinitive(lemma, language) == lemma.lower()
+            lemma = lemma.lower() if is_a_verb else verb
+            return lemma, (pos if pos in VERBS else "VERB")
         if self.infinitive and pos in ("NOUN", "ADJ") and not verb:
             is_made_up = not _dictionary_lemma(lemma.lower(), language)
-            lemma = (is_made_up and _dictionary_lemma(token.lower_, language)) or lemma
-        return lemma if pos == "PROPN" else lemma.lower(), pos
+            if is_made_up:
+                lemma = _dictionary_lemma(token.lower_, language) or lemma
+        if pos != "PROPN":
+            lemma = lemma.lower()
+        return lemma, pos
 
-    def _infinitive(self, word: str, language: str) -> str | None:
-        lemma = self.infinitive and _dictionary_lemma(word.lower(), language)
+    def _find_infinitive(self, word: str, language: str) -> str | None:
+        """Return the dictionary's lemma for a word if that is an infinitive, or else ``None``."""
+        if not self.infinitive:
+            return None
+        lemma = _dictionary_lemma(word.lower(), language)
         return lemma if lemma and re.search(str(self.infinitive), lemma) else None
 
 
@@ -96,6 +113,7 @@ def _dictionary_lemma(word: str, language: str) -> str | None:
 
 @cache
 def load_spacy(name: str) -> Any:
+    """Load a spaCy model once in each process, without the components that tagging ignores."""
     import spacy  # Slow to import.
 
     try:
@@ -105,8 +123,14 @@ def load_spacy(name: str) -> Any:
 
 
 def continues_a_word(token: Any) -> bool:
-    """spaCy's English splits "x-ray" in three. Whole, it takes the tag of its last part."""
-    if not token.i or (previous := token.nbor(-1)).whitespace_:
+    """Tell whether a token belongs to the same hyphenated word as the one before it.
+
+    spaCy's English splits "x-ray" in three. Joined again, the word takes its last part's tag.
+    """
+    if not token.i:
+        return False
+    previous = token.nbor(-1)
+    if previous.whitespace_:
         return False
     hyphen = token if token.text == "-" else previous
     if hyphen.text != "-" or hyphen.whitespace_ or not 0 < hyphen.i < len(token.doc) - 1:

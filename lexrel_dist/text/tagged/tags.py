@@ -27,6 +27,8 @@ _OTHER_TAGS = {
 
 @cache
 def universal(tag: str) -> str:
-    """A universal tag, or one that we do not know, is left as it is."""
-    known = (name for name, tags in _OTHER_TAGS.items() if re.fullmatch(rf"({tags})(\+.+)?", tag))
-    return next(known, tag)
+    """Return the universal tag for a tag. A universal or unknown one is returned as it is."""
+    for name, pattern in _OTHER_TAGS.items():
+        if re.fullmatch(rf"({pattern})(\+.+)?", tag):
+            return name
+    return tag
