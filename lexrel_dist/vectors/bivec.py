@@ -35,11 +35,15 @@ class Bivec(BivecKeys):
     def train(
         self, source: pa.ChunkedArray, target: pa.ChunkedArray, seed: int, threads: int = 2
     ) -> tuple[WordVectors, WordVectors]:
-        """Each side is a list of words for each sentence. Past two threads, updates may race."""
+        """Train the source and the target vectors. Each side has a list of words per sentence.
+
+        With more than two threads, updates may race, and the result may vary between runs.
+        """
         random = np.random.default_rng(seed)
         sides = _Side(source, self, random), _Side(target, self, random)
         turns = np.arange(0, len(source), _SENTENCES_PER_TURN)
-        lanes, total = max(1, threads // 2), self.epochs * len(turns)
+        lanes = max(1, threads // 2)
+        total = self.epochs * len(turns)
         with ThreadPoolExecutor(threads) as pool, tqdm(desc="Training", total=total) as progress:
             for epoch in range(self.epochs):
                 texts = [side.subsampled(random) for side in sides]
@@ -48,18 +52,19 @@ class Bivec(BivecKeys):
                 for turn, start in enumerate(turns):
                     rate = self.learning_rate * (1 - (epoch * len(turns) + turn) / total)
                     shares = np.array_split(order[start : start + _SENTENCES_PER_TURN], lanes)
+                    # First each side (0 or 1) predicts itself, and then each predicts the other.
                     for directions in (((0, 0), (1, 1)), ((0, 1), (1, 0))):
                         updates = [
-                            self._update(sides, texts, direction, share, rate, random)
+                            self._prepare_update(sides, texts, direction, share, rate, random)
                             for direction in directions
                             for share in shares
                         ]
                         list(pool.map(call, updates))
                     progress.update()
-        ours, theirs = (WordVectors(side.words, side.inputs) for side in sides)
-        return ours, theirs
+        source_vectors, target_vectors = (WordVectors(side.words, side.inputs) for side in sides)
+        return source_vectors, target_vectors
 
-    def _update(
+    def _prepare_update(
         self,
         sides: Sequence["_Side"],
         texts: Sequence[tuple[NDArray[Any], NDArray[Any]]],
@@ -68,16 +73,31 @@ class Bivec(BivecKeys):
         rate: float,
         random: np.random.Generator,
     ) -> Callable[[], None]:
-        """One side's contexts predict a side's words."""
-        context, word = direction
-        reading = *texts[context], sides[context].inputs
-        predicted = *texts[word], sides[word].outputs, sides[word].noise
-        steps = self.window, self.negatives, rate, int(random.integers(2**62))
-        arguments = *reading, *predicted, sentences, *steps
-        return partial(_predict, *arguments)
+        """Return a task in which the contexts of one side predict the words of a side."""
+        context_side, word_side = direction
+        contexts, context_starts = texts[context_side]
+        words, word_starts = texts[word_side]
+        seed = int(random.integers(2**62))
+        return partial(
+            _predict,
+            contexts,
+            context_starts,
+            sides[context_side].inputs,
+            words,
+            word_starts,
+            sides[word_side].outputs,
+            sides[word_side].noise,
+            sentences,
+            self.window,
+            self.negatives,
+            rate,
+            seed,
+        )
 
 
 class _Side:
+    """One language's vocabulary, encoded text, table of negative samples and two matrices."""
+
     def __init__(self, text: pa.ChunkedArray, recipe: Bivec, random: np.random.Generator) -> None:
         tokens = pc.list_flatten(text)
         counted = pa.Table.from_struct_array(tokens.value_counts())
@@ -88,12 +108,14 @@ class _Side:
                 "more text, or source_vectors= and target_vectors=, or lower bivec.min_count."
             )
         counted = counted.sort_by([("counts", "descending"), ("values", "ascending")])
-        self.words, counts = counted["values"].to_pylist(), counted["counts"].to_numpy()
+        self.words = counted["values"].to_pylist()
+        counts = counted["counts"].to_numpy()
         self._ids = pc.index_in(tokens, counted["values"]).fill_null(-1).to_numpy()
         self._starts = np.append(0, np.cumsum(pc.list_value_length(text), dtype=np.int64))
         ratio = recipe.subsampling * counts.sum() / counts
-        # The spare last entry answers for the words that are too rare.
-        self._chance = np.append(np.sqrt(ratio) + ratio if recipe.subsampling else counts, 0)
+        keep_chance = np.sqrt(ratio) + ratio if recipe.subsampling else counts
+        # A word that is too rare has the index -1, and so the chance 0 that is added at the end.
+        self._chance = np.append(keep_chance, 0)
         weights = np.cumsum(counts**_NOISE_POWER)
         even = (np.arange(_NOISE_TABLE) + 0.5) * weights[-1] / _NOISE_TABLE
         self.noise = np.searchsorted(weights, even).astype(np.int32)
@@ -102,7 +124,7 @@ class _Side:
         self.outputs = np.zeros(shape, np.float32)
 
     def subsampled(self, random: np.random.Generator) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The words that this epoch keeps, and where each sentence starts among them."""
+        """Draw the words that an epoch keeps. Return them, and where each sentence starts."""
         is_kept = random.random(len(self._ids), np.float32) < self._chance[self._ids]
         return self._ids[is_kept], np.append(0, np.cumsum(is_kept))[self._starts]
 
@@ -122,15 +144,17 @@ def _predict(
     rate: float,
     seed: int,
 ) -> None:
-    """One step of negative sampling for each word, from the context around its aligned place."""
-    width, state = inputs.shape[1], np.uint64(seed)
-    mean, error = np.empty(width, np.float32), np.empty(width, np.float32)
+    """Take a step of negative sampling for each word, from the context at its aligned place."""
+    width = inputs.shape[1]
+    state = np.uint64(seed)
+    mean = np.empty(width, np.float32)
+    error = np.empty(width, np.float32)
     for sentence in sentences:
         around = contexts[context_starts[sentence] : context_starts[sentence + 1]]
         predicted = words[word_starts[sentence] : word_starts[sentence + 1]]
         for place in range(len(predicted) if len(around) > 1 else 0):
             centre = place * len(around) // len(predicted)
-            state, draw = _random(state)
+            state, draw = _next_random(state)
             reach = 1 + draw % window
             start, stop = max(centre - reach, 0), min(centre + reach + 1, len(around))
             mean[:], error[:] = 0, 0
@@ -138,11 +162,12 @@ def _predict(
                 if at != centre:
                     _add(mean, np.float32(1 / (stop - start - 1)), inputs[around[at]])
             for sample in range(negatives + 1):
-                state, draw = _random(state)
+                state, draw = _next_random(state)
                 word = noise[draw % _NOISE_TABLE] if sample else predicted[place]
                 if sample and word == predicted[place]:
                     continue
-                output, logit = outputs[word], np.float32(0)
+                output = outputs[word]
+                logit = np.float32(0)
                 for column in range(width):
                     logit += mean[column] * output[column]
                 chance = 1 / (1 + np.exp(-min(max(logit, np.float32(-20)), np.float32(20))))
@@ -161,7 +186,7 @@ def _add(total: Any, weight: Any, vector: Any) -> None:
 
 
 @numba.njit(inline="always")
-def _random(state: Any) -> tuple[Any, Any]:
-    """Knuth's linear congruential generator, of which the high bits are drawn."""
+def _next_random(state: Any) -> tuple[Any, Any]:
+    """Advance Knuth's linear congruential generator. Return its state and its high bits."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return state, np.int64(state >> np.uint64(33))

@@ -20,7 +20,10 @@ _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 @dataclass(frozen=True)
 class DiveRecipe:
-    """``negatives`` is K in the objective: the larger, the shorter a rare word's vector."""
+    """The hyperparameters of DIVE.
+
+    ``negatives`` is K in the objective: the larger it is, the shorter a rare word's vector.
+    """
 
     dimensions: int
     negatives: float
@@ -30,7 +33,7 @@ class DiveRecipe:
 
 
 class DiveTraining:
-    """Adam on both matrices, which are kept from going below zero."""
+    """Trains the word and context matrices with Adam, and keeps them non-negative."""
 
     def __init__(
         self, recipe: DiveRecipe, counts: csr_array, frequencies: NDArray[np.int64], device: str
@@ -45,16 +48,19 @@ class DiveTraining:
         self._adam = torch.optim.Adam([self._matrices], maximize=True, fused=True)
 
     def rounds(self) -> Iterator[int]:
-        """The step reached after each round. A round's draws depend only on where it starts."""
-        recipe, (words, contexts) = self._recipe, self._matrices
-        rates = np.linspace(
-            recipe.learning_rate, min(_LAST_RATE, recipe.learning_rate), recipe.steps
-        )
+        """Train to the end, and yield the step reached after each round.
+
+        A round's random draws depend only on the step at which it starts, so that a resumed run
+        gives the same result.
+        """
+        recipe = self._recipe
+        words, contexts = self._matrices
+        last_rate = min(_LAST_RATE, recipe.learning_rate)
+        rates = np.linspace(recipe.learning_rate, last_rate, recipe.steps)
         while self.step < recipe.steps:
             random = np.random.default_rng([recipe.seed, 1, self.step])
-            for sample in self._sampler.draw(
-                min(STEPS_PER_ROUND, recipe.steps - self.step), random
-            ):
+            steps = min(STEPS_PER_ROUND, recipe.steps - self.step)
+            for sample in self._sampler.draw(steps, random):
                 gradient(words, contexts, sample.positives, sample.for_words, self._gradients[0])
                 gradient(contexts, words, sample.positives, sample.for_contexts, self._gradients[1])
                 self._adam.param_groups[0]["lr"] = float(rates[self.step])
@@ -67,16 +73,20 @@ class DiveTraining:
         return self._matrices[0].cpu().numpy()
 
     def state(self) -> pa.Table:
+        """Return a checkpoint: both matrices and Adam's moments, flattened into columns."""
         moments = self._adam.state[self._matrices]
         tensors = {"value": self._matrices} | {name: moments[name] for name in _MOMENTS}
         return pa.table({name: each.cpu().numpy().ravel() for name, each in tensors.items()})
 
     def restore(self, step: int, state: pa.Table) -> None:
+        """Resume from a checkpoint that ``state`` returned at ``step``."""
+
         def tensor(name: str) -> torch.Tensor:
             return torch.tensor(state[name].to_numpy()).view_as(self._matrices).to(device)
 
-        self.step, device = step, self._matrices.device
+        device = self._matrices.device
+        self.step = step
         self._matrices.copy_(tensor("value"))
-        self._adam.state[self._matrices] = {name: tensor(name) for name in _MOMENTS} | {
-            "step": torch.tensor(float(step), device=device)
-        }
+        adam_state = {name: tensor(name) for name in _MOMENTS}
+        adam_state["step"] = torch.tensor(float(step), device=device)
+        self._adam.state[self._matrices] = adam_state

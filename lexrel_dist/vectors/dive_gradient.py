@@ -6,6 +6,7 @@ The counts are symmetric, so one routine serves the word matrix and the context 
 gets its own samples and is written by one thread, so a seed fixes the result.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -22,12 +23,17 @@ Array = NDArray[Any]
 # Rows that share their negative samples, which makes that term two matrix products.
 _ROWS_TOGETHER = 1024
 _NEGATIVE_SAMPLES = 64
-_FEWEST_POSITIVES, _MOST_POSITIVES, _ROOT_MASS_PER_POSITIVE = 2, 256, 6
+_FEWEST_POSITIVES = 2
+_MOST_POSITIVES = 256
+_ROOT_MASS_PER_POSITIVE = 6
 
 
 @dataclass(frozen=True)
 class Positives:
-    """Row i is paired with ``others[starts[i]:starts[i + 1]]``, each worth ``weights[i]``."""
+    """Sampled co-occurrences.
+
+    Row i is paired with ``others[starts[i]:starts[i + 1]]``, each with the weight ``weights[i]``.
+    """
 
     starts: Tensor
     others: Tensor
@@ -36,7 +42,11 @@ class Positives:
 
 @dataclass(frozen=True)
 class Negatives:
-    """Group g of rows meets ``others[g]``. Row i and sample s weigh their two weights' product."""
+    """Negative samples, which each group of rows shares.
+
+    Group g is paired with ``others[g]``. Its row i and sample s have the weight ``row_weights[i] *
+    sample_weights[g, s]``.
+    """
 
     others: Tensor
     sample_weights: Tensor
@@ -45,6 +55,8 @@ class Negatives:
 
 @dataclass(frozen=True)
 class Sample:
+    """The samples for one step. The two matrices share the positive ones."""
+
     positives: Positives
     for_words: Negatives
     for_contexts: Negatives
@@ -56,50 +68,64 @@ class Sampler:
     def __init__(
         self, counts: csr_array, frequencies: Array, negatives: float, device: str
     ) -> None:
-        self._counts, self._device = counts, device
+        self._counts = counts
+        self._device = device
         self._mass = np.asarray(counts.sum(axis=1), np.float64)
         # Common words get more samples, though fewer than their share: rare ones must move too.
         wanted = np.sqrt(self._mass) / _ROOT_MASS_PER_POSITIVE
         quota = wanted.clip(_FEWEST_POSITIVES, _MOST_POSITIVES).astype(np.int64) * (self._mass > 0)
         self._starts = np.append(0, np.cumsum(quota))
-        self._weights = self._tensor(self._mass / np.maximum(quota, 1))
+        self._weights = self._to_tensor(self._mass / np.maximum(quota, 1))
         self._unigram = frequencies / frequencies.sum()
         self._each_word = np.full(
             len(frequencies), negatives * frequencies.sum() / len(frequencies)
         )
 
     def draw(self, steps: int, random: np.random.Generator) -> Iterator[Sample]:
-        """The samples of several steps, from one pass over the counts."""
-        counts, starts = self._counts, self._tensor(self._starts)
+        """Yield the samples of several steps, drawn in one pass over the counts."""
+        counts = self._counts
+        starts = self._to_tensor(self._starts)
         others = np.empty((steps, self._starts[-1]), np.int32)
-        offsets, turns = (
-            random.random(len(self._mass)),
-            random.integers(steps, size=len(self._mass)),
-        )
+        offsets = random.random(len(self._mass))
+        turns = random.integers(steps, size=len(self._mass))
+        order = random.permutation(steps)
         _draw_positives(
-            *(counts.indptr, counts.indices, counts.data, self._mass, self._starts),
-            *(offsets, turns, random.permutation(steps), others),
+            counts.indptr,
+            counts.indices,
+            counts.data,
+            self._mass,
+            self._starts,
+            offsets,
+            turns,
+            order,
+            others,
         )
         for step in range(steps):
             yield Sample(
-                Positives(starts, self._tensor(others[step]), self._weights),
-                self._negatives(self._each_word, self._unigram, self._unigram, random),
+                Positives(starts, self._to_tensor(others[step]), self._weights),
+                self._draw_negatives(self._each_word, self._unigram, self._unigram, random),
                 # Common words have the longest vectors, so they are drawn more often.
-                self._negatives(self._unigram, self._each_word, np.sqrt(self._unigram), random),
+                self._draw_negatives(
+                    self._unigram, self._each_word, np.sqrt(self._unigram), random
+                ),
             )
 
-    def _negatives(
+    def _draw_negatives(
         self, rows: Array, columns: Array, odds: Array, random: np.random.Generator
     ) -> Negatives:
-        """For a term that weighs cell (i, j) by ``rows[i] * columns[j]``. Draws are stratified."""
-        shape = -(-len(rows) // _ROWS_TOGETHER), _NEGATIVE_SAMPLES
+        """Draw stratified samples of a term that weighs cell (i, j) by ``rows[i] * columns[j]``.
+
+        Column j is drawn in proportion to ``odds[j]``, and its weight corrects for that.
+        """
+        groups = math.ceil(len(rows) / _ROWS_TOGETHER)
+        shape = groups, _NEGATIVE_SAMPLES
         cumulative = np.cumsum(odds)
         points = (np.arange(_NEGATIVE_SAMPLES) + random.random(shape)) / _NEGATIVE_SAMPLES
         drawn = np.searchsorted(cumulative, points * cumulative[-1])
         weights = columns[drawn] * cumulative[-1] / (odds[drawn] * _NEGATIVE_SAMPLES)
-        return Negatives(*map(self._tensor, (drawn, weights, rows)))
+        return Negatives(*map(self._to_tensor, (drawn, weights, rows)))
 
-    def _tensor(self, array: Array) -> Tensor:
+    def _to_tensor(self, array: Array) -> Tensor:
         dtype = torch.float32 if array.dtype.kind == "f" else None
         return torch.as_tensor(array, dtype=dtype, device=self._device)
 
@@ -107,15 +133,14 @@ class Sampler:
 def gradient(
     rows: Tensor, others: Tensor, positives: Positives, negatives: Negatives, out: Tensor
 ) -> None:
-    """Of the objective with respect to ``rows``, which meet ``others`` in its dot products."""
+    """Write to ``out`` the gradient for the matrix ``rows``. ``others`` is the other matrix."""
     if rows.is_cpu:
         tensors = rows, others, positives.starts, positives.others, positives.weights, out
         _attract(*(tensor.numpy() for tensor in tensors))
     else:
         attract_on_any_device(rows, others, positives, out)
-    for group, (drawn, weights) in enumerate(
-        zip(negatives.others, negatives.sample_weights, strict=True)
-    ):
+    groups = zip(negatives.others, negatives.sample_weights, strict=True)
+    for group, (drawn, weights) in enumerate(groups):
         part = slice(group * _ROWS_TOGETHER, (group + 1) * _ROWS_TOGETHER)
         samples = others[drawn]
         pull = (rows[part] @ samples.T).sigmoid_().mul_(negatives.row_weights[part, None])
@@ -123,7 +148,10 @@ def gradient(
 
 
 def attract_on_any_device(rows: Tensor, others: Tensor, positives: Positives, out: Tensor) -> None:
-    """The positive term in plain PyTorch. On a CPU its gathered rows do not fit in cache."""
+    """Write to ``out`` the gradient of the positive term, in plain PyTorch.
+
+    On a CPU ``_attract`` is faster, because the rows that are gathered here do not fit in cache.
+    """
     owners = torch.repeat_interleave(positives.starts.diff(), output_size=len(positives.others))
     dots = torch.linalg.vecdot(rows[owners], others[positives.others])
     pull = positives.weights[owners] * torch.sigmoid(-dots)
@@ -136,6 +164,7 @@ def attract_on_any_device(rows: Tensor, others: Tensor, positives: Positives, ou
 def _attract(
     rows: Array, others: Array, starts: Array, drawn: Array, weights: Array, out: Array
 ) -> None:
+    """Write to ``out`` the gradient of the positive term, on the CPU."""
     size, lanes = rows.shape[1], 64
     # Common words come first and have most samples, so threads take rows in turn.
     for lane in numba.prange(lanes):
@@ -164,11 +193,16 @@ def _draw_positives(
     order: Array,
     out: Array,
 ) -> None:
-    """Evenly spaced points along each row's mass, dealt out to the steps in turn."""
+    """Fill ``out`` with the positive samples of each step.
+
+    The samples are evenly spaced along each row's mass, and dealt out to the steps in turn.
+    """
     steps = len(out)
     for row in range(len(mass)):
         quota = starts[row + 1] - starts[row]
-        cell, reached, last = row_starts[row] - 1, 0.0, row_starts[row + 1] - 1
+        cell = row_starts[row] - 1
+        last = row_starts[row + 1] - 1
+        reached = 0.0
         for slot in range(quota):
             for step in range(steps):
                 point = (slot * steps + step + offsets[row]) * mass[row] / (quota * steps)

@@ -9,8 +9,9 @@ Numbers = NDArray[Any]
 
 
 def association(joint: Numbers, first: Numbers, second: Numbers, total: float) -> Numbers:
-    """How many times more often two things occur together than by chance. PMI is its logarithm.
+    """Return how many times more often two things occur together than by chance.
 
-    In floating point, since these products overflow even 64-bit integers.
+    PMI is the logarithm of this ratio. It is computed in floating point, since the products
+    overflow even 64-bit integers.
     """
     return (joint * float(total)) / (first.astype(np.float64) * second)

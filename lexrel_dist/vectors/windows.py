@@ -16,26 +16,30 @@ Longs = NDArray[np.int64]
 
 
 def count_windows(tokens: Tokens, frequencies: Longs, owned: Longs, window: int) -> csr_array:
-    """Row i counts the words within ``window`` places of ``owned[i]``, in the same document.
+    """Return a matrix whose row i counts the words within ``window`` places of ``owned[i]``.
 
-    ``frequencies`` are those of the whole corpus, of which ``tokens`` may be a section.
+    A window never crosses the end of a document. ``frequencies`` are those of the whole corpus, of
+    which ``tokens`` may be a section.
     """
     room = np.append(0, np.cumsum(np.minimum(frequencies[owned], len(tokens))))
-    places, ends = _places(tokens, len(frequencies), owned, room)
-    most = np.minimum((ends - room[:-1]) * 2 * window, len(frequencies)).sum()
-    # Pages that are never written take no memory.
-    contexts, counts = np.empty(most, np.int32), np.empty(most, np.int64)
-    starts = _count(tokens, len(frequencies), places, room, ends, window, contexts, counts)
+    places, ends = _find_places(tokens, len(frequencies), owned, room)
+    occurrences = ends - room[:-1]
+    most_cells = np.minimum(occurrences * 2 * window, len(frequencies)).sum()
+    # The bound is loose, but pages that are never written take no memory.
+    contexts = np.empty(most_cells, np.int32)
+    counts = np.empty(most_cells, np.int64)
+    starts = _count_contexts(tokens, len(frequencies), places, room, ends, window, contexts, counts)
     cells = counts[: starts[-1]], contexts[: starts[-1]], starts
     return csr_array(cells, shape=(len(owned), len(frequencies)))
 
 
 @numba.njit(cache=True)
-def _places(tokens: Tokens, size: int, owned: Longs, room: Longs) -> tuple[Longs, Longs]:
-    """Where each owned word occurs, in the stretch that ``room`` gives it, and where that ends."""
+def _find_places(tokens: Tokens, size: int, owned: Longs, room: Longs) -> tuple[Longs, Longs]:
+    """Return ``places`` and ``ends``: owned word i occurs at ``places[room[i]:ends[i]]``."""
     row_of = np.full(size + 1, -1, np.int32)  # The spare last entry answers for END.
     row_of[owned] = np.arange(len(owned))
-    places, ends = np.empty(room[-1], np.int64), room[:-1].copy()
+    places = np.empty(room[-1], np.int64)
+    ends = room[:-1].copy()
     for place in range(len(tokens)):
         row = row_of[tokens[place]]
         if row >= 0:
@@ -45,7 +49,7 @@ def _places(tokens: Tokens, size: int, owned: Longs, room: Longs) -> tuple[Longs
 
 
 @numba.njit(cache=True)
-def _count(
+def _count_contexts(
     tokens: Tokens,
     size: int,
     places: Longs,
@@ -55,11 +59,13 @@ def _count(
     contexts: Tokens,
     counts: Longs,
 ) -> Longs:
-    """Fills ``contexts`` and ``counts`` row by row, and returns where each row starts."""
+    """Fill ``contexts`` and ``counts`` row by row, and return where each row starts."""
     totals = np.zeros(size, np.int64)
     # A bit for each context that was seen: reading the bits gives them in order, with no sort.
     seen = np.zeros(size // 64 + 1, np.uint64)
-    starts, cell, one = np.zeros(len(ends) + 1, np.int64), 0, np.uint64(1)
+    starts = np.zeros(len(ends) + 1, np.int64)
+    cell = 0
+    one = np.uint64(1)
     for row in range(len(ends)):
         for place in places[room[row] : ends[row]]:
             for step, reach in ((-1, place), (1, len(tokens) - 1 - place)):
@@ -73,7 +79,9 @@ def _count(
             while seen[block]:
                 bit: int = trailing_zeros(seen[block])  # type: ignore[call-arg]
                 context = 64 * block + np.int64(bit)
-                contexts[cell], counts[cell], totals[context] = context, totals[context], 0
+                contexts[cell] = context
+                counts[cell] = totals[context]
+                totals[context] = 0
                 seen[block] &= seen[block] - one
                 cell += 1
         starts[row + 1] = cell

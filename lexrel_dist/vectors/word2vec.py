@@ -13,6 +13,8 @@ _LONGEST_TEXT = 10_000
 
 @dataclass(frozen=True)
 class SkipGram:
+    """The hyperparameters of word2vec's skip-gram model."""
+
     dimensions: int
     window: int
     negatives: int
@@ -22,7 +24,10 @@ class SkipGram:
     def train(
         self, documents: Callable[[], Iterable[list[str]]], counts: Mapping[str, int], threads: int
     ) -> WordVectors:
-        """``documents`` is called once for each epoch. Only one thread repeats a result exactly."""
+        """Train a vector for each word of ``counts``.
+
+        ``documents`` is called once for each epoch. A result repeats exactly only with one thread.
+        """
         from gensim.models import Word2Vec  # Slow to import.
 
         model = Word2Vec(
@@ -46,13 +51,17 @@ class SkipGram:
 
 @dataclass
 class _Texts:
+    """The corpus as gensim iterates over it. An error is kept in ``failure``, not raised."""
+
     documents: Callable[[], Iterable[list[str]]]
     advance: Callable[[int], object]
     failure: Exception | None = None
 
     def __iter__(self) -> Iterator[list[str]]:
+        if self.failure:
+            return
         try:
-            for words in () if self.failure else self.documents():
+            for words in self.documents():
                 for start in range(0, len(words), _LONGEST_TEXT):
                     yield words[start : start + _LONGEST_TEXT]
                 self.advance(len(words))

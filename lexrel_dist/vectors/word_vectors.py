@@ -22,6 +22,8 @@ _ROWS_AT_ONCE = 10_000
 
 @dataclass(frozen=True, eq=False)
 class WordVectors:
+    """Words and their vectors: row i of ``matrix`` belongs to ``words[i]``."""
+
     words: Sequence[str]
     matrix: Matrix
 
@@ -35,7 +37,7 @@ class WordVectors:
         return pa.table({"word": self.words, "vector": vectors})
 
     def text(self) -> Iterator[bytes]:
-        """Each value in the fewest digits that read back exactly."""
+        """Yield word2vec's text format, with each value in the fewest digits that are exact."""
         yield "{} {}\n".format(*self.matrix.shape).encode()
         for batch in self.to_table().to_batches(_ROWS_AT_ONCE):
             values = pc.binary_join(batch["vector"].cast(pa.list_(pa.string())), " ")
@@ -43,31 +45,35 @@ class WordVectors:
             yield "\n".join([*lines.to_pylist(), ""]).encode()
 
     def of_terms(self, terms: Sequence[str]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        """Each term's own vector or else the mean of its known words, and whether it has one."""
+        """Return a vector for each term, and whether one was found for it.
+
+        A term with no vector of its own gets the mean of its known words' vectors.
+        """
         vectors = np.zeros((len(terms), self.matrix.shape[1]))
         known = np.zeros(len(terms), bool)
         for index, term in enumerate(terms):
             for parts in ([term], [term.lower()], words_in(term)):
                 if rows := [self._rows[part] for part in parts if part in self._rows]:
-                    vectors[index], known[index] = self.matrix[rows].mean(axis=0), True
+                    vectors[index] = self.matrix[rows].mean(axis=0)
+                    known[index] = True
                     break
         return vectors, known
 
     def rows_of(self, words: Sequence[str]) -> NDArray[np.int64]:
-        """Each word's row, as it is written or else in lower case, or -1."""
+        """Return the row of each word, as it is written or else in lower case, or -1."""
         spellings = map(normalise_term, words)
         rows = (self._rows.get(word, self._rows.get(word.lower(), -1)) for word in spellings)
         return np.fromiter(rows, np.int64)
 
     @cached_property
     def _rows(self) -> Mapping[str, int]:
-        """An entry as written comes before one in another case, and the first before a repeat."""
+        """The row of each spelling. Exact case beats lower case, and the first entry a repeat."""
         entries = [(normalise_term(word), row) for row, word in enumerate(self.words)][::-1]
         return {word.lower(): row for word, row in entries} | dict(entries)
 
 
 def read_vectors(source: Location) -> WordVectors:
-    """A word and its values on each line, with or without the first line of sizes."""
+    """Read word2vec's text format, with or without its first line of sizes."""
     words: list[str] = []
     rows: list[Matrix] = []
     promised = size = None
@@ -75,7 +81,8 @@ def read_vectors(source: Location) -> WordVectors:
     if ".bin" in source.name.lower():
         raise LexrelError(f"{source} is a binary file. {remedy}")
     for number, line in enumerate(read_lines(source), 1):
-        if not (fields := list(filter(None, line.rstrip().replace("\t", " ").split(" ")))):
+        fields = list(filter(None, line.rstrip().replace("\t", " ").split(" ")))
+        if not fields:
             continue
         if size is None and len(fields) == 2 and all(map(str.isdecimal, fields)):
             promised, size = map(int, fields)
