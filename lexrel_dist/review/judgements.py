@@ -39,6 +39,7 @@ class Judge:
 
 
 def read_sheet(file: Location, encoding: str) -> Judge:
+    """Read one person's answers from a filled-in copy of the judging sheet."""
     header, rows = split_header(read_rows(file, encoding), _named_columns, _LINES_BEFORE_HEADER)
     if not header:
         raise LexrelError(
@@ -47,32 +48,42 @@ def read_sheet(file: Location, encoding: str) -> Judge:
         )
     judge = Judge(str(file))
     for each in rows:
-        row = dict.fromkeys(_HEADINGS, "") | {n: each.cell(i) for n, i in header.columns.items()}
-        where, pair = f"{file}, line {each.line}", (row[EXPRESSION], row[TRANSLATION])
+        row = dict.fromkeys(_HEADINGS, "")
+        for name, column in header.columns.items():
+            row[name] = each.cell(column)
+        where = f"{file}, line {each.line}"
+        expression = row[EXPRESSION]
         if row[IS_EXPRESSION]:
-            answer = _answer(where, IS_EXPRESSION, row[IS_EXPRESSION])
-            _agree(where, pair[0], judge.expressions.setdefault(pair[0], answer), answer)
+            answer = _parse_answer(where, IS_EXPRESSION, row[IS_EXPRESSION])
+            earlier = judge.expressions.setdefault(expression, answer)
+            _check_same_answer(where, expression, earlier, answer)
         if row[IS_RIGHT] and row[TRANSLATION]:
-            answer = _answer(where, IS_RIGHT, row[IS_RIGHT])
-            _agree(where, " → ".join(pair), judge.translations.setdefault(pair, answer), answer)
+            pair = (expression, row[TRANSLATION])
+            answer = _parse_answer(where, IS_RIGHT, row[IS_RIGHT])
+            earlier = judge.translations.setdefault(pair, answer)
+            _check_same_answer(where, " → ".join(pair), earlier, answer)
     if not (judge.expressions or judge.translations):
         raise LexrelError(f"{file} has no answers. Fill in '{IS_EXPRESSION}' or '{IS_RIGHT}'.")
     return judge
 
 
-def _meaning(cell: str, spellings: dict[str, str]) -> str | None:
-    known = (name for name, more in spellings.items() if fold(cell) in (fold(name), *more.split()))
-    return next(known, None)
+def _standard_spelling(cell: str, spellings: dict[str, str]) -> str | None:
+    """Return the key of ``spellings`` that a cell spells in any of its ways, or ``None``."""
+    for name, variants in spellings.items():
+        if fold(cell) in (fold(name), *variants.split()):
+            return name
+    return None
 
 
-def _answer(where: str, question: str, cell: str) -> str:
-    if not (answer := _meaning(cell, ANSWERS[question])):
+def _parse_answer(where: str, question: str, cell: str) -> str:
+    answer = _standard_spelling(cell, ANSWERS[question])
+    if not answer:
         choices = ", ".join(ANSWERS[question])
         raise LexrelError(f"{where}: '{cell}' is no answer to '{question}'. Use one of {choices}.")
     return answer
 
 
-def _agree(where: str, item: str, earlier: str, answer: str) -> None:
+def _check_same_answer(where: str, item: str, earlier: str, answer: str) -> None:
     if earlier != answer:
         raise LexrelError(
             f"{where}: '{item}' is judged {answer} here and {earlier} above. Keep one answer."
@@ -80,5 +91,10 @@ def _agree(where: str, item: str, earlier: str, answer: str) -> None:
 
 
 def _named_columns(cells: list[str]) -> dict[str, int]:
-    columns = {name: i for i, cell in enumerate(cells) if (name := _meaning(cell, _HEADINGS))}
-    return columns if EXPRESSION in columns and columns.keys() & ANSWERS else {}
+    """Return the column of each known heading, or nothing if these cells are not the header."""
+    columns = {}
+    for column, cell in enumerate(cells):
+        if name := _standard_spelling(cell, _HEADINGS):
+            columns[name] = column
+    is_header = EXPRESSION in columns and any(question in columns for question in ANSWERS)
+    return columns if is_header else {}

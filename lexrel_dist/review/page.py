@@ -28,17 +28,19 @@ _TEMPLATES.filters["decimals"] = lambda value, n=2: "n/a" if value is None else 
 
 
 def render(template: str, **values: Any) -> bytes:
+    """Fill in a template, named by its path in the package, and return the page in UTF-8."""
     return _TEMPLATES.get_template(template).render(values).encode()
 
 
 def script_of(file: str) -> dict[str, str]:
-    """Return a page's script, and the hash by which its security policy lets that one alone run."""
+    """Return a page's script and its hash, so that the page can allow that script alone to run."""
     script = _LOADER.get_source(_TEMPLATES, file)[0]
     checksum = hashlib.sha256(script.encode()).digest()
     return {"script": script, "script_hash": base64.b64encode(checksum).decode()}
 
 
 def new_chart(x_label: str, y_label: str) -> Axes:
+    """Return empty, labelled axes in the style that all reports share."""
     axes = Figure(figsize=(5.2, 3.6), layout="constrained").add_subplot()
     axes.set(xlabel=x_label, ylabel=y_label)
     axes.spines[["top", "right"]].set_visible(False)
@@ -46,7 +48,7 @@ def new_chart(x_label: str, y_label: str) -> Axes:
 
 
 def chart_url(axes: Axes) -> str:
-    """The chart as a ``data:`` URL, with the same bytes on every run."""
+    """Return the chart as a ``data:`` URL, with the same bytes on every run."""
     svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "lexrel-dist"}):
         axes.figure.savefig(svg, format="svg", metadata={"Date": None})  # type: ignore[union-attr]
