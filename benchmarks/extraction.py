@@ -21,7 +21,7 @@ from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 from benchmarks.measuring import make_context, open_spark_runner
 from jobs import extract_mwe
 from lexrel_dist.files.locations import Location
-from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions.extraction import extract_candidates
 from lexrel_dist.pipelines.expressions.tagged_text import (
     TaggedText,
@@ -76,7 +76,7 @@ def main(*keys: str) -> None:
     context = make_context(extract_mwe.JOB, keys)
     settings = context.settings
     reading = TextReading(settings.corpus_format, settings.encoding)
-    patterns = partial(pattern_set, presets=settings.language.presets(), encoding="utf-8")
+    patterns = partial(load_patterns, presets=settings.language.presets(), encoding="utf-8")
     files = context.list_text_files(settings.corpus)
     with context, open_spark_runner(context) as runner:
         sentences = read_files([(file, reading) for file in files], runner)

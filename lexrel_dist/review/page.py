@@ -32,7 +32,7 @@ def render(template: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(template).render(values).encode()
 
 
-def script_of(file: str) -> dict[str, str]:
+def load_script(file: str) -> dict[str, str]:
     """Return a page's script and its hash, so that the page can allow that script alone to run."""
     script = _LOADER.get_source(_TEMPLATES, file)[0]
     checksum = hashlib.sha256(script.encode()).digest()

@@ -34,7 +34,7 @@ _EMPHASIS_OR_SWITCH = re.compile(r"'{2,}|__[A-Z]+__")
 _TABLE_LINE = re.compile(r"^[ \t:]*(?:\{\||[|!]).*", re.MULTILINE)
 
 
-def running_text(document: str, kind: str) -> str:
+def strip_markup(document: str, kind: str) -> str:
     """Return a document's text in NFC, without markup or URLs. ``kind`` is its format."""
     text = _strip_wikitext(document) if kind == "mediawiki" else document
     text = _ENTITY.sub(_unescape_entity, text)

@@ -148,7 +148,7 @@ class _MultiStreamReader(io.RawIOBase):
         return len(text)
 
 
-def splits_of(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list[Split]:
+def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> list[Split]:
     """Cut a file into splits of about ``size`` bytes of text each.
 
     A compressed file stays whole, unless it is a bz2 archive of many streams.

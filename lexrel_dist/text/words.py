@@ -45,7 +45,7 @@ def joined(runs: Sequence[Documents]) -> Documents:
     )
 
 
-def sentences_in(text: str) -> list[str]:
+def split_into_sentences(text: str) -> list[str]:
     """Split text at line breaks and at the punctuation that ends a sentence."""
     return _SENTENCE_END.split(text)
 

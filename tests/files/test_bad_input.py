@@ -23,12 +23,12 @@ from lexrel_dist.mwe.evaluation.gold_lexicon import read_gold_lexicon
 from lexrel_dist.mwe.evaluation.marked_text import MarkedText
 from lexrel_dist.mwe.evaluation.word_links import read_links
 from lexrel_dist.mwe.extraction.matching import find_matches
-from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions.tagged_text import TextReading
 from lexrel_dist.review.judgements import read_sheet
-from lexrel_dist.text.markup import running_text
+from lexrel_dist.text.markup import strip_markup
 from lexrel_dist.text.splits import Reading, Split
-from lexrel_dist.text.tagged.reading import numbered_lines
+from lexrel_dist.text.tagged.reading import read_numbered_lines
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.word_lists import read_words
 from lexrel_dist.vectors.word_vectors import read_vectors
@@ -37,7 +37,7 @@ from tests.support.tagged import conllu, sentence
 
 
 def documents(file):
-    return [running_text(*each) for each in Split(file, Reading()).documents(Counter())]
+    return [strip_markup(*each) for each in Split(file, Reading()).documents(Counter())]
 
 
 def sentences(file):
@@ -51,12 +51,12 @@ def units(file):
 
 
 def matches(file):
-    patterns = pattern_set(str(file), {}, "utf-8")
+    patterns = load_patterns(str(file), {}, "utf-8")
     return find_matches(Sentences.of([sentence("a/V b/N c/N")]), patterns, "shortest")
 
 
 def lines(file):
-    return numbered_lines(file, "utf-8", 1000)
+    return read_numbered_lines(file, "utf-8", 1000)
 
 
 CUPT = conllu(["fez/fazer/VERB do/ADP teste/NOUN"], [{1: "1:LVC.full", 3: "1"}])

@@ -6,13 +6,13 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from lexrel_dist.hypernymy.probing.probes import Probe
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.probing.patterns import Pattern
+from lexrel_dist.hypernymy.probing.probes import Probe
 from lexrel_dist.hypernymy.probing.templates import Template
 from lexrel_dist.hypernymy.scorers.bhearst import combine_ranks
 from lexrel_dist.hypernymy.scorers.padding import Padding

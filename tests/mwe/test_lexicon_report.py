@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pyarrow as pa
 import pytest
 
-from lexrel_dist.mwe.reports.lexicon_page import entries_of, lexicon_report, marked
-from lexrel_dist.mwe.reports.tbx import tbx_bytes
-from lexrel_dist.mwe.translation.lexicon import by_share, lexicon_table
+from lexrel_dist.mwe.reports.lexicon_page import build_entries, marked, render_lexicon_report
+from lexrel_dist.mwe.reports.tbx import render_tbx
+from lexrel_dist.mwe.translation.lexicon import build_lexicon_table, rank_by_share
 from lexrel_dist.text.tagged.sentences import Token
 from tests.support.browser import MARKUP, needs_browser, opened
 from tests.support.tagged import instance
@@ -25,15 +25,15 @@ def lexicon():
     hostile = [Token(MARKUP, MARKUP, "X", MARKUP, 1)] * 3
     instances.append(replace(instances[0], expression=MARKUP, source=hostile, target=hostile))
     names = [each.expression for each in instances]
-    table = lexicon_table(by_share(instances), names)
+    table = build_lexicon_table(rank_by_share(instances), names)
     candidates = pa.table({"expression": names, "count": range(10_000)})
-    return table, entries_of(candidates, instances, table)
+    return table, build_entries(candidates, instances, table)
 
 
 @needs_browser
 def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_path):
     (file := tmp_path / "report.html").write_bytes(
-        lexicon_report("T", lexicon[1], 10_000, ["pt", "en"])
+        render_lexicon_report("T", lexicon[1], 10_000, ["pt", "en"])
     )
     with opened(file) as page:
         start, rows = time.monotonic(), page.locator("tr.entry")
@@ -53,7 +53,7 @@ def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_pa
 
 
 def test_markup_stays_text_in_tbx(lexicon):
-    terms = ElementTree.fromstring(tbx_bytes(lexicon[0][-1:], ["pt", "en"])).iter("term")
+    terms = ElementTree.fromstring(render_tbx(lexicon[0][-1:], ["pt", "en"])).iter("term")
     assert [term.text for term in terms] == [MARKUP, f"{MARKUP} {MARKUP}"]
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lexrel_dist import LexrelError
 from lexrel_dist.api import packaged_language
 from lexrel_dist.mwe.extraction.matching import find_matches
-from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
 from lexrel_dist.text.tagged.sentences import Sentences
 from tests.support.tagged import sentence
@@ -22,7 +22,7 @@ TEXT = "Ela/PRON deu/dar/VERB uma/DET boa/ADJ aula/NOUN de/ADP física/NOUN"
 def found(patterns, *texts, extent="shortest", presets=None):
     sentences = Sentences.of(map(sentence, texts))
     return find_matches(
-        sentences, pattern_set(patterns, presets or {}, "utf-8"), extent
+        sentences, load_patterns(patterns, presets or {}, "utf-8"), extent
     ).to_pylist()
 
 
@@ -62,7 +62,7 @@ def test_xml_patterns(tmp_path):
         <pat anchor_end="true"><w pos="DET" neg="pos"/><w/></pat></patterns>"""
     )
     assert expressions(str(file), TEXT) == ["dar aula", "de física"]
-    for pattern in pattern_set(str(file), {}, "utf-8"):
+    for pattern in load_patterns(str(file), {}, "utf-8"):
         assert (
             found(str(pattern), TEXT)
             == find_matches(Sentences.of([sentence(TEXT)]), [pattern], "shortest").to_pylist()
@@ -96,7 +96,7 @@ def test_a_file_of_textual_patterns_as_people_save_it(tmp_path):
 def test_what_is_not_supported_is_refused_by_name(content, message, tmp_path):
     (file := tmp_path / "mine").write_text(content)
     with pytest.raises(LexrelError, match=message):
-        pattern_set(str(file), {}, "utf-8")
+        load_patterns(str(file), {}, "utf-8")
 
 
 def repeated(parts):
@@ -159,7 +159,7 @@ def test_presets(code, preset, text, expected):
 
 def with_preset(code, preset, text):
     language = packaged_language(code)
-    patterns = pattern_set(preset, language.presets(), "utf-8")
+    patterns = load_patterns(preset, language.presets(), "utf-8")
     matches = find_matches(Sentences.of(language.tagger.tag([text])), patterns, "shortest")
     return matches["expression"].to_pylist()
 

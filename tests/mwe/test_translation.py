@@ -17,7 +17,7 @@ from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.encoder import Encoder
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
-from lexrel_dist.mwe.translation.contextual import Aligner, usual_choices
+from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.mwe.translation.similarities import Similarities
@@ -180,5 +180,5 @@ def test_the_published_methods_train_vectors_or_take_them(method, tasks_run, tmp
 def test_the_layer_follows_the_model_and_not_its_path(tmp_path):
     labse_sized = save_tiny_model(tmp_path / "encoder", vocab_size=501_153, hidden_size=2)
     another = save_tiny_model(tmp_path / "labse-vs-mbert")
-    assert usual_choices(Checkpoint.find(str(labse_sized))) == (6, 0.5)
-    assert usual_choices(Checkpoint.find(str(another))) == (8, 0.6)
+    assert choose_alignment_defaults(Checkpoint.find(str(labse_sized))) == (6, 0.5)
+    assert choose_alignment_defaults(Checkpoint.find(str(another))) == (8, 0.6)

@@ -180,16 +180,16 @@ def test_a_slow_run_does_not_publish_an_input_that_a_later_run_saw_go(nights, mo
 
 @anywhere
 def test_an_input_that_is_replaced_in_mid_run_leaves_no_trace(nights, monkeypatch):
-    splits_of = documents.splits_of
+    split_file = documents.split_file
 
     def replace_then_split(file, reading):
         if file.name == "02.txt":
             file.write_bytes(b"a garbled upload")
-        return splits_of(file, reading)
+        return split_file(file, reading)
 
     nights.write("corpus/02.txt", "good words")
     with monkeypatch.context() as patch, pytest.raises(LexrelError, match="changed while"):
-        patch.setattr(documents, "splits_of", replace_then_split)
+        patch.setattr(documents, "split_file", replace_then_split)
         nights()
     nights.write("corpus/02.txt", "good words")
     nights()

@@ -15,9 +15,9 @@ from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.text.corpus_files import corpus_files
 from lexrel_dist.text.formats import detect_format
-from lexrel_dist.text.markup import running_text
-from lexrel_dist.text.splits import Reading, splits_of
-from lexrel_dist.text.words import sentences_in, split_into_words, words_in
+from lexrel_dist.text.markup import strip_markup
+from lexrel_dist.text.splits import Reading, split_file
+from lexrel_dist.text.words import split_into_sentences, split_into_words, words_in
 from tests.support.corpora import DUMP_CLOSES, DUMP_OPENS, WRITERS, page, random_documents
 
 DOCUMENTS = random_documents(60)
@@ -25,9 +25,9 @@ DOCUMENTS = random_documents(60)
 
 def read(path, content, size=2**25, **reading):
     path.write_bytes(content)
-    splits = splits_of(Location.parse(str(path)), Reading(**reading), size)
+    splits = split_file(Location.parse(str(path)), Reading(**reading), size)
     dropped = Counter()
-    texts = [running_text(*each) for split in splits for each in split.documents(dropped)]
+    texts = [strip_markup(*each) for split in splits for each in split.documents(dropped)]
     return [" ".join(words_in(text)) for text in texts], len(splits), +dropped
 
 
@@ -117,7 +117,7 @@ def test_a_dump_keeps_only_articles(tmp_path):
     ],
 )
 def test_wikitext_is_removed(wikitext, words):
-    assert " ".join(words_in(running_text(wikitext, "mediawiki"))) == words
+    assert " ".join(words_in(strip_markup(wikitext, "mediawiki"))) == words
 
 
 @pytest.mark.parametrize(
@@ -131,13 +131,13 @@ def test_wikitext_is_removed(wikitext, words):
     ],
 )
 def test_words(text, words):
-    assert " ".join(words_in(running_text(text, "text"))) == words
+    assert " ".join(words_in(strip_markup(text, "text"))) == words
 
 
 @pytest.mark.parametrize("opening", ["<ref>", "<!--", "<a ", "&amp;"])
 def test_unclosed_markup_takes_linear_time(opening):
     start = time.process_time()
-    running_text(opening * 50_000, "text")
+    strip_markup(opening * 50_000, "text")
     assert time.process_time() - start < 3
 
 
@@ -181,4 +181,4 @@ def test_the_last_suffix_decides_the_format():
 
 @pytest.mark.parametrize("space", [" ", "  ", " \t "])
 def test_an_abbreviation_ends_no_sentence_however_many_spaces_follow(space):
-    assert len(sentences_in(f"cats etc.{space}and other animals")) == 1
+    assert len(split_into_sentences(f"cats etc.{space}and other animals")) == 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.hearst.noun_phrases import PhraseGrammar, Sentence, Token
-from lexrel_dist.text.words import sentences_in
+from lexrel_dist.text.words import split_into_sentences
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _QUOTES = re.compile('["“”«»_*]')
@@ -37,7 +37,7 @@ class Grammar:
 
     def sentences(self, text: str) -> Iterator[str]:
         """Those that have a pattern's words, without quotes or asides. Others need no tagging."""
-        for sentence in sentences_in(text):
+        for sentence in split_into_sentences(text):
             if len(sentence) <= _LONGEST_SENTENCE and self._has_cue(sentence):
                 plain = _ASIDE.sub(lambda m: m[0] if self._has_cue(m[0]) else "", sentence)
                 yield " ".join(_QUOTES.sub("", plain).split())

@@ -16,9 +16,9 @@ from lexrel_dist.review.page import (
     GREY,
     ORANGE,
     chart_url,
+    load_script,
     new_chart,
     render,
-    script_of,
 )
 
 _ROWS_SHOWN = 20
@@ -65,7 +65,7 @@ def unlabelled_report(title: str, scored: pa.Table, settings: Mapping[str, Any])
         searched=len(best),
         data=_search_data(best),
         settings=settings,
-        **script_of("hypernymy/reports/pair_search.js"),
+        **load_script("hypernymy/reports/pair_search.js"),
     )
 
 

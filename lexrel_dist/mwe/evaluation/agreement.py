@@ -44,7 +44,7 @@ def verdicts(answers: Sequence[Mapping[Item, str]]) -> dict[Item, str]:
     return medians
 
 
-def judged_measures(
+def evaluate_judgements(
     judges: Sequence[Judge], expressions: Sequence[str], pairs: Sequence[tuple[str, str]]
 ) -> dict[str, dict[str, Any]]:
     """Measure a result's expressions and translations by the judges' verdicts.

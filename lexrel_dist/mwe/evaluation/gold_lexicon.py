@@ -63,7 +63,7 @@ def comparable(entry: str) -> str:
     return _ARTICLES.sub("", normalise_term(entry).lower())
 
 
-def gold_lexicon_measures(
+def evaluate_against_lexicon(
     gold: dict[str, set[str]], expressions: Sequence[str], pairs: Iterable[tuple[str, str]]
 ) -> dict[str, dict[str, Any]]:
     """Measure a result's expressions and translations against a gold lexicon.

@@ -11,7 +11,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.evaluation.retrieval import judged_list_measures
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.patterns.model import Group
-from lexrel_dist.text.tagged.columns import Lines, conllu_rows, conllu_tokens
+from lexrel_dist.text.tagged.columns import Lines, parse_conllu_tokens, read_conllu_rows
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS
 
@@ -33,8 +33,8 @@ class MarkedText:
     def read(cls, name: str, lines: Lines, categories: Sequence[str]) -> "MarkedText":
         """Read the expressions of some categories. LVC includes subtypes such as LVC.full."""
         sentences, marked = [], []
-        for number, rows in enumerate(conllu_rows(name, lines)):
-            sentences.append(conllu_tokens(rows))
+        for number, rows in enumerate(read_conllu_rows(name, lines)):
+            sentences.append(parse_conllu_tokens(rows))
             marked += [(number, words) for words in _marked_expressions(rows, categories)]
         if not marked:
             raise LexrelError(
@@ -85,7 +85,7 @@ def _marked_expressions(rows: list[list[str]], categories: Sequence[str]) -> lis
     return expressions
 
 
-def marked_text_measures(
+def evaluate_against_marked_text(
     text: MarkedText,
     patterns: Sequence[Group],
     extent: Extent,

@@ -40,7 +40,7 @@ def read_links(name: str, lines: Lines) -> list[LinkedPair]:
     return pairs
 
 
-def link_measures(
+def evaluate_against_links(
     occurrences: Sequence[Mapping[str, str]], gold: Sequence[LinkedPair], particles: Collection[str]
 ) -> dict[str, dict[str, Any]]:
     """Return how many occurrences are translated as the gold links say.

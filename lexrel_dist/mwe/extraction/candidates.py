@@ -50,7 +50,7 @@ def describe(matches: pa.Table, sentences: Sentences) -> pa.Table:
     return pa.table(dict(zip(matches.column_names, matches.columns, strict=True)) | columns)
 
 
-def keys_apart(sentences: Sentences, distance: int) -> Keys:
+def compute_pair_keys(sentences: Sentences, distance: int) -> Keys:
     """Return the key of each pair of words that are ``distance`` apart in one sentence."""
     keys = sentences.word_keys
     row = np.repeat(np.arange(len(sentences)), np.diff(sentences.starts))
@@ -58,7 +58,7 @@ def keys_apart(sentences: Sentences, distance: int) -> Keys:
     return _pair_key(keys[:-distance], keys[distance:])[in_one_sentence]
 
 
-def totals_of(wanted: Keys, counted: Iterable[tuple[Keys, Any]]) -> Floats:
+def sum_key_counts(wanted: Keys, counted: Iterable[tuple[Keys, Any]]) -> Floats:
     """Return the total count of each wanted key over batches of keys and their counts."""
     distinct, index = np.unique(wanted, return_inverse=True)
     totals = np.zeros(len(distinct))

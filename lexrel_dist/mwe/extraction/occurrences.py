@@ -50,7 +50,9 @@ class Occurrence:
         return " ".join(words)
 
 
-def first_of_each(occurrences: pa.Table, expressions: pa.ChunkedArray, count: int) -> pa.Table:
+def take_first_occurrences(
+    occurrences: pa.Table, expressions: pa.ChunkedArray, count: int
+) -> pa.Table:
     """Return the first ``count`` occurrences of each of the expressions."""
     wanted = occurrences.filter(pc.is_in(occurrences["expression"], expressions))
     numbered = pa.table({"expression": wanted["expression"], "row": pa.arange(0, len(wanted))})

@@ -12,7 +12,7 @@ from lexrel_dist.files.xml import records
 from lexrel_dist.mwe.patterns.automaton import Automaton
 from lexrel_dist.mwe.patterns.model import Group, PatternError
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
-from lexrel_dist.mwe.patterns.xml_syntax import pattern_from
+from lexrel_dist.mwe.patterns.xml_syntax import parse_xml_pattern
 from lexrel_dist.text.word_lists import PATTERN_HEADINGS
 
 _NGRAMS: dict[str, tuple[str, ...]] = {f"{n}grams": (f"[]{{{n}}}",) for n in range(2, 6)}
@@ -20,7 +20,7 @@ _NGRAMS["ngrams"] = tuple(text for (text,) in _NGRAMS.values())
 _STARTS_A_PATTERN = tuple("[(^")
 
 
-def pattern_set(
+def load_patterns(
     given: str | Sequence[str], presets: Mapping[str, Sequence[str]], encoding: str
 ) -> list[Group]:
     """Return the patterns given as names of presets, as patterns or as files of them."""
@@ -56,7 +56,9 @@ def _read_xml(file: Location) -> Iterator[Group]:
     with file.open() as stream:
         for root in records(str(file), chunks_of(stream), "patterns"):
             for number, element in enumerate(root, 1):
-                yield _parse_and_check(f"{file}, pattern {number}", partial(pattern_from, element))
+                yield _parse_and_check(
+                    f"{file}, pattern {number}", partial(parse_xml_pattern, element)
+                )
 
 
 def _read_lines(file: Location, encoding: str) -> Iterator[Group]:

@@ -17,7 +17,7 @@ from lexrel_dist.mwe.patterns.model import (
 )
 
 
-def pattern_from(element: Element) -> Group:
+def parse_xml_pattern(element: Element) -> Group:
     """Parse a ``<pat>``, ``<either>`` or ``<w>`` element as a whole pattern."""
     node = _parse_node(element)
     return node if isinstance(node, Group) else Group(((node,),))

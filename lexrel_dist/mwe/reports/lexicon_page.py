@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
-from lexrel_dist.review.page import render, script_of
+from lexrel_dist.review.page import load_script, render
 from lexrel_dist.text.tagged.sentences import Sentence
 
 EXAMPLES = 3
@@ -48,7 +48,7 @@ class Entry:
     senses: list[Sense]
 
 
-def entries_of(
+def build_entries(
     candidates: pa.Table,
     instances: Sequence[Occurrence],
     lexicon: pa.Table | None = None,
@@ -83,7 +83,7 @@ def entries_of(
     return list(map(entry, candidates.to_pylist()))
 
 
-def lexicon_report(
+def render_lexicon_report(
     title: str, entries: Sequence[Entry], total: int, codes: Sequence[str], method: str = ""
 ) -> bytes:
     """Render the lexicon as an HTML page.
@@ -108,7 +108,7 @@ def lexicon_report(
         total=total,
         method=method,
         data={"columns": columns, "codes": codes, "rows": rows},
-        **script_of("mwe/reports/lexicon.js"),
+        **load_script("mwe/reports/lexicon.js"),
     )
 
 

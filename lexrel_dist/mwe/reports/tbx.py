@@ -9,7 +9,7 @@ import pyarrow as pa
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def tbx_bytes(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
+def render_tbx(lexicon: pa.Table, codes: Sequence[str]) -> bytes:
     """Return a termbase with an entry for each expression, and its translations best first."""
     root = Element("martif", {"type": "TBX", _LANGUAGE: codes[0]})
     header = SubElement(root, "martifHeader")

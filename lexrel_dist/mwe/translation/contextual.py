@@ -22,7 +22,7 @@ _LABSE_VOCABULARY_SIZE = 501_153
 _CORPUS_BONUS = 0.3
 
 
-def usual_choices(model: Checkpoint) -> tuple[int, float]:
+def choose_alignment_defaults(model: Checkpoint) -> tuple[int, float]:
     """Return the default ``layer`` and ``min_similarity`` for a model.
 
     LaBSE is recognised by the size of its vocabulary, whatever its folder is called. Any other

@@ -18,7 +18,7 @@ _LEAST_T = 0.5
 _NOT_CONTENT = FUNCTION_WORDS | {"ADV"}
 
 
-def with_bilingual_ranking(candidates: pa.Table, instances: Sequence[Occurrence]) -> pa.Table:
+def add_bilingual_ranking(candidates: pa.Table, instances: Sequence[Occurrence]) -> pa.Table:
     """Add the column ``bilingual`` to the candidates, and sort by it, best first.
 
     It sums three standard scores: the logarithm of the t-score, how often the translation recasts

@@ -29,7 +29,7 @@ class Translation(NamedTuple):
     score: float
 
 
-def by_share(instances: Sequence[Occurrence]) -> list[Translation]:
+def rank_by_share(instances: Sequence[Occurrence]) -> list[Translation]:
     """Rank translations by their share of the expression's occurrences, best first.
 
     Each occurrence is weighted by its ``strength``.
@@ -46,7 +46,7 @@ def by_share(instances: Sequence[Occurrence]) -> list[Translation]:
     return sorted(rows, key=lambda row: (-row.score, row.translation))
 
 
-def lexicon_table(best_first: Iterable[Translation], expressions: Sequence[str]) -> pa.Table:
+def build_lexicon_table(best_first: Iterable[Translation], expressions: Sequence[str]) -> pa.Table:
     """Return the ranked translations as a table, in the order of ``expressions``."""
     place = {expression: index for index, expression in enumerate(expressions)}
     ordered = sorted(best_first, key=lambda row: place[row.expression])

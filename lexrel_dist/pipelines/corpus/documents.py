@@ -22,7 +22,7 @@ from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.corpus import DocumentSettings
 from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.store.sources import SourceFile
-from lexrel_dist.text.splits import Reading, splits_of
+from lexrel_dist.text.splits import Reading, split_file
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +87,7 @@ def _read_parts(
 
     def stages_of(file: Location) -> list[CutIntoParts]:
         source = SourceFile.identify(file)
-        return [CutIntoParts(source, split) for split in splits_of(file, reading)]
+        return [CutIntoParts(source, split) for split in split_file(file, reading)]
 
     with ThreadPoolExecutor(_FILE_READERS) as threads:
         stages = [stage for of_file in threads.map(stages_of, files) for stage in of_file]

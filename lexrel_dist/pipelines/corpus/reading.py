@@ -10,7 +10,7 @@ import pyarrow as pa
 from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.store.sources import FileTask
 from lexrel_dist.store.stages import StageWriter, Task
-from lexrel_dist.text.markup import running_text
+from lexrel_dist.text.markup import strip_markup
 from lexrel_dist.text.splits import SPLIT_BYTES, Split
 from lexrel_dist.text.words import Documents, split_into_words, text_hash
 
@@ -81,7 +81,7 @@ class SplitIntoWords(Task):
 
 def read_running_texts(part: Part) -> list[str]:
     """Return the documents of a part of ``CutIntoParts``, without their markup."""
-    return [running_text(row["text"], row["format"]) for row in part.read().to_pylist()]
+    return [strip_markup(row["text"], row["format"]) for row in part.read().to_pylist()]
 
 
 def read_documents(tokenised: Stored) -> Documents:

@@ -11,10 +11,10 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text
 from lexrel_dist.files.text import MAX_LINE_LENGTH, read_lines
 from lexrel_dist.keys import report_idle_keys
-from lexrel_dist.mwe.evaluation.agreement import judged_measures
-from lexrel_dist.mwe.evaluation.gold_lexicon import gold_lexicon_measures, read_gold_lexicon
-from lexrel_dist.mwe.evaluation.marked_text import MarkedText, marked_text_measures
-from lexrel_dist.mwe.evaluation.word_links import LINKS, link_measures, read_links
+from lexrel_dist.mwe.evaluation.agreement import evaluate_judgements
+from lexrel_dist.mwe.evaluation.gold_lexicon import evaluate_against_lexicon, read_gold_lexicon
+from lexrel_dist.mwe.evaluation.marked_text import MarkedText, evaluate_against_marked_text
+from lexrel_dist.mwe.evaluation.word_links import LINKS, evaluate_against_links, read_links
 from lexrel_dist.mwe.extraction.measures import MEASURES
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
 from lexrel_dist.pipelines.context import RunContext
@@ -24,7 +24,7 @@ from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
 from lexrel_dist.settings.expressions import EvaluationSettings
 from lexrel_dist.store.results import RUN_RECORD, JobRecord, json_bytes, read_records
-from lexrel_dist.text.tagged.reading import numbered_lines
+from lexrel_dist.text.tagged.reading import read_numbered_lines
 
 Sections = dict[str, dict[str, Any]]
 
@@ -110,19 +110,21 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
 
 def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
     gold.require_file()
-    lines = numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
+    lines = read_numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
     top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
     if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
         text = MarkedText.read(str(gold), lines, settings.categories)
         patterns = list(map(parse_pattern, result.settings["patterns_run"]))
-        return marked_text_measures(text, patterns, result.settings["match"], result.figures())
+        return evaluate_against_marked_text(
+            text, patterns, result.settings["match"], result.figures()
+        )
     if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
         lexicon = read_gold_lexicon(gold, settings.encoding)
-        return gold_lexicon_measures(lexicon, result.expressions(), result.pairs())
+        return evaluate_against_lexicon(lexicon, result.expressions(), result.pairs())
     if not result.is_bilingual:
         raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
     links = read_links(str(gold), lines)
-    return link_measures(result.rows(OCCURRENCES), links, result.settings["particles"])
+    return evaluate_against_links(result.rows(OCCURRENCES), links, result.settings["particles"])
 
 
 def _judges(settings: EvaluationSettings) -> list[Judge]:
@@ -145,4 +147,4 @@ def _against_judges(result: _Result, judges: list[Judge]) -> Sections:
                 f"{judge.name} judges {others[0]!r}, which is not in {result.folder}. Pass the "
                 "result that the sheet came from, and leave its first two columns as they were."
             )
-    return judged_measures(judges, expressions, pairs)
+    return evaluate_judgements(judges, expressions, pairs)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
-from lexrel_dist.mwe.extraction.occurrences import Occurrence, first_of_each
+from lexrel_dist.mwe.extraction.occurrences import Occurrence, take_first_occurrences
 from lexrel_dist.mwe.patterns.model import Group
-from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.mwe.reports.judging_sheet import SHEET, judging_sheet
-from lexrel_dist.mwe.reports.lexicon_page import EXAMPLES, entries_of, lexicon_report
+from lexrel_dist.mwe.reports.lexicon_page import EXAMPLES, build_entries, render_lexicon_report
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.extraction import extract_candidates
 from lexrel_dist.pipelines.expressions.tagged_text import TextReading, read_files, tag_text
@@ -32,13 +32,13 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
 
     ranked = found.candidates.sort_by([(settings.rank_by, "descending")])
     shown = ranked[: settings.report_size]
-    rows = first_of_each(found.occurrences, shown["expression"], EXAMPLES)
-    entries = entries_of(shown, Occurrence.all_of(rows, text.sentences(rows["sentence"])))
+    rows = take_first_occurrences(found.occurrences, shown["expression"], EXAMPLES)
+    entries = build_entries(shown, Occurrence.all_of(rows, text.sentences(rows["sentence"])))
     title = f"Expressions in {name_of_text(files)}"
     results = {
         CANDIDATES: tsv_bytes(ranked),
         OCCURRENCES: tsv_bytes(found.occurrences.drop_columns("words")),
-        REPORT: lexicon_report(title, entries, len(ranked), [settings.language.code]),
+        REPORT: render_lexicon_report(title, entries, len(ranked), [settings.language.code]),
         SHEET: judging_sheet(entries[: settings.judging_size]),
     }
     # The patterns are recorded so that an evaluation can run them on its gold text.
@@ -47,7 +47,7 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
 
 def read_source_patterns(settings: PatternSettings) -> list[Group]:
     """Return the patterns that ``patterns=`` names."""
-    return pattern_set(settings.patterns, settings.language.presets(), settings.encoding)
+    return load_patterns(settings.patterns, settings.language.presets(), settings.encoding)
 
 
 def name_of_text(files: Sequence[Location]) -> str:

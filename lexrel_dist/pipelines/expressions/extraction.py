@@ -14,11 +14,11 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.mwe.extraction.candidates import (
     CANDIDATES,
     Keys,
+    compute_pair_keys,
     describe,
     frequent,
-    keys_apart,
     measure,
-    totals_of,
+    sum_key_counts,
 )
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.extraction.measures import MEASURES, Floats
@@ -117,10 +117,12 @@ class MeasureCandidates(Task):
     def _count_in_text(self, wanted: Keys, distance: int) -> Floats:
         """Count words in the whole text or, for a distance above 0, pairs of words so far apart."""
         if distance:
-            pairs = (keys_apart(sentences, distance) for sentences in self.text.in_parts())
-            return totals_of(wanted, ((keys, 1) for keys in pairs))
+            pairs = (compute_pair_keys(sentences, distance) for sentences in self.text.in_parts())
+            return sum_key_counts(wanted, ((keys, 1) for keys in pairs))
         tables = (each.read("words") for each in self.matches)
-        return totals_of(wanted, ((t["key"].to_numpy(), t["count"].to_numpy()) for t in tables))
+        return sum_key_counts(
+            wanted, ((t["key"].to_numpy(), t["count"].to_numpy()) for t in tables)
+        )
 
 
 @dataclass(frozen=True)

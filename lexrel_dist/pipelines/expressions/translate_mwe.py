@@ -14,14 +14,14 @@ from lexrel_dist.keys import keys_of, report_idle_keys
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.patterns.model import Group
-from lexrel_dist.mwe.patterns.pattern_sets import pattern_set
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.mwe.reports.judging_sheet import SHEET, judging_sheet
-from lexrel_dist.mwe.reports.lexicon_page import entries_of, lexicon_report
-from lexrel_dist.mwe.reports.tbx import tbx_bytes
+from lexrel_dist.mwe.reports.lexicon_page import build_entries, render_lexicon_report
+from lexrel_dist.mwe.reports.tbx import render_tbx
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
-from lexrel_dist.mwe.translation.contextual import Aligner, usual_choices
-from lexrel_dist.mwe.translation.idiomaticity import with_bilingual_ranking
-from lexrel_dist.mwe.translation.lexicon import Translation, by_share, lexicon_table
+from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
+from lexrel_dist.mwe.translation.idiomaticity import add_bilingual_ranking
+from lexrel_dist.mwe.translation.lexicon import Translation, build_lexicon_table, rank_by_share
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.pipelines.context import RunContext
@@ -112,14 +112,14 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
 def _contextual(work: _Work) -> _Translated:
     settings = work.context.settings
     checkpoint = Checkpoint.find(settings.model)
-    layer, least = usual_choices(checkpoint)
+    layer, least = choose_alignment_defaults(checkpoint)
     layer = settings.layer or layer
     least = least if settings.min_similarity is None else settings.min_similarity
     cosines, model = compare_words(work.context, work.instances, work.source, checkpoint, layer)
     aligner = Aligner(least, settings.target_language.particles)
     instances = aligner.translate(work.instances, cosines)
     record = model | {"layer": layer, "min_similarity": least}
-    return _Translated(instances, by_share(instances), record=record)
+    return _Translated(instances, rank_by_share(instances), record=record)
 
 
 def _neighbours(work: _Work) -> _Translated:
@@ -127,7 +127,7 @@ def _neighbours(work: _Work) -> _Translated:
     space, files = _vectors(work)
     particles = settings.target_language.particles
     instances = translate_by_neighbours(work.instances, space, settings.neighbours, particles)
-    return _Translated(instances, by_share(instances), files)
+    return _Translated(instances, rank_by_share(instances), files)
 
 
 def _pairing(work: _Work) -> _Translated:
@@ -177,7 +177,7 @@ def _read_target_patterns(settings: TranslationSettings) -> list[Group]:
     presets, ours = settings.target_language.presets(), settings.patterns
     is_verbal = ours == "light_verbs" or not (ours in presets or str(ours).endswith("grams"))
     same = "paper" if is_verbal else ours
-    return pattern_set(settings.target_patterns or same, presets, settings.encoding)
+    return load_patterns(settings.target_patterns or same, presets, settings.encoding)
 
 
 def _write(
@@ -185,16 +185,18 @@ def _write(
 ) -> tuple[RunStats, pa.Table]:
     settings = context.settings
     instances, codes = result.instances, [settings.language.code, settings.target_language.code]
-    ranked = with_bilingual_ranking(found.candidates, instances)
-    lexicon = lexicon_table(result.best_first, ranked["expression"].to_pylist())
-    entries = entries_of(ranked[: settings.report_size], instances, lexicon, result.spare_examples)
+    ranked = add_bilingual_ranking(found.candidates, instances)
+    lexicon = build_lexicon_table(result.best_first, ranked["expression"].to_pylist())
+    entries = build_entries(
+        ranked[: settings.report_size], instances, lexicon, result.spare_examples
+    )
     title = f"Expressions in {name}, {' → '.join(codes)}"
     files = {
         LEXICON: tsv_bytes(lexicon),
-        TBX: tbx_bytes(lexicon, codes),
+        TBX: render_tbx(lexicon, codes),
         CANDIDATES: tsv_bytes(ranked),
         OCCURRENCES: tsv_bytes(_with_targets(found.occurrences, instances)),
-        REPORT: lexicon_report(title, entries, len(ranked), codes, settings.method),
+        REPORT: render_lexicon_report(title, entries, len(ranked), codes, settings.method),
         SHEET: judging_sheet(entries[: settings.judging_size]),
         **result.files,
     }

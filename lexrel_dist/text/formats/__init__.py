@@ -127,7 +127,7 @@ def _refuse_other_data(file_name: str, suffix: str) -> None:
         )
 
 
-def without_title(text: str, title: object) -> str:
+def remove_title(text: str, title: object) -> str:
     """Remove the first line if it repeats the title, as some wikiextractor versions do."""
     first, line_break, rest = text.partition("\n")
     return rest if line_break and first == title else text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.text.formats import Source, register_format, without_title
+from lexrel_dist.text.formats import Source, register_format, remove_title
 
 # JSON can hold half of an emoji, as in a tweet that was cut short.
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -32,6 +32,6 @@ def read_records(source: Source) -> Iterator[str]:
         if text is None:
             source.dropped["documents: no words"] += 1
         elif isinstance(text, str):
-            yield without_title(_HALF_A_CHARACTER.sub(" ", text), fields.get("title"))
+            yield remove_title(_HALF_A_CHARACTER.sub(" ", text), fields.get("title"))
         else:
             raise source.lacks_text_field(where, list(fields))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, Source, register_format, without_title
+from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, Source, register_format, remove_title
 
 _DOC_OPENS = re.compile(r'<doc id=.*?(?:title="(.*)")?>\s*$')
 
@@ -30,7 +30,7 @@ def read_docs(source: Source) -> Iterator[str]:
         elif line.startswith("<doc id=") or length > MAX_DOCUMENT_LENGTH:
             break
         elif line.strip() == "</doc>":
-            yield without_title("".join(lines), title)
+            yield remove_title("".join(lines), title)
             opened_at = 0
         else:
             lines.append(line)

@@ -17,7 +17,7 @@ _MARKUP = re.compile(r"</?[A-Za-z?!][^\t]*>")
 _LINES_SAMPLED = 5000
 
 
-def conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
+def read_conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
     """Yield each sentence of a CoNLL-U file as rows of cells.
 
     A block with just a comment such as ``# sent_id =`` is an empty sentence, so that the two sides
@@ -53,7 +53,7 @@ def conllu_rows(name: str, lines: Lines) -> Iterator[list[list[str]]]:
             yield rows
 
 
-def conllu_tokens(rows: list[list[str]]) -> Sentence:
+def parse_conllu_tokens(rows: list[list[str]]) -> Sentence:
     """Return a sentence's syntactic words. *Do* gives *de* and *o*; empty nodes are skipped."""
     tokens = []
     contraction = ""
@@ -74,7 +74,7 @@ def conllu_tokens(rows: list[list[str]]) -> Sentence:
 
 
 def read_conllu(name: str, lines: Lines) -> Iterator[Sentence]:
-    return map(conllu_tokens, conllu_rows(name, lines))
+    return map(parse_conllu_tokens, read_conllu_rows(name, lines))
 
 
 def read_treetagger(name: str, lines: Lines) -> Iterator[Sentence]:

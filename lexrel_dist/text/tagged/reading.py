@@ -10,11 +10,11 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines, tidy
 from lexrel_dist.text.formats import MAX_DOCUMENT_LENGTH, detect_format
-from lexrel_dist.text.markup import running_text
+from lexrel_dist.text.markup import strip_markup
 from lexrel_dist.text.splits import Reading, Split
 from lexrel_dist.text.tagged.columns import Lines, read_conllu, read_treetagger
 from lexrel_dist.text.tagged.sentences import Sentence
-from lexrel_dist.text.words import sentences_in
+from lexrel_dist.text.words import split_into_sentences
 
 _TAGGED = {"conllu": read_conllu, "treetagger": read_treetagger}
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -30,7 +30,7 @@ def clean(text: str) -> str:
     return tidy(_INVISIBLE.sub("", _CONTROL.sub(" ", text)))
 
 
-def numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tuple[int, str]]:
+def read_numbered_lines(file: Location, encoding: str, longest: int) -> Iterator[tuple[int, str]]:
     """Yield each line of a file with its number, in NFC and without control characters.
 
     Only a line feed ends a line: a stray carriage return would shift one side of a corpus.
@@ -59,7 +59,9 @@ def read_sentences(
         kind = _detect_tagged_format(file.name, head.decode(encoding, "replace").lstrip("\ufeff"))
         if kind == "text" and not is_aligned:
             kind = detect_format(file.name.replace(".tsv", ""), head, encoding)
-    lines = numbered_lines(file, encoding, MAX_LINE_LENGTH if is_aligned else MAX_DOCUMENT_LENGTH)
+    lines = read_numbered_lines(
+        file, encoding, MAX_LINE_LENGTH if is_aligned else MAX_DOCUMENT_LENGTH
+    )
     if kind == "conllu" or kind == "treetagger":
         checked_lines = _check_even_spacing(file, lines) if is_aligned else lines
         yield from _TAGGED[kind](str(file), checked_lines)
@@ -69,7 +71,7 @@ def read_sentences(
             yield from _split_sentences(line) if is_a_document else [clean(line)]
     else:
         for text, markup in Split(file, Reading(kind, encoding, text_field)).documents(Counter()):
-            yield from _split_sentences(running_text(text, markup))
+            yield from _split_sentences(strip_markup(text, markup))
 
 
 def _check_even_spacing(file: Location, lines: Lines) -> Lines:
@@ -106,5 +108,5 @@ def _detect_tagged_format(name: str, head: str) -> Literal["conllu", "treetagger
 
 def _split_sentences(text: str) -> Iterator[str]:
     """Yield the cleaned sentences of a text. A very long one is cut at spaces."""
-    for sentence in filter(None, map(clean, sentences_in(text))):
+    for sentence in filter(None, map(clean, split_into_sentences(text))):
         yield from map(str.strip, re.findall(rf".{{1,{_LONGEST_UNSPLIT}}}(?= |$)", sentence))
