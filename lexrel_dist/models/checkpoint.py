@@ -15,7 +15,7 @@ from huggingface_hub.utils.tqdm import tqdm
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location, chunks_of, write_whole
 
-_SETTINGS = ("*.json", "*.txt", "*.model", "*.codes")
+_SETTINGS_FILES = ("*.json", "*.txt", "*.model", "*.codes")
 _WEIGHT_FORMATS = ("model*.safetensors", "pytorch_model*.bin")
 HOW_TO_PASS_A_MODEL = (
     "Pass a masked language model with model=NAME (on the Hugging Face Hub) or model=FOLDER, "
@@ -36,13 +36,13 @@ class Checkpoint:
         """Find a folder, or fetch a Hub model at ``revision`` or else at its latest."""
         location = Location.parse(name)
         if location.is_folder():
-            checksums = "".join(file.name + file.sha256() for file in _model_files(location))
+            checksums = "".join(file.name + file.sha256() for file in _list_model_files(location))
             return cls(str(location), hashlib.sha256(checksums.encode()).hexdigest(), on_hub=False)
         return cls(name, _download(name, revision).name, on_hub=True)
 
     @classmethod
     def revision_of(cls, name: str) -> str:
-        """Without fetching a Hub model's weights."""
+        """Return a model's revision, without downloading a Hub model's weights."""
         if Location.parse(name).is_folder():
             return cls.find(name).revision
         return _download(name, revision=None, formats=["config.json"]).name
@@ -55,37 +55,45 @@ class Checkpoint:
             raise LexrelError(f"The config.json of {self.name} is damaged: {error}.") from error
 
     def shared_through(self, models: Location) -> "Checkpoint":
-        """The same model, copied under ``models`` if it is in a folder of this machine."""
-        if self.on_hub or not (local := Location.parse(self.name)).is_local:
+        """Copy a model in a local folder to ``models``, and return the copy's checkpoint.
+
+        Any other model is returned as it is, since workers can already reach it.
+        """
+        if self.on_hub:
             return self
-        _copy(_model_files(local), models / self.revision)
-        return replace(self, name=str(models / self.revision))
+        location = Location.parse(self.name)
+        if not location.is_local:
+            return self
+        shared_folder = models / self.revision
+        _copy_missing(_list_model_files(location), shared_folder)
+        return replace(self, name=str(shared_folder))
 
     def folder(self) -> Path:
-        """The files on this machine. A worker on another node fetches its own copy."""
+        """Return a local folder with the model's files, and fetch them if they are remote."""
         if self.on_hub:
             return _download(self.name, self.revision)
         location = Location.parse(self.name)
-        files = _model_files(location)
+        files = _list_model_files(location)
         if location.is_local:
             return Path(location.path)
         copy = huggingface_hub.cached_assets_path("lexrel-dist", subfolder=self.revision)
-        _copy(files, Location.parse(str(copy)))
+        _copy_missing(files, Location.parse(str(copy)))
         return copy
 
 
-def _copy(files: list[Location], folder: Location) -> None:
+def _copy_missing(files: list[Location], folder: Location) -> None:
     for file in files:
         if not (folder / file.name).is_file():
             with file.open() as stream:
                 write_whole({folder / file.name: chunks_of(stream)})
 
 
-def _model_files(folder: Location) -> list[Location]:
+def _list_model_files(folder: Location) -> list[Location]:
+    """List a folder's settings and tokenizer files, and its weights in the preferred format."""
     names = sorted(Path(path).name for path in folder.fs.find(folder.path, maxdepth=1))
     for weights in _WEIGHT_FORMATS:
         if "config.json" in names and any(fnmatch(name, weights) for name in names):
-            wanted = (*_SETTINGS, weights)
+            wanted = (*_SETTINGS_FILES, weights)
             return [folder / name for name in names if any(fnmatch(name, w) for w in wanted)]
     raise LexrelError(
         f"{folder} holds no model: it needs config.json, and model.safetensors or "
@@ -94,19 +102,20 @@ def _model_files(folder: Location) -> list[Location]:
 
 
 class _BarForSlowDownloads(tqdm):
-    """A model that is already in the cache shows no progress bar."""
+    """A progress bar that appears after two seconds, so that a cached model shows none."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords, delay=2)  # type: ignore[no-untyped-call]
 
 
 def _download(name: str, revision: str | None, formats: Sequence[str] = _WEIGHT_FORMATS) -> Path:
+    """Fetch a Hub model in the first of the ``formats`` that it has, and return its folder."""
     for weights in formats:
         try:
             folder = huggingface_hub.snapshot_download(
                 name,
                 revision=revision,
-                allow_patterns=[*_SETTINGS, weights],
+                allow_patterns=[*_SETTINGS_FILES, weights],
                 ignore_patterns="*/*",
                 tqdm_class=_BarForSlowDownloads,
             )

@@ -19,7 +19,7 @@ _OLDER_BUILD = (
     "For a driver older than 580, or a V100 or P100, install torch from "
     "https://download.pytorch.org/whl/cu126."
 )
-# Without cuDNN's, which builds a plan for every new shape of batch, and ours keep changing.
+# cuDNN's kernel is left out: it builds a plan for each shape of batch, and our shapes vary.
 _ATTENTION_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
 
 
@@ -29,7 +29,7 @@ def choose_runtime(
     batch_tokens: int | None = None,
     allows_int16: bool = False,
 ) -> Runtime:
-    """Fill in the device's defaults.
+    """Return a runtime with the device's defaults for whatever is not given.
 
     Small batches keep a CPU in cache, and large ones keep a GPU busy. ``allows_int16`` is for
     work whose results int16 does not harm, where it is the default on a CPU that can run it.
@@ -37,7 +37,8 @@ def choose_runtime(
     if device == "cpu":
         if precision == "auto":
             precision = "int16" if allows_int16 and runs_int16() else "fp32"
-        return Runtime(device, precision, batch_tokens or (480 if precision == "int16" else 1024))
+        default_tokens = 480 if precision == "int16" else 1024
+        return Runtime(device, precision, batch_tokens or default_tokens)
     if precision == "int16":
         raise LexrelError("precision=int16 is for CPUs. On a GPU use bf16 or fp32.")
     if precision == "auto":
@@ -112,8 +113,9 @@ def _look_for_gpus() -> tuple[int, str]:
     if not count:
         return 0, f"{caught[0].message} {_OLDER_BUILD}" if caught else ""
     major, minor = torch.cuda.get_device_capability()
-    built_for = [name.removeprefix("sm_") for name in torch.cuda.get_arch_list()]
-    if 10 * major + minor < min((int(name) for name in built_for if name.isdigit()), default=0):
+    architectures = [name.removeprefix("sm_") for name in torch.cuda.get_arch_list()]
+    oldest_supported = min((int(name) for name in architectures if name.isdigit()), default=0)
+    if 10 * major + minor < oldest_supported:
         card = torch.cuda.get_device_name()
         return 0, f"This build of torch has no kernels for the {card}. {_OLDER_BUILD}"
     return count, ""

@@ -23,7 +23,7 @@ _PIECE_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Encoder:
-    """The first ``layer`` layers of the model in ``folder``. The others are never loaded.
+    """Runs the first ``layer`` layers of the model in ``folder``, and never loads the others.
 
     Threads may share an encoder: they take turns.
     """
@@ -72,6 +72,7 @@ class Encoder:
         window_lengths = []
         for start, stop in pairwise(piece_bounds):
             windows = math.ceil((stop - start) / self.tokenizer.room)
+            # Share the pieces among the windows as evenly as possible.
             window_lengths += [len(range(start + n, stop, windows)) for n in range(windows)]
         sums = self.sum_pieces(pieces.flat(), np.array(window_lengths, int), pieces.lengths)
         return np.split(torch.nn.functional.normalize(sums).numpy(), word_bounds[1:-1])
@@ -85,75 +86,82 @@ class Encoder:
         if not len(ids):
             return torch.zeros(len(span_lengths), self.width)
         frame = np.concatenate([self.tokenizer.opening, self.tokenizer.closing])
-        embed = self._embedding_of(np.concatenate([ids, frame]))
+        embed = self._make_embedder(np.concatenate([ids, frame]))
         with self._turn, inference_on(self._runtime):
             # The vectors stay on the device until the end, so a GPU never waits for the host.
             vectors = torch.empty(len(ids), self.width, device=self._runtime.device)
             while True:
                 try:
                     for batch in self._batches(sequence_lengths):
-                        rows = self._on_device(np.concatenate([group.ravel() for group in batch]))
+                        rows = self._to_device(np.concatenate([group.ravel() for group in batch]))
                         vectors[rows] = self._run([ids[group] for group in batch], embed)
                     break
                 except torch.OutOfMemoryError as error:
                     longest = int(sequence_lengths.max()) + len(frame)
                     self._batch_tokens = halve_batch(self._batch_tokens, longest, error)
-            lengths = self._on_device(span_lengths)
+            lengths = self._to_device(span_lengths)
             return torch.segment_reduce(vectors, "sum", lengths=lengths, initial=0).cpu()
 
-    def _embedding_of(self, ids: Ints) -> Callable[[Ints], Tensor]:
+    def _make_embedder(self, ids: Ints) -> Callable[[Ints], Tensor]:
         """Return a function that gives the rows of the embedding table for any of ``ids``."""
-        if (table := self._piece_table) is not None:
-            return lambda wanted: table[self._on_device(wanted)]
+        table = self._piece_table
+        if table is not None:
+            return lambda wanted: table[self._to_device(wanted)]
         distinct = np.unique(ids)
         rows = self._files.read_rows(_PIECE_TABLE, torch.from_numpy(distinct))
         return lambda wanted: rows[np.searchsorted(distinct, wanted)]
 
     def _batches(self, lengths: Ints) -> Iterator[list[Ints]]:
-        """Fill batches with groups of sequences. A group is a matrix of indices of pieces.
+        """Yield batches of groups. A group is a matrix of piece indices, with a row per sequence.
 
-        Each group has one length, so nothing is padded, and yet a batch is full.
+        The sequences of a group have one length, so nothing is padded. A batch holds as many groups
+        as it takes to fill it.
         """
         starts = np.cumsum(lengths) - lengths
         frame_length = len(self.tokenizer.opening) + len(self.tokenizer.closing)
         batch: list[Ints] = []
         room = self._batch_tokens
         for length in np.unique(lengths[lengths > 0]):
+            framed_length = length + frame_length
             waiting = starts[lengths == length, None] + np.arange(length)
             while len(waiting):
-                count = max(1, room // (length + frame_length))
-                batch.append(waiting[:count])
-                room -= len(batch[-1]) * (length + frame_length)
+                count = max(1, room // framed_length)
+                group = waiting[:count]
                 waiting = waiting[count:]
-                if room < length + frame_length:
+                batch.append(group)
+                room -= len(group) * framed_length
+                if room < framed_length:
                     yield batch
-                    batch, room = [], self._batch_tokens
+                    batch = []
+                    room = self._batch_tokens
         if batch:
             yield batch
 
     def _run(self, groups: list[Ints], embed: Callable[[Ints], Tensor]) -> Tensor:
         """Return the vector of each piece in the groups, without the tokens that frame them."""
         piece_count = sum(group.size for group in groups)
+        # A small batch is repeated until it has enough rows. The copies are dropped at the end.
         groups = groups * math.ceil(FEWEST_ROWS / piece_count)
         opening, closing = self.tokenizer.opening, self.tokenizer.closing
         framed, positions, is_piece = [], [], []
         for group in groups:
             count, length = group.shape
-            framed.append(
-                np.hstack([np.tile(opening, (count, 1)), group, np.tile(closing, (count, 1))])
-            )
-            at = np.tile(np.arange(framed[-1].shape[1]), count)
-            positions.append(at)
-            is_piece.append((at >= len(opening)) & (at < len(opening) + length))
+            openings = np.tile(opening, (count, 1))
+            closings = np.tile(closing, (count, 1))
+            sequences = np.hstack([openings, group, closings])
+            framed.append(sequences)
+            position = np.tile(np.arange(sequences.shape[1]), count)
+            positions.append(position)
+            is_piece.append((position >= len(opening)) & (position < len(opening) + length))
         shapes = [(len(group), group.shape[1]) for group in framed]
-        keep = self._on_device(np.flatnonzero(np.concatenate(is_piece)))
+        keep = self._to_device(np.flatnonzero(np.concatenate(is_piece)))
 
         hidden = embed(np.concatenate([group.ravel() for group in framed])) + self._segment
-        hidden = self._norm(hidden + self._positions[self._on_device(np.concatenate(positions))])
+        hidden = self._norm(hidden + self._positions[self._to_device(np.concatenate(positions))])
         for layer in self._layers[:-1]:
             hidden = layer(hidden, shapes)
         hidden = self._layers[-1](hidden, shapes, keep) if self._layers else hidden[keep]
         return hidden[:piece_count]
 
-    def _on_device(self, array: Ints) -> Tensor:
+    def _to_device(self, array: Ints) -> Tensor:
         return torch.from_numpy(array).to(self._runtime.device, non_blocking=True)

@@ -27,11 +27,12 @@ _LANES, _TILE_ROWS, _TILE_VECTORS = (16, 6, 4) if _HAS_VNNI else (8, 5, 2)
 _TILE_COLUMNS = _LANES * _TILE_VECTORS
 _ROWS_IN_CACHE = 24 * _TILE_ROWS
 # Rounding cannot lift either norm by 2%, so their product stays under 2**31.
-_NORM, _LARGEST = 45_000.0, 32_767.0
+_NORM = 45_000.0
+_LARGEST_INT16 = 32_767.0
 
 
 class Int16Linear:
-    """``torch.nn.functional.linear`` on the CPU, to a relative error of about 5e-4."""
+    """Computes ``torch.nn.functional.linear`` on a CPU, to a relative error of about 5e-4."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
         if not runs_int16():
@@ -57,8 +58,8 @@ class Int16Linear:
             )
 
         threads = torch.get_num_threads()
-        each = map if threads == 1 else _thread_pool(threads).map
-        list(each(multiply, range(0, len(integers), _ROWS_IN_CACHE)))
+        map_blocks = map if threads == 1 else _thread_pool(threads).map
+        list(map_blocks(multiply, range(0, len(integers), _ROWS_IN_CACHE)))
         return outputs.flatten(1)[: len(inputs), : self._outputs]
 
 
@@ -69,9 +70,11 @@ def _thread_pool(threads: int) -> ThreadPoolExecutor:
 
 @numba.njit(nogil=True, fastmath=True, cache=True)
 def _quantise(values: Any, row_multiple: int) -> tuple[Any, Any]:
-    """Integers and one scale per row, with zeros added to fill whole tiles."""
+    """Return the values as int16 and a scale for each row, padded with zeros to whole tiles."""
     rows, width = values.shape
-    integers = np.zeros((rows + -rows % row_multiple, width + width % 2), np.int16)
+    padded_rows = rows + -rows % row_multiple
+    even_width = width + width % 2
+    integers = np.zeros((padded_rows, even_width), np.int16)
     scales = np.zeros(len(integers), np.float32)
     for row in range(rows):
         source, target = values[row], integers[row]
@@ -81,7 +84,7 @@ def _quantise(values: Any, row_multiple: int) -> tuple[Any, Any]:
             squares += source[column] * source[column]
             peak_bits = max(peak_bits, np.int32(bits[column] & 0x7FFFFFFF))
         peak = np.int32(peak_bits).view(np.float32)
-        scales[row] = max(np.sqrt(squares) / _NORM, peak / _LARGEST, 1e-30)
+        scales[row] = max(np.sqrt(squares) / _NORM, peak / _LARGEST_INT16, 1e-30)
         inverse = np.float32(1) / scales[row]
         for column in range(width):
             target[column] = np.int32(np.rint(source[column] * inverse))
@@ -90,9 +93,10 @@ def _quantise(values: Any, row_multiple: int) -> tuple[Any, Any]:
 
 @intrinsic
 def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
-    """``sums = inputs @ panel`` for one tile, accumulated in registers."""
+    """Compute ``sums = inputs @ panel`` for one tile, accumulating in registers."""
     i32, i64 = ir.IntType(32), ir.IntType(64)
-    shorts, longs = ir.VectorType(ir.IntType(16), 2 * _LANES), ir.VectorType(i32, _LANES)
+    shorts = ir.VectorType(ir.IntType(16), 2 * _LANES)
+    longs = ir.VectorType(i32, _LANES)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         inputs, panel, sums = (
@@ -127,6 +131,7 @@ def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
             ]
             for row in range(_TILE_ROWS):
                 index = builder.add(step.index, builder.mul(steps, i64(row)))
+                # Two int16 inputs are loaded as one int32, and copied to every lane.
                 two_inputs = builder.load(element(inputs, i32, index), align=2)
                 lane = builder.insert_element(zeros, two_inputs, i32(0))
                 spread = builder.bitcast(builder.shuffle_vector(lane, zeros, zeros), shorts)
@@ -142,6 +147,7 @@ def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
 def _multiply(
     inputs: Any, input_scales: Any, weights: Any, weight_scales: Any, bias: Any, outputs: Any
 ) -> None:
+    """Multiply quantised inputs by the weights, tile by tile, and write floats to ``outputs``."""
     sums = np.empty((_TILE_ROWS, _TILE_COLUMNS), np.int32)
     for panel in range(len(weights)):
         for top in range(0, len(inputs), _TILE_ROWS):

@@ -1,4 +1,4 @@
-"""One layer of BERT's family, in any of our arithmetics."""
+"""One transformer layer of BERT's family, in fp32, bf16 or int16."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -45,7 +45,11 @@ class Layer:
     def __call__(
         self, hidden: Tensor, groups: Sequence[Group], keep: Tensor | None = None
     ) -> Tensor:
-        """Run on a row for each token, with no padding, and return the rows ``keep`` or all."""
+        """Run the layer, and return the rows listed in ``keep``, or by default all of them.
+
+        ``hidden`` has a row for each token, with no padding. ``groups`` says how those rows form
+        sequences.
+        """
         projected = self._query_key_value(hidden)
         parts = projected.split([count * length for count, length in groups])
         attended = _join(list(map(self._attend, parts, groups)))
@@ -56,6 +60,7 @@ class Layer:
         return self._output_norm(hidden + self._narrow(widened))
 
     def _attend(self, projected: Tensor, group: Group) -> Tensor:
+        """Apply self-attention to one group of sequences of equal length."""
         by_head = projected.unflatten(0, group).unflatten(2, (3, self._heads, -1))
         query, key, value = by_head.permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(query, key, value)

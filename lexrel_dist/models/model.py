@@ -18,7 +18,10 @@ from lexrel_dist.models.weights import load_weights, on_device
 
 
 class MaskedLm:
-    """Takes over a transformers model, trained or not. Threads may share it: they take turns."""
+    """Runs a transformers masked language model, which it takes over and may modify.
+
+    Threads may share it: they take turns.
+    """
 
     def __init__(self, model: Any, tokenizer: Tokenizer, runtime: Runtime) -> None:
         self.tokenizer = tokenizer
@@ -34,7 +37,7 @@ class MaskedLm:
     def totals(
         self, batches: Sequence[Batch], owners: int, log_softmax: bool
     ) -> NDArray[np.float64]:
-        """For each owner, the sum of the answers to its questions."""
+        """Return, for each of the ``owners``, the sum of the answers to its questions."""
         if not batches:
             return np.zeros(owners)
         with self._turn, inference_on(self.runtime):
@@ -45,21 +48,27 @@ class MaskedLm:
         return np.bincount(owner_of, answers, minlength=owners).astype(np.float64)
 
     def fillers(self, sentences: Ints, positions: Ints, pieces: Ints) -> torch.Tensor:
-        """For each sentence, the log-probability of each row of ``pieces`` at ``positions``."""
+        """Return the log-probability of each candidate filler in each sentence.
+
+        A filler is a row of ``pieces``, with one piece for each of the masked ``positions``. The
+        result has a row per sentence and a column per filler.
+        """
         count, length = sentences.shape
         slots = (np.arange(count)[:, None] * length + positions).ravel()
         with self._turn, inference_on(self.runtime):
-            ids, at, wanted = (
-                torch.tensor(array, device=self.runtime.device)
-                for array in (sentences, slots, pieces)
-            )
-            by_slot = self._network.logits(ids, at).log_softmax(1).unflatten(0, (count, -1))
-            total = torch.zeros(count, len(pieces), device=self.runtime.device)
-            for slot, column in enumerate(wanted.T):
+            device = self.runtime.device
+            sentence_ids = torch.tensor(sentences, device=device)
+            slot_indices = torch.tensor(slots, device=device)
+            filler_ids = torch.tensor(pieces, device=device)
+            log_probabilities = self._network.logits(sentence_ids, slot_indices).log_softmax(1)
+            by_slot = log_probabilities.unflatten(0, (count, -1))
+            total = torch.zeros(count, len(pieces), device=device)
+            for slot, column in enumerate(filler_ids.T):
                 total += by_slot[:, slot].index_select(1, column)
             return total.cpu()
 
     def _answer(self, batch: Batch, log_softmax: bool) -> Iterator[torch.Tensor]:
+        """Yield a batch's answers in parts, which shrink if the GPU runs out of memory."""
         count, length = batch.sentences.shape
         done = 0
         while done < count:

@@ -18,16 +18,19 @@ _ANSWER_BLOCK = 16_384
 
 
 class Network(Protocol):
+    """The forward pass of a masked language model."""
+
     def __call__(
         self, sentences: Tensor, slots: Tensor, slot_of: Tensor, pieces: Tensor, log_softmax: bool
     ) -> Tensor:
-        """The answers to a ``Batch``: raw logits, or log-probabilities."""
+        """Return the answers to a ``Batch``, as raw logits or as log-probabilities."""
 
     def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        """A row over the whole vocabulary for each slot."""
+        """Return a row of logits over the whole vocabulary for each slot."""
 
 
 def network_for(model: Any, precision: Precision) -> Network:
+    """Wrap a transformers model in the fastest network that can run it."""
     if model.config.model_type in BERT_FAMILY and not model.config.is_decoder:
         return BertNetwork(model, precision)
     if precision == "int16":
@@ -39,7 +42,7 @@ def network_for(model: Any, precision: Precision) -> Network:
 
 
 class BertNetwork:
-    """BERT's and RoBERTa's arithmetic, on the weights of a transformers model."""
+    """Our own forward pass for BERT and RoBERTa, on the weights of a transformers model."""
 
     def __init__(self, model: Any, precision: Precision) -> None:
         self._embeddings = model.base_model.embeddings
@@ -79,7 +82,8 @@ class BertNetwork:
         return torch.cat([block(hidden) for block in self._vocabulary_blocks], 1)[: len(slots)]
 
     def _encode(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        sentences, slots = _with_enough_rows(sentences, slots)
+        """Return the vector that the decoder reads at each slot, followed by any padding rows."""
+        sentences, slots = _pad_to_fewest_rows(sentences, slots)
         groups = [(len(sentences), sentences.shape[1])]
         hidden = self._embeddings(input_ids=sentences).flatten(0, 1)
         for layer in self._layers[:-1]:
@@ -88,7 +92,7 @@ class BertNetwork:
 
 
 class AnyNetwork:
-    """Any other masked language model: its own encoder, then its own head on the slots alone."""
+    """Runs any other masked language model with its own code, but its head only on the slots."""
 
     def __init__(self, model: Any, precision: Precision) -> None:
         self._model = model
@@ -111,11 +115,12 @@ class AnyNetwork:
         return answers - logits.logsumexp(1)[slot_of] if log_softmax else answers
 
     def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        sentences, self._slots = _with_enough_rows(sentences, slots)
+        sentences, self._slots = _pad_to_fewest_rows(sentences, slots)
         return self._model(input_ids=sentences).logits[0, : len(slots)]
 
 
-def _with_enough_rows(sentences: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:
+def _pad_to_fewest_rows(sentences: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:
+    """Repeat the sentences and pad the slots, so that no product has under ``FEWEST_ROWS`` rows."""
     if sentences.numel() < FEWEST_ROWS:
         sentences = sentences.repeat(math.ceil(FEWEST_ROWS / sentences.numel()), 1)
     return sentences, functional.pad(slots, (0, max(0, FEWEST_ROWS - len(slots))))

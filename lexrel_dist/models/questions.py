@@ -11,9 +11,10 @@ from lexrel_dist.models.tokenizer import Ints
 
 @dataclass(frozen=True)
 class Questions:
-    """Row i asks how well ``pieces[i]`` fit at ``positions`` of ``sentences[i]``.
+    """Masked sentences of one shape, and the pieces to score in them.
 
-    The answers are added to the total of ``owners[i]``.
+    Row i asks how well ``pieces[i]`` fit at ``positions`` of ``sentences[i]``. The answers are
+    added to the total of ``owners[i]``.
     """
 
     sentences: Ints
@@ -37,7 +38,7 @@ class Batch:
     owners: Ints
 
     def cut(self, start: int, stop: int) -> "Batch":
-        """The part of the batch that concerns sentences ``start`` to ``stop``."""
+        """Return the part of the batch that concerns sentences ``start`` to ``stop``."""
         length = self.sentences.shape[1]
         first, last = np.searchsorted(self.slots, [start * length, stop * length])
         answers = slice(*np.searchsorted(self.slot_of, [first, last]))
@@ -51,7 +52,7 @@ class Batch:
 
 
 def batch_by_length(questions: Iterable[Questions]) -> list[Batch]:
-    """One batch per sentence length, so nothing is padded, holding each sentence once."""
+    """Make one batch per sentence length, so that nothing is padded and no sentence is repeated."""
     by_length = defaultdict(list)
     for block in questions:
         by_length[block.sentences.shape[1]].append(block)
@@ -59,18 +60,19 @@ def batch_by_length(questions: Iterable[Questions]) -> list[Batch]:
 
 
 def _merge(blocks: list[Questions]) -> Batch:
+    """Merge questions about sentences of one length, keeping each sentence and slot once."""
     asked = np.concatenate([block.sentences for block in blocks])
     length = asked.shape[1]
     # Comparing rows as raw bytes is several times faster than np.unique(axis=0).
     as_bytes = asked.view(f"V{asked.itemsize * length}").ravel()
     _, distinct, sentence_of = np.unique(as_bytes, return_index=True, return_inverse=True)
     ends = np.cumsum([len(block.sentences) for block in blocks])
-    flat_positions = np.concatenate(
-        [
-            (rows[:, None] * length + block.positions).ravel()
-            for block, rows in zip(blocks, np.split(sentence_of, ends[:-1]), strict=True)
-        ]
-    )
+    rows_by_block = np.split(sentence_of, ends[:-1])
+    positions_by_block = [
+        (rows[:, None] * length + block.positions).ravel()
+        for block, rows in zip(blocks, rows_by_block, strict=True)
+    ]
+    flat_positions = np.concatenate(positions_by_block)
     slots, slot_of = np.unique(flat_positions, return_inverse=True)
     pieces = np.concatenate([block.pieces.ravel() for block in blocks])
     owners = np.concatenate([block.owners.repeat(len(block.positions)) for block in blocks])

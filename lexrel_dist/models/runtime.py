@@ -1,4 +1,4 @@
-"""Where a model runs, and in which arithmetic."""
+"""The device and the precision that a model runs with."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -21,7 +21,7 @@ def runs_int16() -> bool:
 
 @dataclass(frozen=True)
 class Runtime:
-    """Only ``precision`` can change a score."""
+    """The device, precision and batch size of a model. Only ``precision`` can change a score."""
 
     device: Device = "cpu"
     precision: Precision = "fp32"

@@ -29,10 +29,15 @@ class TensorFiles:
         try:
             for file in folder.glob("model*.safetensors"):
                 with safe_open(file, "pt") as tensors:
-                    self._mapped |= {_plain(name): (file, name) for name in tensors.offset_keys()}
-            for file in [] if self._mapped else folder.glob("pytorch_model*.bin"):
-                loaded = torch.load(file, "cpu", weights_only=True)
-                self._loaded |= {_plain(name): tensor for name, tensor in loaded.items()}
+                    self._mapped |= {
+                        _normalise_name(name): (file, name) for name in tensors.offset_keys()
+                    }
+            if not self._mapped:
+                for file in folder.glob("pytorch_model*.bin"):
+                    loaded = torch.load(file, "cpu", weights_only=True)
+                    self._loaded |= {
+                        _normalise_name(name): tensor for name, tensor in loaded.items()
+                    }
         except (OSError, RuntimeError, SafetensorError, pickle.UnpicklingError) as error:
             cause = str(error).splitlines()[0]
             raise LexrelError(
@@ -62,6 +67,7 @@ class TensorFiles:
         return checksum.hexdigest()[:32]
 
     def _view(self, name: str) -> Tensor:
+        """Return a tensor as it is stored, without copying it."""
         if name in self._loaded:
             return self._loaded[name]
         if name not in self._mapped:
@@ -74,7 +80,7 @@ class TensorFiles:
             return tensors.get_tensor(stored_name)
 
 
-def _plain(name: str) -> str:
+def _normalise_name(name: str) -> str:
     """Drop the model's prefix, and modernise the names that the first BERT files use."""
     name = re.sub(r"^(bert|roberta)\.", "", name)
     return name.replace("Norm.gamma", "Norm.weight").replace("Norm.beta", "Norm.bias")

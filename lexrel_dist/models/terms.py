@@ -1,4 +1,4 @@
-"""One vector for each term, from the term alone."""
+"""Encoding each term as one vector, without any context."""
 
 import math
 import unicodedata
@@ -35,20 +35,22 @@ def term_key(term: str) -> str:
 
 def cut_terms(terms: Sequence[str], runtime: Runtime) -> list[Sequence[str]]:
     """Cut the terms into shards of a few seconds on a CPU, or of a few full batches on a GPU."""
-    count = math.ceil(len(terms) / max(_TERMS_PER_CPU_SHARD, runtime.batch_tokens // 2))
-    return [terms[index::count] for index in range(count)]
+    terms_per_shard = max(_TERMS_PER_CPU_SHARD, runtime.batch_tokens // 2)
+    shard_count = math.ceil(len(terms) / terms_per_shard)
+    return [terms[index::shard_count] for index in range(shard_count)]
 
 
 def vector_matrix(encoded: pa.Table) -> NDArray[np.float16]:
     """Return the ``vector`` column of a ``TermEncoder``'s table as a matrix, without a copy."""
     column = encoded["vector"].combine_chunks()
-    rows = np.frombuffer(column.buffers()[1], np.float16).reshape(-1, column.type.byte_width // 2)
+    width = column.type.byte_width // 2  # An fp16 value takes two bytes.
+    rows = np.frombuffer(column.buffers()[1], np.float16).reshape(-1, width)
     return rows[column.offset : column.offset + len(column)]
 
 
 @dataclass(frozen=True)
 class EncoderId:
-    """Which layer of which model gives the vectors that a head was trained on.
+    """Identifies the model and the layer whose vectors a head was trained on.
 
     ``checksum`` identifies the weights themselves, so any copy of the model is accepted.
     """
@@ -63,7 +65,7 @@ class EncoderId:
         """Identify a model on the Hub, at its present revision, or one in a folder."""
         checkpoint = Checkpoint.find(name)
         revision = checkpoint.revision if checkpoint.on_hub else None
-        return cls(checkpoint.name, revision, layer, _checksum(checkpoint, layer))
+        return cls(checkpoint.name, revision, layer, _compute_checksum(checkpoint, layer))
 
     def at(self, name: str | None) -> "EncoderId":
         """Return the same encoder, to be loaded from ``name`` if the user gave one."""
@@ -72,7 +74,7 @@ class EncoderId:
     def find(self) -> Checkpoint:
         """Fetch the model if need be, and refuse one that has other weights."""
         checkpoint = Checkpoint.find(self.name, self.revision)
-        if _checksum(checkpoint, self.layer) != self.checksum:
+        if _compute_checksum(checkpoint, self.layer) != self.checksum:
             raise LexrelError(
                 f"The weights were made for another encoder than {self.name}. Leave model= out, "
                 "or train a head for this one with jobs.train_scorer weights=none."
@@ -81,9 +83,10 @@ class EncoderId:
 
 
 class TermEncoder:
-    """A function from terms to a table of ``term``, ``vector`` and ``reason``.
+    """Turns terms into a table of ``term``, ``vector`` and ``reason``.
 
-    A vector is the mean of the term's pieces, as fp16 bytes. It is zero where there is a reason.
+    A vector is the mean of the vectors of the term's pieces, as fp16 bytes. A term that cannot be
+    encoded gets a vector of zeros and a reason.
     """
 
     def __init__(self, encoder: "Encoder") -> None:
@@ -99,7 +102,7 @@ class TermEncoder:
         words_of_terms = [term.split() for term in terms]
         word_counts = np.array([len(words) for words in words_of_terms])
         term_of_word = np.repeat(np.arange(len(terms)), word_counts)
-        pieces = self._best_known_spellings([word for words in words_of_terms for word in words])
+        pieces = self._split_best_spellings([word for words in words_of_terms for word in words])
         lengths = np.bincount(term_of_word, pieces.lengths, len(terms)).astype(np.int64)
 
         reasons = np.full(len(terms), None, object)
@@ -107,17 +110,19 @@ class TermEncoder:
         reasons[lengths > self._encoder.tokenizer.room] = TOO_LONG
         reasons[lengths == 0] = EMPTY
         is_usable = ~reasons.astype(bool)
-        lengths *= is_usable
+        lengths[~is_usable] = 0
 
-        sums = self._encoder.sum_pieces(pieces[is_usable[term_of_word]].flat(), lengths, lengths)
-        means = (sums / sums.new_tensor(lengths).clamp(min=1)[:, None]).half().numpy()
-        kind = pa.binary(means.itemsize * means.shape[1])
-        vectors = pa.Array.from_buffers(kind, len(terms), [None, pa.py_buffer(means)])
+        usable_ids = pieces[is_usable[term_of_word]].flat()
+        sums = self._encoder.sum_pieces(usable_ids, lengths, lengths)
+        divisors = sums.new_tensor(lengths).clamp(min=1)[:, None]
+        means = (sums / divisors).half().numpy()
+        vector_type = pa.binary(means.itemsize * means.shape[1])
+        vectors = pa.Array.from_buffers(vector_type, len(terms), [None, pa.py_buffer(means)])
         return pa.table(
             {"term": terms, "vector": vectors, "reason": pa.array(reasons, pa.string())}
         )
 
-    def _best_known_spellings(self, words: list[str]) -> Pieces:
+    def _split_best_spellings(self, words: list[str]) -> Pieces:
         """Split each word as it is, with a capital or in capitals: whichever has fewest pieces.
 
         A cased model knows "Einstein" and "DNA" better than "einstein" and "dna". This way a
@@ -129,7 +134,7 @@ class TermEncoder:
         return pieces[3 * np.arange(len(words)) + costs.argmin(axis=1)]
 
 
-def _checksum(checkpoint: Checkpoint, layer: int) -> str:
+def _compute_checksum(checkpoint: Checkpoint, layer: int) -> str:
     from lexrel_dist.models.tensors import TensorFiles  # It imports PyTorch.
 
     return TensorFiles(checkpoint.folder()).checksum(layer)

@@ -20,7 +20,11 @@ _MOST_TEXTS_REMEMBERED = 300_000
 
 @dataclass(frozen=True)
 class Pieces:
-    """The pieces of several texts, end to end."""
+    """The piece ids of several texts.
+
+    Text i has ``lengths[i]`` ids, from ``ids[starts[i]]`` on. ``unknown[i]`` tells whether one of
+    them is unknown to the model. Indexing selects texts.
+    """
 
     ids: Ints
     starts: Ints
@@ -31,17 +35,21 @@ class Pieces:
         return Pieces(self.ids, self.starts[rows], self.lengths[rows], self.unknown[rows])
 
     def matrix(self) -> Ints:
-        """One row per text, for texts that all have the same length."""
+        """Return the ids with one row per text. The texts must all have the same length."""
         return self.ids[self.starts[:, None] + np.arange(self.lengths[0])]
 
     def flat(self) -> Ints:
-        """The texts' pieces in order, with nothing between them."""
+        """Return the ids of all the texts in order, as one array."""
         shifts = self.starts - (np.cumsum(self.lengths) - self.lengths)
         return self.ids[np.arange(self.lengths.sum()) + np.repeat(shifts, self.lengths)]
 
 
 class Tokenizer:
-    """A Hugging Face tokenizer for which text is always text: "[MASK]" is never the mask."""
+    """Wraps a Hugging Face tokenizer, so that "[MASK]" in a text is never read as the mask.
+
+    ``opening`` and ``closing`` are the special tokens that frame a sentence, and ``room`` is the
+    number of pieces that fit between them.
+    """
 
     def __init__(self, backend: Any, config: Any) -> None:
         if backend.mask_token_id is None:
@@ -79,13 +87,13 @@ class Tokenizer:
         return cls(backend, config)
 
     def piece_texts(self) -> list[str]:
-        """Every piece of the vocabulary, as it reads on its own."""
+        """Return the text of every piece in the vocabulary, decoded on its own."""
         with self._lock:
             singles = [[piece] for piece in range(len(self._backend))]
             return [text.strip() for text in self._backend.batch_decode(singles)]
 
     def split(self, texts: Sequence[str], after: str = "") -> Pieces:
-        """The pieces that each text gets when it is written directly after ``after``.
+        """Return the pieces that each text gets when it is written directly after ``after``.
 
         The context matters to tokenizers that mark spaces: RoBERTa splits "tiger" at the
         start of a sentence and keeps " tiger" whole.
@@ -98,17 +106,21 @@ class Tokenizer:
         sizes = np.fromiter(map(len, encoded), np.int64)
         ends = np.cumsum(sizes)
         # RoBERTa would make a piece of the space before an empty text.
-        lengths = np.maximum(sizes - len(context), 0) * np.fromiter(map(bool, texts), bool)
+        has_text = np.fromiter(map(bool, texts), bool)
+        lengths = np.maximum(sizes - len(context), 0) * has_text
+        starts = ends - lengths
+        # A special token among a text's pieces stands for something that the model does not know.
         specials_before = np.append(0, np.cumsum(np.isin(ids, self._special)))
-        unknown = specials_before[ends] > specials_before[ends - lengths]
-        return Pieces(ids, ends - lengths, lengths, unknown)
+        unknown = specials_before[ends] > specials_before[starts]
+        return Pieces(ids, starts, lengths, unknown)
 
     def _encode(self, texts: list[str]) -> list[list[int]]:
-        """Look up the texts that were seen before, since each probe reads the same terms."""
+        """Return the ids of each text, from a cache, since every probe reads the same terms."""
         with self._lock:
             if len(self._remembered) > _MOST_TEXTS_REMEMBERED:
                 self._remembered.clear()
-            if new := [text for text in dict.fromkeys(texts) if text not in self._remembered]:
+            new = [text for text in dict.fromkeys(texts) if text not in self._remembered]
+            if new:
                 self._remembered.update(zip(new, self._tokenise(new), strict=True))
             return [self._remembered[text] for text in texts]
 

@@ -15,6 +15,7 @@ from lexrel_dist.models.runtime import Runtime
 
 
 def load_weights(folder: Path) -> Any:
+    """Load a transformers masked language model in fp32, and refuse one that lacks weights."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -30,7 +31,8 @@ def load_weights(folder: Path) -> Any:
             f"Cannot load the model in {folder}: {str(error).splitlines()[0]} {HOW_TO_PASS_A_MODEL}"
         ) from error
     # transformers fills missing weights at random, which would give plausible nonsense.
-    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith("pooler.")):
+    missing = sorted(key for key in loading["missing_keys"] if not key.startswith("pooler."))
+    if missing:
         raise LexrelError(
             f"The model in {folder} is not a whole masked language model: it lacks "
             f"{len(missing)} weights, such as {missing[0]}. {HOW_TO_PASS_A_MODEL}"
@@ -39,5 +41,6 @@ def load_weights(folder: Path) -> Any:
 
 
 def on_device(model: Any, runtime: Runtime) -> Any:
+    """Move a model to the runtime's device, ready for inference."""
     check_device(runtime)
     return model.eval().requires_grad_(False).to(runtime.device)
