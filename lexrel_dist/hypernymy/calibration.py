@@ -1,4 +1,4 @@
-"""From scores to probabilities, by a rising curve fitted on a development set."""
+"""Turning scores into probabilities, with a rising curve fitted on a development set."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,8 @@ from lexrel_dist.files.locations import Location
 FILE = "calibration.json"
 
 _FEWEST_OF_EACH_LABEL = 10
-_PAIRS_PER_POINT, _MOST_POINTS = 100, 20
+_PAIRS_PER_POINT = 100
+_MOST_POINTS = 20
 _WIDEST_LOG_ODDS = 14
 _PULL_TO_START = 2
 # A model is identified by its revision, and precision hardly moves a score.
@@ -27,9 +28,10 @@ _NOT_COMPARED = ("model", "precision")
 
 @dataclass(frozen=True)
 class Calibration:
-    """Points on the curve for a list that is half true, and the ``settings`` that it holds for.
+    """A curve from scores to probabilities, and the scorer ``settings`` that it is valid for.
 
-    The curve has no fixed shape: the long tail of many-piece words would flatten a logistic one.
+    The curve is given by points, and assumes a list in which half of the pairs are true. It has no
+    fixed shape, because the long tail of many-piece words would flatten a logistic curve.
     """
 
     scores: tuple[float, ...]
@@ -38,7 +40,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, pairs: pa.Table, settings: Mapping[str, Any]) -> "Calibration":
-        """``pairs`` has a ``score`` and a boolean ``label``."""
+        """Fit an isotonic curve to pairs that have a ``score`` and a boolean ``label``."""
         scored = pairs.select(["score", "label"]).drop_null().sort_by("score")
         labels = scored["label"].to_numpy()
         if min(labels.sum(), len(labels) - labels.sum()) < _FEWEST_OF_EACH_LABEL:
@@ -49,12 +51,16 @@ class Calibration:
         weights = _balancing_weights(labels)
         points = int(np.clip(len(labels) // _PAIRS_PER_POINT, 2, _MOST_POINTS))
         bins = np.arange(len(labels)) * points // len(labels)
-        mass, true = np.bincount(bins, weights), np.bincount(bins, weights * labels)
-        centres = np.bincount(bins, weights * scored["score"].to_numpy()) / mass
+        bin_weights = np.bincount(bins, weights)
+        true_weights = np.bincount(bins, weights * labels)
+        centres = np.bincount(bins, weights * scored["score"].to_numpy()) / bin_weights
         # Half a pair of each label keeps the curve off 0 and 1.
-        shares = isotonic_regression((true + 0.5) / (mass + 1), weights=mass).x
+        true_shares = (true_weights + 0.5) / (bin_weights + 1)
+        rising_shares = isotonic_regression(true_shares, weights=bin_weights).x
         return cls(
-            tuple(centres.round(4).tolist()), tuple(shares.round(6).tolist()), dict(settings)
+            scores=tuple(centres.round(4).tolist()),
+            probabilities=tuple(rising_shares.round(6).tolist()),
+            settings=dict(settings),
         )
 
     @classmethod
@@ -63,31 +69,37 @@ class Calibration:
 
         The line is drawn towards that of ``start``, so that a few pairs move it only a little.
         """
-        scores, labels = pairs["score"].to_numpy(), pairs["label"].to_numpy()
-        weights, signs = _balancing_weights(labels), np.where(labels, 1, -1)
-        usual = np.polyfit(start.scores, logit(start.probabilities), 1) if start else (1, 0)
+        scores = pairs["score"].to_numpy()
+        labels = pairs["label"].to_numpy()
+        weights = _balancing_weights(labels)
+        signs = np.where(labels, 1, -1)
+        start_line = np.polyfit(start.scores, logit(start.probabilities), 1) if start else (1, 0)
 
         def cost(line: NDArray[np.float64]) -> float:
-            misfit = weights @ np.logaddexp(0, -signs * np.polyval(line, scores))
-            return misfit + _PULL_TO_START * np.square(line - usual).sum()
+            log_loss = weights @ np.logaddexp(0, -signs * np.polyval(line, scores))
+            return log_loss + _PULL_TO_START * np.square(line - start_line).sum()
 
-        slope, offset = minimize(cost, usual, bounds=[(0.01, None), (None, None)]).x.round(4)
-        ends = np.array([-_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS])
-        return cls(tuple(((ends - offset) / slope).tolist()), tuple(expit(ends).tolist()), {})
+        fitted = minimize(cost, start_line, bounds=[(0.01, None), (None, None)])
+        slope, offset = fitted.x.round(4)
+        # A straight line needs only its two ends.
+        end_log_odds = np.array([-_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS])
+        end_scores = (end_log_odds - offset) / slope
+        return cls(tuple(end_scores.tolist()), tuple(expit(end_log_odds).tolist()), settings={})
 
     @classmethod
     def shipped_for(cls, settings: Mapping[str, Any]) -> "Calibration | None":
+        """Return the shipped calibration that was made with these settings, if there is one."""
         files = (resources.files("lexrel_dist.conf") / "calibrations").iterdir()
         shipped = (TypeAdapter(cls).validate_json(file.read_bytes()) for file in files)
         return next((each for each in shipped if not each.differences(settings)), None)
 
     def differences(self, settings: Mapping[str, Any]) -> list[str]:
-        """The settings that are not those of the calibration."""
+        """Return the names of the settings that differ from the calibration's own."""
         keys = sorted({*self.settings, *settings} - {*_NOT_COMPARED})
         return [key for key in keys if self.settings.get(key) != settings.get(key)]
 
     def add_probability(self, scored: pa.Table, positive_share: float) -> pa.Table:
-        """The table with ``probability`` before its last column, which is ``reason``."""
+        """Insert a ``probability`` column before the table's last column, ``reason``."""
         probabilities = self.probabilities_of(scored["score"].to_numpy(), positive_share)
         column = pa.array(probabilities, from_pandas=True)
         return scored.add_column(scored.num_columns - 1, "probability", column)
@@ -95,7 +107,7 @@ class Calibration:
     def probabilities_of(
         self, scores: NDArray[np.float64], positive_share: float = 0.5
     ) -> NDArray[np.float64]:
-        """Return each score's probability in a list of which that share is true."""
+        """Return each score's probability, given the share of true pairs in the list."""
         log_odds = np.interp(scores, self.scores, logit(self.probabilities))
         return expit(log_odds + logit(positive_share)).round(6)
 

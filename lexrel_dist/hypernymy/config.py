@@ -9,7 +9,7 @@ from lexrel_dist.hypernymy.scorers.keys import Combine
 
 @dataclass(frozen=True)
 class PaperChoices:
-    """What Paes 2021 chose for BHearst, and the set on which it ranked the patterns."""
+    """The settings that Paes 2021 chose for BHearst, and the set that ranked its patterns."""
 
     top_k: int
     combine: Combine
@@ -18,6 +18,12 @@ class PaperChoices:
 
 @dataclass(frozen=True)
 class HypernymyConfig:
+    """A language's default model, and its patterns and cues for hypernymy.
+
+    ``contrast`` and ``discovery`` hold the cues of the contrast scorer and of discovery. ``forms``
+    defines the forms that cues ask for, and ``endings`` the regular inflections.
+    """
+
     code: str
     model: str
     patterns: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""What every scorer has in common: clean distinct pairs in, one score per input row out.
+"""The interface of scorers, and the code that runs them on the distinct pairs of a table.
 
 Long lists are held as dictionary-encoded columns, so that a pair costs two integers, and are
 planned and finished in blocks, so that no scorer's working arrays grow with the list.
@@ -29,7 +29,10 @@ PAIRS_PER_BLOCK = 250_000
 
 @dataclass(frozen=True)
 class Scores:
-    """One value per pair, higher for likelier hypernyms. NaN has a reason, and only NaN."""
+    """One value per pair, higher for likelier hypernyms.
+
+    A pair that cannot be scored has NaN and a reason. Any other pair has a null reason.
+    """
 
     values: Floats
     reasons: pa.ChunkedArray
@@ -65,12 +68,20 @@ class Plan:
 
     @staticmethod
     def joining(plans: Sequence["Plan"], join: Callable[[Sequence[Scores]], Scores]) -> "Plan":
-        """Plan a function of the scores of several plans."""
-        return Plan(_requests_of(plans), lambda answers: join(list(_finish_each(plans, answers))))
+        """Combine several plans into one, whose scores ``join`` computes from theirs."""
+
+        def finish(answers: Sequence[pa.Table]) -> Scores:
+            return join(list(_finish_each(plans, answers)))
+
+        return Plan(_collect_requests(plans), finish)
 
 
 class Scorer(ABC):
-    """A way of scoring pairs. A new one needs ``plan`` and ``settings``."""
+    """A way of scoring pairs.
+
+    A subclass must implement ``plan`` and ``settings``. ``runs`` names the kind of model that it
+    needs, if any.
+    """
 
     runs: ClassVar[Literal["masked model", "encoder"] | None] = "masked model"
     # A scorer whose scores depend on the other pairs gets them all in one block.
@@ -98,15 +109,16 @@ class Scorer(ABC):
 
 
 def score_tables(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[pa.Table]:
-    """Return each table with ``score`` after its two terms and, last, any ``reason`` for none."""
-    scores = score_rows(work, prober)
+    """Score each table with its scorer, and return it with ``score`` and ``reason`` added."""
+    all_scores = score_rows(work, prober)
     return [
-        with_scores(rows, decode_columns(its)) for (_, rows), its in zip(work, scores, strict=True)
+        with_scores(rows, decode_columns(scores))
+        for (_, rows), scores in zip(work, all_scores, strict=True)
     ]
 
 
 def beside_scores(tables: Iterable[pa.Table], scores: pa.Table) -> Iterator[pa.Table]:
-    """Yield each of the tables with its own stretch of ``scores``, which covers them all."""
+    """Yield each table joined with its own rows of ``scores``, which covers them all in order."""
     start = 0
     for table in tables:
         yield with_scores(table, decode_columns(scores[start : start + len(table)]))
@@ -127,29 +139,45 @@ def score_rows(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[
     All the requests go to the prober together, so a cluster loads its models once.
     """
     # By identity: a scorer and its control read one table, and one scorer may read many.
-    distinct = {id(rows): rows for _, rows in work}
-    pairs = {key: distinct_pairs(rows) for key, rows in distinct.items()}
-    blocks = [_blocks(pairs[id(rows)][0], scorer) for scorer, rows in work]
-    plans: list[list[Plan]] = [[] for _ in work]
-    for scorer in {id(scorer): scorer for scorer, _ in work}.values():
-        its_work = [index for index, (each, _) in enumerate(work) if each is scorer]
-        its_blocks = [block for index in its_work for block in blocks[index]]
-        planned = iter(scorer.plan_blocks(its_blocks, prober) if its_blocks else [])
-        for index in its_work:
-            plans[index] = list(islice(planned, len(blocks[index])))
+    tables = {id(rows): rows for _, rows in work}
+    pairs = {}
+    pair_of_row = {}
+    for key, rows in tables.items():
+        pairs[key], pair_of_row[key] = distinct_pairs(rows)
+    blocks = [_cut_into_blocks(pairs[id(rows)], scorer) for scorer, rows in work]
+    plans_by_table = _plan_tables([scorer for scorer, _ in work], blocks, prober)
 
-    all_plans = [plan for some in plans for plan in some]
-    requests = _requests_of(all_plans)
-    finished = _finish_each(all_plans, prober.run(requests) if requests else [])
+    all_plans = [plan for plans in plans_by_table for plan in plans]
+    requests = _collect_requests(all_plans)
+    answers = prober.run(requests) if requests else []
+    finished = _finish_each(all_plans, answers)
     return [
-        _score_columns(islice(finished, len(some))).take(pairs[id(rows)][1])
-        for (_, rows), some in zip(work, plans, strict=True)
+        _join_blocks(islice(finished, len(plans))).take(pair_of_row[id(rows)])
+        for (_, rows), plans in zip(work, plans_by_table, strict=True)
     ]
 
 
+def _plan_tables(
+    scorers: Sequence[Scorer], blocks: Sequence[list[pa.Table]], prober: Prober
+) -> list[list[Plan]]:
+    """Return a plan for each block of each table, where ``scorers[i]`` scores ``blocks[i]``.
+
+    A scorer gets the blocks of all its tables in one call, so that it can share work among them.
+    """
+    plans: list[list[Plan]] = [[] for _ in scorers]
+    distinct_scorers = {id(scorer): scorer for scorer in scorers}
+    for scorer in distinct_scorers.values():
+        indices = [index for index, other in enumerate(scorers) if other is scorer]
+        own_blocks = [block for index in indices for block in blocks[index]]
+        planned = iter(scorer.plan_blocks(own_blocks, prober) if own_blocks else [])
+        for index in indices:
+            plans[index] = list(islice(planned, len(blocks[index])))
+    return plans
+
+
 def distinct_pairs(rows: pa.Table) -> tuple[pa.Table, NDArray[np.int32]]:
-    """Return the pairs as a model should read them, each once, and the index of each row's."""
-    hyponyms, hypernyms = _as_read(rows["hyponym"]), _as_read(rows["hypernym"])
+    """Return the distinct pairs with normalised terms, and for each row the index of its pair."""
+    hyponyms, hypernyms = _normalise_column(rows["hyponym"]), _normalise_column(rows["hypernym"])
     keys = hyponyms.indices.to_numpy().astype(np.int64) * len(hypernyms.dictionary)
     keys += hypernyms.indices.to_numpy()
     _, first, pair_of_row = np.unique(keys, return_index=True, return_inverse=True)
@@ -158,6 +186,8 @@ def distinct_pairs(rows: pa.Table) -> tuple[pa.Table, NDArray[np.int32]]:
 
 
 def weighted_sum(weights: Sequence[float]) -> Callable[[Sequence[Scores]], Scores]:
+    """Return a function for ``Plan.joining`` that adds up scores with these weights."""
+
     def join(scores: Sequence[Scores]) -> Scores:
         terms = [weight * each.values for weight, each in zip(weights, scores, strict=True)]
         return Scores(reduce(np.add, terms), first_reason(scores))
@@ -166,10 +196,11 @@ def weighted_sum(weights: Sequence[float]) -> Callable[[Sequence[Scores]], Score
 
 
 def first_reason(scores: Sequence[Scores]) -> pa.ChunkedArray:
+    """Return, for each pair, the first reason that any of the scores gives, or null."""
     return pc.coalesce(*(each.reasons for each in scores))
 
 
-def _blocks(pairs: pa.Table, scorer: Scorer) -> list[pa.Table]:
+def _cut_into_blocks(pairs: pa.Table, scorer: Scorer) -> list[pa.Table]:
     """Cut the pairs into blocks whose dictionaries hold just their own terms."""
     size = max(1, len(pairs)) if scorer.needs_whole_list else PAIRS_PER_BLOCK
     blocks = []
@@ -179,7 +210,8 @@ def _blocks(pairs: pa.Table, scorer: Scorer) -> list[pa.Table]:
     return blocks
 
 
-def _score_columns(blocks: Iterator[Scores]) -> pa.Table:
+def _join_blocks(blocks: Iterator[Scores]) -> pa.Table:
+    """Join the scores of consecutive blocks into a table of ``score`` and ``reason``."""
     values, reasons = [], []
     for scores in blocks:
         values.append(pa.array(scores.values, from_pandas=True))
@@ -189,17 +221,19 @@ def _score_columns(blocks: Iterator[Scores]) -> pa.Table:
     return pa.table({"score": score, "reason": code_column(coded)})
 
 
-def _requests_of(plans: Sequence[Plan]) -> list[Request]:
+def _collect_requests(plans: Sequence[Plan]) -> list[Request]:
     return [request for plan in plans for request in plan.requests]
 
 
 def _finish_each(plans: Sequence[Plan], answers: Iterable[pa.Table]) -> Iterator[Scores]:
+    """Give each plan its own share of the answers, and yield its scores."""
     remaining = iter(answers)
     for plan in plans:
         yield plan.finish(list(islice(remaining, len(plan.requests))))
 
 
-def _as_read(column: pa.ChunkedArray) -> pa.DictionaryArray:
+def _normalise_column(column: pa.ChunkedArray) -> pa.DictionaryArray:
+    """Normalise a column of terms, and return it dictionary-encoded."""
     typed = code_column(column)
     terms = list(map(normalise_term, typed.dictionary.to_pylist()))
     return pa.array(terms, pa.string()).dictionary_encode().take(typed.indices)

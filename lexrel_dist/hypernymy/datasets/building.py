@@ -1,4 +1,4 @@
-"""From a lexicon to a labelled set of pairs. The defaults follow Paes 2021, section 4.2."""
+"""Building a labelled set of pairs from a lexicon, by default as in Paes 2021, section 4.2."""
 
 import logging
 import math
@@ -23,7 +23,7 @@ COLUMNS = ["hyponym", "hypernym", "label", "relation", "split"]
 
 @dataclass(frozen=True)
 class BuiltSet:
-    """Rows with ``COLUMNS``, and how many pairs were left out, by reason."""
+    """A set of rows with ``COLUMNS``, and the number of pairs dropped for each reason."""
 
     rows: pa.Table
     dropped: dict[str, int]
@@ -31,7 +31,11 @@ class BuiltSet:
 
 @dataclass(frozen=True)
 class DatasetRecipe:
-    """``balance_over`` is a vocabulary in lower case; ``excluded`` holds ``unordered`` pairs."""
+    """The settings by which true and false pairs are drawn from a lexicon, and split.
+
+    ``balance_over`` is a vocabulary in lower case. ``excluded`` holds pairs as ``unordered`` gives
+    them.
+    """
 
     negatives: Sequence[Kind] = ("random",)
     negatives_per_positive: float | None = None
@@ -47,20 +51,22 @@ class DatasetRecipe:
     seed: int = 0
 
     def build(self, taxonomy: Taxonomy) -> BuiltSet:
+        """Draw the true and the false pairs, shuffle them, and assign each to a split."""
         draw = random.Random(self.seed)
         dropped: Counter[str] = Counter()
-        positives = self._positives(taxonomy, draw, dropped)
+        positives = self._draw_positives(taxonomy, draw, dropped)
         rows = [(*pair, "True", "hyper") for pair in positives]
-        negatives = self._negatives(Negatives(positives, taxonomy, draw))
+        negatives = self._draw_negatives(Negatives(positives, taxonomy, draw))
         rows += [(*pair, "False", relation) for pair, relation in negatives.items()]
         draw.shuffle(rows)
-        splits = self._splits([row[:2] for row in rows], draw)
+        splits = self._assign_splits([row[:2] for row in rows], draw)
         kept = [(*row, split) for row, split in zip(rows, splits, strict=True) if split]
         dropped["words in both splits"] = len(rows) - len(kept)
         columns = [pa.array([row[i] for row in kept], pa.string()) for i in range(len(COLUMNS))]
         return BuiltSet(pa.table(columns, COLUMNS), dict(+dropped))
 
-    def _fault(self, pair: Pair, taxonomy: Taxonomy) -> str | None:
+    def _find_fault(self, pair: Pair, taxonomy: Taxonomy) -> str | None:
+        """Return the reason why the recipe's filters reject a pair, or None."""
         parts = " ".join(pair).replace("-", " ").split() if self.phrases else pair
         if not all(map(is_plain_word, parts)):
             return "not alphabetic words" if self.phrases else "not single alphabetic words"
@@ -70,31 +76,36 @@ class DatasetRecipe:
             return "a word has too many senses"
         return "in an excluded set" if unordered(pair) in self.excluded else None
 
-    def _positives(
+    def _draw_positives(
         self, taxonomy: Taxonomy, draw: random.Random, dropped: Counter[str]
     ) -> list[Pair]:
-        faults = {pair: self._fault(pair, taxonomy) for pair in taxonomy.pairs(self.height)}
+        faults = {pair: self._find_fault(pair, taxonomy) for pair in taxonomy.pairs(self.height)}
         dropped.update(filter(None, faults.values()))
-        if not (pairs := [pair for pair, fault in faults.items() if not fault]):
+        pairs = [pair for pair, fault in faults.items() if not fault]
+        if not pairs:
             reasons = "; ".join(f"{reason}: {count}" for reason, count in dropped.items())
             raise LexrelError(f"No hypernym pair is left ({reasons}). Loosen the filters.")
         if self.balance_over is not None:
-            pairs = _balanced(pairs, self.balance_over, draw, dropped)
-        sample = draw.sample(pairs, min(len(pairs), self.positives or len(pairs)))
+            pairs = _balance(pairs, self.balance_over, draw, dropped)
+        sample_size = min(len(pairs), self.positives or len(pairs))
+        sample = draw.sample(pairs, sample_size)
         dropped["not in the sample"] = len(pairs) - len(sample)
         return sample
 
-    def _negatives(self, source: Negatives) -> dict[Pair, str]:
+    def _draw_negatives(self, source: Negatives) -> dict[Pair, str]:
+        """Return false pairs with their relations, shared evenly among the wanted kinds."""
         kinds = list(dict.fromkeys(self.negatives))
         total = math.ceil(len(source.positives) * (self.negatives_per_positive or 1))
         takes_all = kinds == ["relations"] and not (self.negatives_per_positive or self.positives)
         found: dict[Pair, str] = {}
 
         def is_wanted(pair: Pair) -> bool:
-            return pair not in found and not self._fault(pair, source.taxonomy)
+            return pair not in found and not self._find_fault(pair, source.taxonomy)
 
         for index, kind in enumerate(kinds):
-            if not (share := len(range(index, total, len(kinds)))):
+            # The total is dealt out to the kinds in turn.
+            share = len(range(index, total, len(kinds)))
+            if not share:
                 continue
             count = None if takes_all else share
             taken = source.take(kind, count, is_wanted)
@@ -108,34 +119,41 @@ class DatasetRecipe:
             found |= taken
         return found
 
-    def _splits(self, pairs: list[Pair], draw: random.Random) -> list[str | None]:
+    def _assign_splits(self, pairs: list[Pair], draw: random.Random) -> list[str | None]:
+        """Return each pair's split, or None if a lexical split puts its words on both sides."""
         if self.split == "random":
             groups = list(dict.fromkeys(map(unordered, pairs)))
             validation = set(groups[: round(self.validation_share * len(groups))])
             return ["validation" if unordered(pair) in validation else "test" for pair in pairs]
         # A pair needs both its words on one side, so shares of pairs go as squares.
         weights = math.sqrt(self.validation_share), math.sqrt(1 - self.validation_share)
-        words = [" ".join(pair).lower().replace("-", " ").split() for pair in pairs]
-        distinct = sorted({word for each in words for word in each})
+        words_by_pair = [" ".join(pair).lower().replace("-", " ").split() for pair in pairs]
+        distinct = sorted({word for words in words_by_pair for word in words})
         drawn = draw.choices(["validation", "test"], weights, k=len(distinct))
-        side = dict(zip(distinct, drawn, strict=True))
-        return [side[each[0]] if len({*map(side.get, each)}) == 1 else None for each in words]
+        split_of_word = dict(zip(distinct, drawn, strict=True))
+        splits: list[str | None] = []
+        for words in words_by_pair:
+            word_splits = {split_of_word[word] for word in words}
+            splits.append(word_splits.pop() if len(word_splits) == 1 else None)
+        return splits
 
 
 def unordered(pair: Pair) -> frozenset[str]:
-    """A pair whatever its order and case, since a reversed test pair gives its label away."""
+    """Return a key that ignores order and case, since a reversed test pair gives its label away."""
     return frozenset(normalise_term(word).lower() for word in pair)
 
 
-def _balanced(
+def _balance(
     pairs: list[Pair], vocabulary: Collection[str], draw: random.Random, dropped: Counter[str]
 ) -> list[Pair]:
-    """As many pairs with both words outside the vocabulary as with both inside it."""
+    """Sample as many pairs with both words outside the vocabulary as with both inside it."""
     by_known_words: list[list[Pair]] = [[], [], []]
     for pair in pairs:
-        by_known_words[sum(word.lower() in vocabulary for word in pair)].append(pair)
+        known_words = sum(word.lower() in vocabulary for word in pair)
+        by_known_words[known_words].append(pair)
     outside, mixed, inside = by_known_words
-    if not (half := min(len(inside), len(outside))):
+    half = min(len(inside), len(outside))
+    if not half:
         raise LexrelError(
             f"The recipe needs pairs with both words in the vocabulary ({len(inside)} found) and "
             f"pairs with neither ({len(outside)} found). Check the lexicon and vocabulary=."

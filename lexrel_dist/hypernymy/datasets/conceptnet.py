@@ -14,7 +14,10 @@ _NEGATIVE_RELATIONS = {
 
 
 def read_conceptnet(source: Location, language: str, encoding: str) -> Taxonomy:
-    """Each term is a synset of its own: most edges name no sense."""
+    """Read the edges within one language as a taxonomy.
+
+    Each term is a synset of its own, since most edges name no sense.
+    """
     prefix = f"/c/{language}/"
     links, relations = [], []
     for number, line in enumerate(read_lines(source, encoding), 1):
@@ -26,11 +29,12 @@ def read_conceptnet(source: Location, language: str, encoding: str) -> Taxonomy:
             )
         if len(fields) == 5 and fields[2].startswith(prefix) and fields[3].startswith(prefix):
             start, end = (normalise_term(node.split("/")[3]) for node in fields[2:4])
-            if (relation := fields[1].removeprefix("/r/")) == "IsA":
+            relation = fields[1].removeprefix("/r/")
+            if relation == "IsA":
                 links.append((start, end))
             elif relation in _NEGATIVE_RELATIONS:
                 relations.append((start, relation, end))
     if not links:
         raise LexrelError(f"{source} has no IsA edge within '{language}'. Check language=.")
-    terms = {edge[side] for edge in (*links, *relations) for side in (0, -1)}
+    terms = {term for edge in (*links, *relations) for term in (edge[0], edge[-1])}
     return Taxonomy({term: [term] for term in terms}, links, relations)

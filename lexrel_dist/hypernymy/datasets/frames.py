@@ -17,14 +17,21 @@ _TABLES = (pd.DataFrame, pa.Table, pa.RecordBatch, Mapping)
 
 def pairs_from(given: Any) -> pa.Table:
     """Return ``hyponym`` and ``hypernym`` as text, and then any other columns as they are."""
-    headings, columns = _columns_of(given if isinstance(given, _TABLES) else _frame_of(given))
-    if headings == [str(number) for number in range(len(headings))] and len(headings) >= 2:
-        headings[:2] = TERMS  # As pandas names the columns of a file with no header.
+    given_table = given if isinstance(given, _TABLES) else _make_frame(given)
+    headings, columns = _split_table(given_table)
+    # pandas numbers the columns of a file that has no header.
+    is_numbered = headings == [str(number) for number in range(len(headings))]
+    if is_numbered and len(headings) >= 2:
+        headings[:2] = TERMS
     if not find_roles(headings):
         raise unclear_header("pairs", headings)
     table = {}
     for name, index in name_columns(headings, range(len(headings))).items():
-        table[name] = _texts(columns[index], name) if name in TERMS else _carried(columns[index])
+        table[name] = (
+            _convert_to_text(columns[index], name)
+            if name in TERMS
+            else _convert_to_arrow(columns[index])
+        )
     return pa.table(table)
 
 
@@ -34,7 +41,7 @@ def terms_from(given: Any, key: str) -> list[str]:
     One string is one term.
     """
     if isinstance(given, _TABLES):
-        headings, columns = _columns_of(given)
+        headings, columns = _split_table(given)
         named = [index for index, heading in enumerate(headings) if fold(heading) in WORD_HEADINGS]
         if not named and len(headings) != 1:
             raise LexrelError(
@@ -44,10 +51,10 @@ def terms_from(given: Any, key: str) -> list[str]:
         given = columns[named[0] if named else 0]
     if not isinstance(given, Iterable):
         raise LexrelError(f"{key}={given} is not valid. Pass a list of terms.")
-    return _texts([given] if isinstance(given, str) else given, key).to_pylist()
+    return _convert_to_text([given] if isinstance(given, str) else given, key).to_pylist()
 
 
-def _frame_of(given: Any) -> pd.DataFrame:
+def _make_frame(given: Any) -> pd.DataFrame:
     """Turn a list of tuples, or of dictionaries, into a table."""
     remedy = 'Pass a table, or a list such as [("tiger", "animal")].'
     if isinstance(given, str) or not isinstance(given, Iterable):
@@ -61,7 +68,8 @@ def _frame_of(given: Any) -> pd.DataFrame:
     return pd.DataFrame(map(tuple, rows), columns=TERMS, dtype=object)
 
 
-def _columns_of(table: Any) -> tuple[list[str], list[Any]]:
+def _split_table(table: Any) -> tuple[list[str], list[Any]]:
+    """Return a table's headings and its columns."""
     if isinstance(table, pa.Table | pa.RecordBatch):
         return table.column_names, table.columns
     try:
@@ -71,8 +79,8 @@ def _columns_of(table: Any) -> tuple[list[str], list[Any]]:
     return [str(name) for name in frame], [column for _, column in frame.items()]
 
 
-def _texts(column: Iterable[Any], name: str) -> pa.Array:
-    """A missing value is an empty term, and a number is its digits, as they would be in a file."""
+def _convert_to_text(column: Iterable[Any], name: str) -> pa.Array:
+    """Convert a column to strings as a file would hold them: a missing value becomes empty."""
     values = column.to_pylist() if isinstance(column, pa.Array | pa.ChunkedArray) else list(column)
     for index, value in enumerate(values):
         if isinstance(value, str):
@@ -86,7 +94,8 @@ def _texts(column: Iterable[Any], name: str) -> pa.Array:
         raise LexrelError(f"{name} has half a character ({error}). Decode it again.") from None
 
 
-def _carried(column: Any) -> pa.Array | pa.ChunkedArray:
+def _convert_to_arrow(column: Any) -> pa.Array | pa.ChunkedArray:
+    """Convert one of the user's other columns to Arrow, keeping its type where possible."""
     if not isinstance(column, pd.Series):
         return column
     try:

@@ -25,22 +25,24 @@ _ASIDE = re.compile(r"\(.*\)|\[.*\]|[ _](word|term|lemma)$|^(palavra|termo)[ _]"
 
 
 def find_roles(headings: Sequence[str]) -> dict[str, int]:
-    """The column of each role that the header names; nothing unless it names both terms."""
+    """Return the column of each role that the header names, or {} unless it names both terms."""
     for convention in _CONVENTIONS:
-        hyponyms, hypernyms = (_named(names, headings) for names in convention)
+        hyponyms, hypernyms = (_find_columns(names, headings) for names in convention)
         if len(hyponyms) == len(hypernyms) == 1:
-            others = {role: _named(names, headings) for role, names in _OTHER_ROLES.items()}
+            others = {role: _find_columns(names, headings) for role, names in _OTHER_ROLES.items()}
             found = {"hyponym": hyponyms, "hypernym": hypernyms} | others
             return {role: columns[0] for role, columns in found.items() if columns}
     return {}
 
 
 def names_a_role(headings: Sequence[str]) -> bool:
+    """Tell whether any heading mentions a hyponym or a hypernym, or names a column of labels."""
     words = [word for heading in headings for word in re.split(r"[\W_]+", heading)]
-    return bool(_named(_HYPONYM + _HYPERNYM, words) or _named(_OTHER_ROLES["label"], headings[2:]))
+    mentions_a_term = _find_columns(_HYPONYM + _HYPERNYM, words)
+    return bool(mentions_a_term or _find_columns(_OTHER_ROLES["label"], headings[2:]))
 
 
-def _named(names: Sequence[str], headings: Sequence[str]) -> list[int]:
-    """The columns that have one of the names or, failing that, one with an aside."""
+def _find_columns(names: Sequence[str], headings: Sequence[str]) -> list[int]:
+    """Return the columns that have one of the names, exactly or else once an aside is removed."""
     exact = [i for i, heading in enumerate(headings) if fold(heading) in names]
     return exact or [i for i, text in enumerate(headings) if fold(_ASIDE.sub("", text)) in names]

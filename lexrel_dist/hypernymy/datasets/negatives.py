@@ -27,41 +27,48 @@ class Negatives:
     def take(
         self, kind: Kind, count: int | None, is_wanted: Callable[[Pair], bool]
     ) -> dict[Pair, str]:
-        """Pairs with their relation: ``count`` of them, or as many as can be found."""
-        candidates = self._candidates(kind)
+        """Return wanted false pairs with their relations: ``count``, or as many as are found."""
+        candidates = self._propose(kind)
         is_endless = kind not in ("relations", "reversed")
         found: dict[Pair, str] = {}
         fruitless = 0
         while len(found) < (count or float("inf")) and fruitless < _FRUITLESS_BATCHES:
-            if not (batch := list(islice(candidates, max(_BATCH, (count or 0) - len(found))))):
+            batch_size = max(_BATCH, (count or 0) - len(found))
+            batch = list(islice(candidates, batch_size))
+            if not batch:
                 break
-            fresh = self.taxonomy.unrelated(p for p, _ in batch if p not in found and is_wanted(p))
+            wanted = (pair for pair, _ in batch if pair not in found and is_wanted(pair))
+            fresh = self.taxonomy.unrelated(wanted)
             found |= {pair: relation for pair, relation in batch if pair in fresh}
+            # An endless stream of candidates is given up once it stops yielding new pairs.
             fruitless = fruitless + 1 if is_endless and not fresh else 0
         return dict(islice(found.items(), count))
 
-    def _candidates(self, kind: Kind) -> Iterator[Candidate]:
+    def _propose(self, kind: Kind) -> Iterator[Candidate]:
+        """Return pairs of one kind in random order. Some may still be true."""
         if kind == "relations":
-            return self._shuffled(list(self.taxonomy.related_pairs().items()))
+            return self._shuffle(list(self.taxonomy.related_pairs().items()))
         if kind == "reversed":
-            return self._shuffled([((y, x), kind) for x, y in self.positives])
-        return ((pair, kind) for pair in self._drawn(kind))
+            return self._shuffle([((y, x), kind) for x, y in self.positives])
+        return ((pair, kind) for pair in self._draw_pairs(kind))
 
-    def _drawn(self, kind: Kind) -> Iterator[Pair]:
+    def _draw_pairs(self, kind: Kind) -> Iterator[Pair]:
+        """Yield random, switched or cohyponym pairs for as long as any can be drawn."""
         words = sorted({word for pair in self.positives for word in pair})
         choice = self.draw.choice
         while True:
             if kind == "random":
                 yield choice(words), choice(words)
             elif kind == "switched":
-                if not (false := switched(self.positives, self.taxonomy, self.draw)[1]):
+                _, false = switched(self.positives, self.taxonomy, self.draw)
+                if not false:
                     return
                 yield from self.draw.sample(false, len(false))
             else:
                 word = choice(self.positives)[0]
                 yield word, self.taxonomy.draw_sister(word, self.draw) or word
 
-    def _shuffled(self, candidates: list[Candidate]) -> Iterator[Candidate]:
+    def _shuffle(self, candidates: list[Candidate]) -> Iterator[Candidate]:
         self.draw.shuffle(candidates)
         return iter(candidates)
 
@@ -69,9 +76,10 @@ class Negatives:
 def switched(
     true: list[Pair], taxonomy: Taxonomy, draw: random.Random
 ) -> tuple[list[Pair], list[Pair]]:
-    """True and false pairs with the same words, each as often, so that no prior can help.
+    """Return true pairs, and false ones that use the same words equally often.
 
-    Pairs trade hypernyms until both are false. One that finds no trade is left out on both sides.
+    A scorer that sees only one of the terms cannot tell them apart. Pairs trade hypernyms until
+    both are false, and a pair that finds no trade is left out of both lists.
     """
     false: dict[int, Pair] = {}
     taken: set[Pair] = set()
@@ -80,9 +88,11 @@ def switched(
             if row in false:
                 break
             other = draw.randrange(len(true))
-            (x, y), (other_x, other_y) = true[row], false.get(other, true[other])
+            x, y = true[row]
+            other_x, other_y = false.get(other, true[other])
             traded = {row: (x, other_y), other: (other_x, y)}
-            if len(taxonomy.unrelated(traded.values()) - taken) == 2:
+            new_false_pairs = taxonomy.unrelated(traded.values()) - taken
+            if len(new_false_pairs) == 2:
                 taken.discard((other_x, other_y))
                 taken.update(traded.values())
                 false |= traded

@@ -17,8 +17,9 @@ _TURTLE_SUFFIXES = {"n3", "ttl", "nt"}
 
 
 def read_ontopt(source: Location) -> Taxonomy:
+    """Read Onto.PT's synsets, their hypernyms and their other relations."""
     words, links, relations = defaultdict(list), [], []
-    for triple in _triples(source):
+    for triple in _read_triples(source):
         subject, value = triple.subject.value, triple.object.value  # type: ignore[union-attr]
         match triple.predicate.value.partition(_NAMESPACE)[2]:
             case "formaLexical":
@@ -37,18 +38,21 @@ def read_ontopt(source: Location) -> Taxonomy:
     return Taxonomy(words, links, relations)
 
 
-def _triples(source: Location) -> Iterator[pyoxigraph.Quad]:
+def _read_triples(source: Location) -> Iterator[pyoxigraph.Quad]:
+    """Yield the triples of an RDF file, or of every RDF file in a zip archive."""
     source.require_file()
     try:
         if not source.name.lower().endswith(".zip"):
             with source.open() as stream:
-                yield from pyoxigraph.parse(stream, _syntax(source.name), lenient=True)
+                yield from pyoxigraph.parse(stream, _guess_syntax(source.name), lenient=True)
             return
         with source.fs.open(source.path) as file, ZipFile(file) as archive:
             for name in archive.namelist():
                 is_rdf = name.lower().rpartition(".")[2] in _XML_SUFFIXES | _TURTLE_SUFFIXES
                 if is_rdf and not name.startswith("__MACOSX"):
-                    yield from pyoxigraph.parse(archive.open(name), _syntax(name), lenient=True)
+                    yield from pyoxigraph.parse(
+                        archive.open(name), _guess_syntax(name), lenient=True
+                    )
     except (SyntaxError, *DAMAGED_ARCHIVE) as error:
         raise LexrelError(
             f"Cannot read {source} as RDF: {error}. Pass Onto.PT as published: N3, Turtle or "
@@ -56,6 +60,6 @@ def _triples(source: Location) -> Iterator[pyoxigraph.Quad]:
         ) from error
 
 
-def _syntax(name: str) -> pyoxigraph.RdfFormat:
+def _guess_syntax(name: str) -> pyoxigraph.RdfFormat:
     is_xml = _XML_SUFFIXES & set(name.lower().split(".")[1:])
     return pyoxigraph.RdfFormat.RDF_XML if is_xml else pyoxigraph.RdfFormat.N3

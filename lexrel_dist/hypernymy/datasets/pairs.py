@@ -32,7 +32,7 @@ _MOST_SPELLINGS = 200
 
 
 class PairFile:
-    """A file of pairs that has been checked, and can be gone through in tables of some rows each.
+    """A checked file of pairs, which yields its rows in tables of limited size.
 
     Each table has ``hyponym``, ``hypernym``, then the other columns, all as text. The file is
     read once, and its rows wait on disk, so its size is not bound by memory.
@@ -42,7 +42,8 @@ class PairFile:
         self._source = source
         self._blocks = SpooledBlocks()
         raw_rows = read_raw_rows(source, encoding)
-        top = list(islice(dropwhile(_is_comment, tidy_rows(raw_rows)), _LINES_BEFORE_HEADER))
+        from_first_content = dropwhile(_is_comment, tidy_rows(raw_rows))
+        top = list(islice(from_first_content, _LINES_BEFORE_HEADER))
         self._header, top_rows = _split_header(source, top)
         # The distinct values of each column in lower case, or just some of them if it has many.
         self._values: list[set[str]] = [set() for _ in self._header.cells] if self._header else []
@@ -54,21 +55,23 @@ class PairFile:
         self._check_labels()
 
     def __iter__(self) -> Iterator[pa.Table]:
-        return map(self._table_of, self._blocks)
+        return map(self._make_table, self._blocks)
 
     def line_numbers(self) -> np.ndarray:
         """Return the line on which each row starts."""
         return np.concatenate([block.lines for block in self._blocks])
 
-    def _table_of(self, block: RowBlock) -> pa.Table:
+    def _make_table(self, block: RowBlock) -> pa.Table:
         return pa.table({name: block.column(index) for name, index in self._columns.items()})
 
     def _add(self, block: RowBlock) -> None:
+        """Check a block of rows, note the values in its columns, and store it."""
         if self._header:
             # Files joined end to end repeat their header.
             block = block.filter(~block.rows_equal_to(self._header.cells))
-        if (is_short := block.widths < 2).any():
-            raise _one_column(self._source, block.lines[is_short][0])
+        is_short = block.widths < 2
+        if is_short.any():
+            raise _one_column_error(self._source, block.lines[is_short][0])
         for index in range(block.widths.max(initial=0)):
             column = block.column(index)
             if self._header and index >= len(self._header.cells):
@@ -83,7 +86,8 @@ class PairFile:
         check_row_count(self._source, self._blocks.row_count)
 
     def _refuse_extra_cells(self, block: RowBlock, column: pa.Array, width: int) -> None:
-        if (row := pc.index(pc.equal(column, ""), False).as_py()) >= 0:
+        row = pc.index(pc.equal(column, ""), False).as_py()  # The first cell that is not empty.
+        if row >= 0:
             raise LexrelError(
                 f"{self._source}, line {block.lines[row]}: {block.widths[row]} columns, but the "
                 f"header has {width}. Name every column, and put quotes around a cell that holds "
@@ -97,7 +101,7 @@ class PairFile:
         # A margin of empty columns carries nothing; an empty column that has a name is kept.
         kept = [i for i, values in enumerate(self._values) if values or any(headings[i : i + 1])]
         if len(kept) < 2:
-            raise _one_column(self._source, first_block.lines[0])
+            raise _one_column_error(self._source, first_block.lines[0])
         if self._header:
             return name_columns([headings[index] for index in kept], kept)
         if self._values[kept[1]] <= {"true", "false", "1", "0"}:
@@ -113,9 +117,11 @@ class PairFile:
         return dict(zip(_default_names(len(kept)), kept, strict=True))
 
     def _check_labels(self) -> None:
+        """Refuse an unknown label, or give a hint if labels seem to be in another column."""
         if "label" not in self._columns:
             for name, index in self._columns.items():
-                if {_LABELS.get(value) for value in self._values[index]} == {True, False}:
+                meanings = {_LABELS.get(value) for value in self._values[index]}
+                if meanings == {True, False}:
                     log.info("If the column '%s' holds labels, name it 'label' to get AP.", name)
             return
         if self._values[self._columns["label"]] <= _LABELS.keys():
@@ -140,9 +146,14 @@ def code_pairs(tables: Iterable[pa.Table]) -> pa.Table:
     """Return just the terms and any labels, dictionary-encoded, which takes 12 bytes a row."""
     chunks: dict[str, list[pa.Array]] = {}
     for table in tables:
-        for name in (name for name in (*TERMS, "label") if name in table.column_names):
-            chunks.setdefault(name, []).append(code_column(table[name]))
-    return pa.table({name: code_column(pa.chunked_array(chunks.pop(name))) for name in [*chunks]})
+        for name in (*TERMS, "label"):
+            if name in table.column_names:
+                chunks.setdefault(name, []).append(code_column(table[name]))
+    columns = {}
+    for name in list(chunks):
+        # Popping frees each column's chunks before the next column is joined.
+        columns[name] = code_column(pa.chunked_array(chunks.pop(name)))
+    return pa.table(columns)
 
 
 def parse_labels(column: pa.ChunkedArray) -> pa.Array:
@@ -162,10 +173,12 @@ def name_columns(headings: Sequence[str], indices: Sequence[int]) -> dict[str, i
             name = f"input_{name}"
         names.append(name)
     columns = dict(zip(names, indices, strict=True))
-    return {name: columns.pop(name) for name in TERMS} | columns
+    term_columns = {name: columns.pop(name) for name in TERMS}
+    return term_columns | columns
 
 
 def unclear_header(where: object, headings: Sequence[str]) -> LexrelError:
+    """Return the error for a header that does not say which term is which."""
     return LexrelError(
         f"{where}: cannot tell the hyponym from the hypernym in the header "
         f"({', '.join(headings)}). Name the columns hyponym and hypernym."
@@ -176,14 +189,15 @@ def _split_header(source: Location, top: list[Row]) -> tuple[Row | None, Iterato
     """Find the header among the first rows, and return it with those of them that are data."""
     header, rows = split_header(top, find_roles, len(top))
     if header:
-        if data_above := [row for row in header.above if _could_be_data(row, header.columns)]:
+        data_above = [row for row in header.above if _could_be_data(row, header.columns)]
+        if data_above:
             raise LexrelError(
                 f"{source}, line {header.row.line} looks like a header, but line "
                 f"{data_above[0].line} above it looks like a pair. Put the header first."
             )
         return header.row, rows
     first = next(rows, None)
-    # As pandas names columns.
+    # A first row of 0, 1, 2... is the header that pandas writes for unnamed columns.
     if not first or first.cells == [str(number) for number in range(len(first.cells))]:
         return None, rows
     if first.line == 0 or _is_unclear_header(first.cells):  # Parquet's names are on line 0.
@@ -192,8 +206,10 @@ def _split_header(source: Location, top: list[Row]) -> tuple[Row | None, Iterato
 
 
 def _is_unclear_header(cells: list[str]) -> bool:
-    has_label = "".join(cells[2:3]).lower() in (*_TRUE, *_FALSE)
-    return len(list(filter(None, cells))) > 1 and names_a_role(cells) and not has_label
+    """Tell whether a row looks like a header, although its two terms were not recognised."""
+    has_label = len(cells) > 2 and cells[2].lower() in (*_TRUE, *_FALSE)
+    filled_cells = [cell for cell in cells if cell]
+    return len(filled_cells) > 1 and names_a_role(cells) and not has_label
 
 
 def _is_comment(row: Row) -> bool:
@@ -201,7 +217,7 @@ def _is_comment(row: Row) -> bool:
 
 
 def _could_be_data(row: Row, roles: dict[str, int]) -> bool:
-    """Whether a row above the header is a pair rather than a title or a note."""
+    """Tell whether a row above the header is a pair rather than a title or a note."""
     cells = {name: row.cell(i) for name, i in roles.items()}
     is_note = cells["hyponym"].endswith(":") or row.cells[0].startswith("#")
     has_terms = bool(cells["hyponym"] and cells["hypernym"])
@@ -213,7 +229,7 @@ def _default_names(count: int) -> list[str]:
     return [*_UNNAMED_COLUMNS[:count], *numbered]
 
 
-def _one_column(source: Location, line: int) -> LexrelError:
+def _one_column_error(source: Location, line: int) -> LexrelError:
     return LexrelError(
         f"{source}, line {line}: only one column. A row needs a hyponym and a hypernym, separated "
         "by a tab, a comma or a semicolon. A title needs a header or an empty line below it."

@@ -13,6 +13,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import fold
 from lexrel_dist.store.downloads import Downloads, PublishedFile
 
+# The hyponym, the hypernym, the label, and the relation or else "".
 Record = tuple[str, str, str, str]
 
 _POS_SUFFIX = re.compile(r"-[nvj]$")
@@ -68,47 +69,55 @@ LEXICONS = {"conceptnet": CONCEPTNET, "ontopt": ONTOPT}
 
 @dataclass(frozen=True)
 class PairSet:
+    """A published set: its language, its files, and the function that reads one of them."""
+
     language: str
     files: tuple[PublishedFile, ...]
     records: Callable[[Location], Iterator[Record]]
 
     def load(self, downloads: Downloads) -> pa.Table:
-        """The published protocol: POS stripped, underscores as spaces, repeated rows dropped."""
+        """Fetch the set and return its labelled pairs.
+
+        As in the published protocol, parts of speech are stripped, underscores become spaces, and
+        repeated rows are dropped.
+        """
         records = (record for file in self.files for record in self.records(downloads.fetch(file)))
-        # The relation decides: EVALution's True/False column misses some of its hypernyms.
-        rows = [
-            (x.replace("_", " "), y.replace("_", " "), str(kind == "hyper") if kind else mark, kind)
-            for x, y, mark, kind in dict.fromkeys(records)
-        ]
+        rows = []
+        for hyponym, hypernym, label, relation in dict.fromkeys(records):
+            # The relation decides: EVALution's True/False column misses some of its hypernyms.
+            if relation:
+                label = str(relation == "hyper")
+            rows.append((hyponym.replace("_", " "), hypernym.replace("_", " "), label, relation))
         columns = [list(column) for column in zip(*rows, strict=True)]
         table = pa.table(columns, ["hyponym", "hypernym", "label", "relation"])
-        return table if any(columns[3]) else table.drop_columns("relation")
+        has_relations = any(columns[3])
+        return table if has_relations else table.drop_columns("relation")
 
 
 def find_pair_set(name: str) -> PairSet | None:
-    """Case and punctuation do not matter: "Lenci/Benotto" is ``lenci_benotto``."""
+    """Find a set by name, ignoring case and punctuation: "Lenci/Benotto" is ``lenci_benotto``."""
     return next((pairs for key, pairs in PAIR_SETS.items() if fold(key) == fold(name)), None)
 
 
-def _fields(content: bytes) -> Iterator[list[str]]:
+def _split_lines(content: bytes) -> Iterator[list[str]]:
     return (line.split("\t") for line in content.decode().splitlines())
 
 
-def _with_relations(source: Location) -> Iterator[Record]:
-    for x, y, label, relation in _fields(source.read_bytes()):
+def _read_with_relations(source: Location) -> Iterator[Record]:
+    for x, y, label, relation in _split_lines(source.read_bytes()):
         yield _POS_SUFFIX.sub("", x), _POS_SUFFIX.sub("", y), label, relation
 
 
-def _with_commas_for_spaces(source: Location) -> Iterator[Record]:
-    for x, y, label, relation in _with_relations(source):
+def _read_with_commas_for_spaces(source: Location) -> Iterator[Record]:
+    for x, y, label, relation in _read_with_relations(source):
         yield x.replace(",", " "), y.replace(",", " "), label, relation
 
 
-def _with_labels(content: bytes) -> Iterator[Record]:
-    return ((x, y, label, "") for x, y, label in _fields(content) if label != "label")
+def _parse_labelled(content: bytes) -> Iterator[Record]:
+    return ((x, y, label, "") for x, y, label in _split_lines(content) if label != "label")
 
 
-def _from_rar(source: Location, member: str) -> bytes:
+def _extract_from_rar(source: Location, member: str) -> bytes:
     if own := extras.own_libarchive():
         os.environ.setdefault("LIBARCHIVE", str(own))
     try:
@@ -127,20 +136,22 @@ def _on_github(folder: str, *names: str) -> tuple[PublishedFile, ...]:
 
 
 def _shwartz(name: str) -> PairSet:
-    return PairSet("en", _on_github(_SHWARTZ, f"{name}.val", f"{name}.test"), _with_relations)
+    return PairSet("en", _on_github(_SHWARTZ, f"{name}.val", f"{name}.test"), _read_with_relations)
 
 
 def _roller(name: str) -> PairSet:
-    return PairSet("en", _on_github(_ROLLER, name), lambda file: _with_labels(file.read_bytes()))
+    return PairSet("en", _on_github(_ROLLER, name), lambda file: _parse_labelled(file.read_bytes()))
 
 
 def _hypenet(part: str) -> PairSet:
     files = _on_github(_HYPENET, "datasets.rar")
-    return PairSet("en", files, lambda file: _with_labels(_from_rar(file, f"dataset_rnd/{part}")))
+    return PairSet(
+        "en", files, lambda file: _parse_labelled(_extract_from_rar(file, f"dataset_rnd/{part}"))
+    )
 
 
 def _paes(name: str) -> PairSet:
-    return PairSet("pt", _on_github(f"{_PAES}/datasets", name), _with_relations)
+    return PairSet("pt", _on_github(f"{_PAES}/datasets", name), _read_with_relations)
 
 
 ENGLISH_TEST_SETS = {
@@ -153,7 +164,7 @@ ENGLISH_TEST_SETS = {
     "medical": _roller("levy2014.tsv"),
     "tm14": _roller("turney2014.tsv"),
     "weeds": _shwartz("Weeds"),
-    "wordnet": PairSet("en", _on_github(_CHANG, "wordnet_test.txt"), _with_commas_for_spaces),
+    "wordnet": PairSet("en", _on_github(_CHANG, "wordnet_test.txt"), _read_with_commas_for_spaces),
 }
 PORTUGUESE_TEST_SETS = {
     "conceptnet_subset": _paes("conceptnet-hypernym-1_token_1.tsv"),

@@ -15,9 +15,16 @@ PartOfSpeech = Literal["noun", "verb"]
 
 _HYPERNYM_POINTERS = ("@", "@i")
 _OTHER_POINTERS = {
-    **dict.fromkeys(["%m", "%p", "%s"], "meronym"),
-    **dict.fromkeys(["#m", "#p", "#s"], "holonym"),
-    **{"!": "antonym", ";c": "topic", "*": "entailment", ">": "cause"},
+    "%m": "meronym",
+    "%p": "meronym",
+    "%s": "meronym",
+    "#m": "holonym",
+    "#p": "holonym",
+    "#s": "holonym",
+    "!": "antonym",
+    ";c": "topic",
+    "*": "entailment",
+    ">": "cause",
 }
 _SYNSET_ID = re.compile(r"\d{8}-[a-z]")
 _LEAST_SHARE_KNOWN = 0.9
@@ -29,10 +36,14 @@ def read_wordnet(
     translated: Location | None = None,
     encoding: str = "utf-8",
 ) -> Taxonomy:
-    """Princeton's links, with its words or those of an Open Multilingual Wordnet tab file."""
+    """Read Princeton WordNet as a taxonomy.
+
+    With ``translated``, an Open Multilingual Wordnet tab file, the links are Princeton's and the
+    words are that file's.
+    """
     words, links, relations = {}, [], []
     for part in parts:
-        for synset, members, pointers in _synsets(princeton, f"data.{part}"):
+        for synset, members, pointers in _read_synsets(princeton, f"data.{part}"):
             words[synset] = members
             for symbol, target in pointers:
                 if symbol in _HYPERNYM_POINTERS:
@@ -41,9 +52,10 @@ def read_wordnet(
                     relations.append((synset, _OTHER_POINTERS[symbol], target))
     if translated is None:
         return Taxonomy(words, links, relations)
-    lemmas = {
-        s: found for s, found in _lemmas(translated, encoding).items() if s[-1] in _letters(parts)
-    }
+    # A synset's id ends in the first letter of its part of speech.
+    letters = {part[0] for part in parts}
+    all_lemmas = _read_lemmas(translated, encoding)
+    lemmas = {synset: found for synset, found in all_lemmas.items() if synset[-1] in letters}
     # Offsets change with every edition, and a chance match would give a word the wrong hypernym.
     if len(lemmas.keys() & words.keys()) <= _LEAST_SHARE_KNOWN * len(lemmas):
         raise LexrelError(
@@ -53,18 +65,20 @@ def read_wordnet(
     return Taxonomy(lemmas, links, relations)
 
 
-def _letters(parts: Sequence[PartOfSpeech]) -> set[str]:
-    return {part[0] for part in parts}
-
-
-def _synsets(source: Location, name: str) -> Iterator[tuple[str, list[str], list[tuple[str, str]]]]:
-    for number, line in enumerate(_data_lines(source, name), 1):
+def _read_synsets(
+    source: Location, name: str
+) -> Iterator[tuple[str, list[str], list[tuple[str, str]]]]:
+    """Yield each synset of a data file: its id, its words, and its (symbol, target) pointers."""
+    for number, line in enumerate(_read_data_lines(source, name), 1):
         if line.startswith(" ") or not line.strip():  # The licence is indented.
             continue
         try:
             offset, _, letter, size, *rest = line.partition("|")[0].split()
+            # Each word takes two fields. Then come the number of pointers, and four fields each.
             after_words = 2 * int(size, 16)
-            starts = range(after_words + 1, after_words + 1 + 4 * int(rest[after_words]), 4)
+            pointer_count = int(rest[after_words])
+            first_pointer = after_words + 1
+            starts = range(first_pointer, first_pointer + 4 * pointer_count, 4)
             pointers = [(rest[at], f"{rest[at + 1]}-{rest[at + 2]}") for at in starts]
         except (IndexError, ValueError) as error:
             raise LexrelError(
@@ -74,11 +88,13 @@ def _synsets(source: Location, name: str) -> Iterator[tuple[str, list[str], list
         yield f"{offset}-{letter}", members, pointers
 
 
-def _data_lines(source: Location, name: str) -> Iterable[str]:
+def _read_data_lines(source: Location, name: str) -> Iterable[str]:
+    """Return the lines of the data file ``name``, from WordNet's folder or tar archive."""
     remedy = f"Pass WordNet's folder or tar archive, with {name} somewhere inside."
     if source.fs.isdir(source.path):
         for path in source.fs.find(source.path, maxdepth=3):
-            if (file := Location(source.fs, path)).name == name:
+            file = Location(source.fs, path)
+            if file.name == name:
                 return read_lines(file)
     else:
         source.require_file()
@@ -92,7 +108,8 @@ def _data_lines(source: Location, name: str) -> Iterable[str]:
     raise LexrelError(f"{source} has no {name}. {remedy}")
 
 
-def _lemmas(source: Location, encoding: str) -> dict[str, list[str]]:
+def _read_lemmas(source: Location, encoding: str) -> dict[str, list[str]]:
+    """Read each synset's words from an Open Multilingual Wordnet tab file."""
     lemmas = defaultdict(list)
     for number, line in enumerate(read_lines(source, encoding), 1):
         if line.startswith("#") or not line.strip():

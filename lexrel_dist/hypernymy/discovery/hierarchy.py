@@ -8,9 +8,10 @@ from lexrel_dist.files.text import normalise_term
 
 
 def cycle_free(pairs: Iterable[tuple[str, str, float]]) -> nx.DiGraph:
-    """Edges from hyponym to hypernym, best score first, leaving out any that would close a cycle.
+    """Build an acyclic graph with edges from hyponym to hypernym.
 
-    Spellings that differ only in case are one node, whose ``label`` is the first one met.
+    Pairs are added best score first, and one that would close a cycle is left out. Spellings that
+    differ only in case are one node, whose ``label`` is the first one met.
     """
     graph = nx.DiGraph()
     for *terms, _ in sorted(pairs, key=lambda pair: (-pair[2], pair[:2])):

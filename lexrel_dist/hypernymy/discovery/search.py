@@ -38,7 +38,7 @@ _TERMS_AT_ONCE = 32
 
 @dataclass(frozen=True)
 class Discovery:
-    """A candidate's score is the weighted sum of its log-probabilities under the cues."""
+    """Ranks candidate hypernyms by the weighted sum of their log-probabilities under the cues."""
 
     cues: tuple[Cue, ...]
     inflections: Inflections
@@ -54,6 +54,7 @@ class Discovery:
                 )
 
     def settings(self) -> dict[str, Any]:
+        """Return what the results depend on, apart from the model and the candidates."""
         return {
             "cues": [str(cue) for cue in self.cues],
             "language": self.inflections.language,
@@ -62,47 +63,52 @@ class Discovery:
         }
 
     def run(self, model: MaskedLm, candidates: Candidates, terms: Sequence[str]) -> pa.Table:
-        """Each term's best candidates, or one row with the ``reason`` why it has none."""
+        """Return each term's best candidates, or one row with the ``reason`` why it has none."""
         rows: dict[str, list[dict[str, Any]]] = {}
         by_length = sorted(set(terms), key=lambda term: (len(term), term))
         for start in range(0, len(by_length), _TERMS_AT_ONCE):
             batch = by_length[start : start + _TERMS_AT_ONCE]
             scores, reasons = self.scores(model, candidates, batch)
             for term, row, reason in zip(batch, scores, reasons, strict=True):
-                best = [] if reason else self._best(term, row, candidates)
+                best = [] if reason else self._rank_candidates(term, row, candidates)
                 rows[term] = [
                     {"term": term, "rank": rank, "hypernym": hypernym, "score": score}
                     for rank, (hypernym, score) in enumerate(islice(best, self.top_k), 1)
-                ] or [{"term": term, "reason": reason or "no candidate but the term itself"}]
-        return pa.Table.from_pylist(
-            [r for term in dict.fromkeys(terms) for r in rows[term]], SCHEMA
-        )
+                ]
+                if not rows[term]:
+                    reason = reason or "no candidate but the term itself"
+                    rows[term] = [{"term": term, "reason": reason}]
+        in_input_order = [row for term in dict.fromkeys(terms) for row in rows[term]]
+        return pa.Table.from_pylist(in_input_order, SCHEMA)
 
     def scores(
         self, model: MaskedLm, candidates: Candidates, terms: Sequence[str]
     ) -> tuple[torch.Tensor, list[str | None]]:
-        """A row for each term and a column for each candidate; and why a term has no score."""
+        """Return a matrix of scores, and for each term any reason why it cannot be scored.
+
+        The matrix has a row for each term and a column for each candidate.
+        """
         reasons: list[str | None] = [None] * len(terms)
         groups = []
         for pieces in candidates.pieces:
             total = torch.zeros(len(terms), len(pieces))
             for cue in self.cues:
                 subjects = None if cue.is_prior else list(map(normalise_term, terms))
-                values, faults = zip(
-                    *(_ask(model, p, subjects, pieces) for p in cue.sentences()), strict=True
-                )
-                total += cue.weight * (torch.stack(values).logsumexp(0) - np.log(len(values)))
+                answers = (_ask(model, pattern, subjects, pieces) for pattern in cue.sentences())
+                values, faults = zip(*answers, strict=True)
+                log_mean = torch.stack(values).logsumexp(0) - np.log(len(values))
+                total += cue.weight * log_mean
                 if subjects:
                     reasons = [old or new for old, new in zip(reasons, faults[0], strict=True)]
             groups.append(total)
         return torch.cat(groups, 1), reasons
 
-    def _best(
+    def _rank_candidates(
         self, term: str, scores: torch.Tensor, candidates: Candidates
     ) -> Iterator[tuple[str, float]]:
-        """Best first, without the term's own forms, and with one form of each other entry."""
+        """Yield candidates best first, skipping forms of the term and of earlier candidates."""
         seen: set[str] = set()
-        for index in _descending(scores, first=4 * self.top_k):
+        for index in _sort_lazily(scores, first=4 * self.top_k):
             entry = candidates.entries[index].as_py()
             bases = self.inflections.bases(entry)
             if seen.isdisjoint(bases) and not self.inflections.could_be_forms(term, entry):
@@ -113,7 +119,10 @@ class Discovery:
 def discovery_for(
     language: HypernymyConfig, top_k: int, patterns: Sequence[str] | None
 ) -> Discovery:
-    """The language's cues or, given patterns or lacking cues, the mean over plain patterns."""
+    """Set up discovery with the language's cues, or with the mean over ``patterns`` if given.
+
+    A language that has no cues uses its first pattern.
+    """
     cues = language.discovery
     if patterns or not cues:
         texts = patterns or language.patterns[:1]
@@ -124,13 +133,18 @@ def discovery_for(
 def load_worker(
     discovery: Discovery, candidates: Candidates, checkpoint: Checkpoint, runtime: Runtime
 ) -> Callable[[Sequence[str]], pa.Table]:
+    """Load the model, and return the function that an actor runs on each shard of terms."""
     return partial(discovery.run, MaskedLm.load(checkpoint.folder(), runtime), candidates)
 
 
 def _ask(
     model: MaskedLm, pattern: Pattern, terms: Sequence[str] | None, pieces: Ints
 ) -> tuple[torch.Tensor, list[str | None]]:
-    """The log-probability of each row of ``pieces`` beside each term, or beside a hidden one."""
+    """Return the log-probability of each row of ``pieces`` as each term's hypernym.
+
+    Any reason why a term cannot be scored is returned too. Without ``terms``, the hyponym is
+    masked.
+    """
     slot = " ".join([STAND_IN] * pieces.shape[1])
     subjects = terms or [STAND_IN]
     pairs = pa.table({"hyponym": subjects, "hypernym": [slot] * len(subjects)})
@@ -145,9 +159,10 @@ def _ask(
     return values, [text and text.replace("hyponym", "term") for text in reasons.to_pylist()]
 
 
-def _descending(scores: torch.Tensor, first: int) -> Iterator[int]:
-    """Indices, best first. Sorting a million scores is left until the first few run out."""
+def _sort_lazily(scores: torch.Tensor, first: int) -> Iterator[int]:
+    """Yield indices, best score first. Those after the ``first`` are sorted only if needed."""
     floor = scores.topk(min(first, len(scores))).values[-1]
     for part in (scores >= floor, scores < floor):
         indices = part.nonzero().ravel()
-        yield from indices[scores[indices].argsort(descending=True, stable=True)].tolist()
+        order = scores[indices].argsort(descending=True, stable=True)
+        yield from indices[order].tolist()

@@ -11,17 +11,19 @@ _IS_A = NamedNode("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
 
 
 def checked_scheme(iri: str) -> str:
-    """The IRI without a final #. A ``ValueError`` says why concepts cannot be named after it."""
-    NamedNode(f"{iri.rstrip('#')}#concept")
-    return iri.rstrip("#")
+    """Return the IRI without a final #. Raise ``ValueError`` if it cannot name concepts."""
+    scheme = iri.rstrip("#")
+    NamedNode(f"{scheme}#concept")  # The constructor validates the IRI.
+    return scheme
 
 
 def skos_turtle(hierarchy: nx.DiGraph, language: str, scheme_iri: str) -> bytes:
-    triples = _triples(hierarchy, language, scheme_iri)
+    """Serialise a hierarchy as Turtle, with a concept for each node."""
+    triples = _make_triples(hierarchy, language, scheme_iri)
     return serialize(triples, format=RdfFormat.TURTLE, prefixes={"skos": _SKOS}) or b""
 
 
-def _triples(hierarchy: nx.DiGraph, language: str, scheme_iri: str) -> Iterator[Triple]:
+def _make_triples(hierarchy: nx.DiGraph, language: str, scheme_iri: str) -> Iterator[Triple]:
     def skos(name: str) -> NamedNode:
         return NamedNode(_SKOS + name)
 
@@ -31,7 +33,8 @@ def _triples(hierarchy: nx.DiGraph, language: str, scheme_iri: str) -> Iterator[
     scheme = NamedNode(scheme_iri)
     yield Triple(scheme, _IS_A, skos("ConceptScheme"))
     for node, label in sorted(hierarchy.nodes(data="label")):
-        subject, parents = concept(node), sorted(hierarchy.successors(node))
+        subject = concept(node)
+        parents = sorted(hierarchy.successors(node))
         yield Triple(subject, _IS_A, skos("Concept"))
         yield Triple(subject, skos("prefLabel"), Literal(label, language=language))
         yield Triple(subject, skos("inScheme"), scheme)

@@ -21,7 +21,11 @@ _RAREST_OWN_WORD = 2.5  # On the Zipf scale: about once in three million words.
 
 @dataclass(frozen=True)
 class Candidates:
-    """``entries`` in order of length; ``pieces`` has a matrix for each length, in that order."""
+    """The vocabulary entries that may be proposed as hypernyms.
+
+    ``entries`` are ordered by their number of pieces, and ``pieces`` has a matrix of ids for each
+    such number, in the same order. ``dropped`` counts the entries that were left out, by reason.
+    """
 
     entries: pa.Array
     pieces: list[Ints]
@@ -31,6 +35,7 @@ class Candidates:
     def among(
         cls, entries: Iterable[str], stopwords: Collection[str], tokenizer: Tokenizer, longest: int
     ) -> "Candidates":
+        """Keep the entries that are not stop words and have at most ``longest`` known pieces."""
         # Sorted, so that ties do not depend on the order of the user's file.
         distinct = sorted(set(entries))
         if len(distinct) > MOST_ENTRIES:
@@ -44,24 +49,26 @@ class Candidates:
         groups = defaultdict(list)
         for start in range(0, len(usable), _ENTRIES_AT_ONCE):
             block = usable[start : start + _ENTRIES_AT_ONCE]
-            pieces = tokenizer.split(
-                [normalise_term(entry) for entry in block], after=f"{STAND_IN} "
-            )
+            normalised = [normalise_term(entry) for entry in block]
+            pieces = tokenizer.split(normalised, after=f"{STAND_IN} ")
             known = ~pieces.unknown & (pieces.lengths > 0)
             dropped["a piece unknown to the model"] += int((~known).sum())
             dropped["longer than max_pieces"] += int((known & (pieces.lengths > longest)).sum())
             for length in np.unique(pieces.lengths[known & (pieces.lengths <= longest)]):
                 rows = np.flatnonzero(known & (pieces.lengths == length))
-                groups[length].append(([block[row] for row in rows], pieces[rows].matrix()))
+                same_length = [block[row] for row in rows]
+                groups[length].append((same_length, pieces[rows].matrix()))
+        drop_counts = {reason: count for reason, count in dropped.items() if count}
         if not groups:
-            reasons = "; ".join(f"{reason}: {count}" for reason, count in (+dropped).items())
+            reasons = "; ".join(f"{reason}: {count}" for reason, count in drop_counts.items())
             raise LexrelError(f"No vocabulary entry can be used ({reasons}). Pass another list.")
-        ordered = [groups[length] for length in sorted(groups)]
-        return cls(
-            pa.array([entry for group in ordered for block, _ in group for entry in block]),
-            [np.concatenate([matrix for _, matrix in group]) for group in ordered],
-            dict(+dropped),
-        )
+        kept: list[str] = []
+        matrices = []
+        for length in sorted(groups):
+            for same_length, _ in groups[length]:
+                kept += same_length
+            matrices.append(np.concatenate([matrix for _, matrix in groups[length]]))
+        return cls(pa.array(kept), matrices, drop_counts)
 
 
 def _is_stop_word(entry: str, stopwords: Collection[str]) -> bool:
@@ -69,7 +76,7 @@ def _is_stop_word(entry: str, stopwords: Collection[str]) -> bool:
 
 
 def own_words(tokenizer: Tokenizer, language: str) -> list[str]:
-    """The model's one-piece words, without fragments and other languages' words."""
+    """Return the model's one-piece words, without fragments and other languages' words."""
     words = sorted({word for word in tokenizer.piece_texts() if len(word) > 1 and word.isalpha()})
     lengths = tokenizer.split(words, after=f"{STAND_IN} ").lengths
     words = [word for word, length in zip(words, lengths, strict=True) if length == 1]

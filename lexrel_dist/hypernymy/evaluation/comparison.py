@@ -17,6 +17,7 @@ _MOST_KINDS = 30
 
 
 def measures(scored: pa.Table, resamples: int, seed: int) -> dict[str, Any]:
+    """Return a scored set's AP, its interval, the unscored share, and AP by kind of negative."""
     ranking = Ranking.of(scored)
     return {
         "average_precision": ranking.average_precision(),
@@ -27,19 +28,26 @@ def measures(scored: pa.Table, resamples: int, seed: int) -> dict[str, Any]:
 
 
 def by_negative(scored: pa.Table) -> dict[str, float | None]:
-    """AP of all the true pairs against the false ones of each ``relation``."""
+    """Return the AP of all the true pairs against the false ones of each ``relation``."""
     if "relation" not in scored.column_names:
         return {}
     labels = parse_labels(scored["label"])
-    kinds = sorted(set(scored["relation"].filter(pc.invert(labels)).to_pylist()) - {""})
+    false_relations = scored["relation"].filter(pc.invert(labels))
+    kinds = sorted(set(false_relations.to_pylist()) - {""})
     if not 1 < len(kinds) <= _MOST_KINDS:
         return {}
-    subsets = (scored.filter(pc.or_(labels, pc.equal(scored["relation"], k))) for k in kinds)
-    return {k: Ranking.of(rows).average_precision() for k, rows in zip(kinds, subsets, strict=True)}
+    by_kind = {}
+    for kind in kinds:
+        rows = scored.filter(pc.or_(labels, pc.equal(scored["relation"], kind)))
+        by_kind[kind] = Ranking.of(rows).average_precision()
+    return by_kind
 
 
 def standings(by_scorer: Mapping[str, list[float]]) -> dict[str, dict[str, float]]:
-    """Over the sets: mean AP, mean rank, and the mean percentage by which each trails the best."""
+    """Return each scorer's mean AP, mean rank and mean percentage behind the best.
+
+    ``by_scorer`` holds each scorer's AP on every set, and the means are over the sets.
+    """
     figures = np.array(list(by_scorer.values()))
     ranks = rankdata(-figures, axis=0)
     behind = 100 * (1 - figures / figures.max(axis=0))
@@ -54,7 +62,7 @@ def standings(by_scorer: Mapping[str, list[float]]) -> dict[str, dict[str, float
 
 
 def by_length(pairs: pa.Table, lengths: Ints) -> list[dict[str, float]]:
-    """How many pairs have each number of pieces, and what percentage of them is true."""
+    """Return, for each number of pieces, how many pairs have it and what percentage is true."""
     labels = pairs["label"].to_numpy()
     return [
         {

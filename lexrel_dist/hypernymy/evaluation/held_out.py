@@ -17,7 +17,7 @@ _IS_TRUE = pc.field("label") == "True"
 def held_out_metrics(pairs: pa.Table) -> dict[str, Any]:
     """Measure the table of ``Validated.pairs``, and say which head is to be ``kept``."""
     headline = headline_pairs(pairs)
-    overall = _figures(headline)
+    overall = _measure(headline)
     if overall["new"] is None:
         raise LexrelError(
             "No false pair can be made from these true pairs, so a head cannot be checked. Add "
@@ -28,9 +28,11 @@ def held_out_metrics(pairs: pa.Table) -> dict[str, Any]:
     for is_made in (False, True):
         of_origin = ~_IS_TRUE & (pc.field("is_made") == is_made)
         kinds = sorted(pairs.filter(of_origin)["relation"].unique().to_pylist())
-        for kind in kinds if len(kinds) <= _MOST_KINDS else []:
+        if len(kinds) > _MOST_KINDS:
+            continue
+        for kind in kinds:
             subset = pairs.filter(_IS_TRUE | (of_origin & (pc.field("relation") == kind)))
-            by_kind.append({"kind": kind, "is_made": is_made} | _figures(subset))
+            by_kind.append({"kind": kind, "is_made": is_made} | _measure(subset))
     return {
         "average_precision": overall[kept],
         "kept": kept,
@@ -41,16 +43,18 @@ def held_out_metrics(pairs: pa.Table) -> dict[str, Any]:
 
 
 def headline_pairs(pairs: pa.Table) -> pa.Table:
-    """Return the user's own pairs if they have both labels, and otherwise ours with them."""
+    """Return the user's own pairs if they have both labels, and otherwise the made pairs too."""
     labelled = pairs.filter(~pc.field("is_made"))
     return labelled if Ranking.of(labelled).has_both_labels else pairs
 
 
 def ranking_by(pairs: pa.Table, column: str) -> Ranking:
+    """Rank the pairs by the scores in ``column``."""
     return Ranking.of(pairs.rename_columns({column: "score"}))
 
 
-def _figures(pairs: pa.Table) -> dict[str, Any]:
+def _measure(pairs: pa.Table) -> dict[str, Any]:
+    """Return the AP of each column of scores, the AP of chance, and the count of each label."""
     rankings = {name: ranking_by(pairs, name) for name in _SCORES if name in pairs.column_names}
     labels = rankings["new"].labels
     figures = {name: ranking.average_precision() for name, ranking in rankings.items()}

@@ -21,7 +21,7 @@ class Ranking:
 
     @classmethod
     def of(cls, scored: pa.Table) -> "Ranking":
-        """Rows with the same terms and label count once, and rows with no label do not count."""
+        """Make a ranking from scored rows, dropping repeated rows and those without a label."""
         labels = parse_labels(scored["label"])
         if "score" not in scored.column_names:
             scored = scored.append_column("score", pa.nulls(len(scored), pa.float64()))
@@ -42,7 +42,7 @@ class Ranking:
 
     @property
     def scores(self) -> NDArray[np.float64]:
-        """Unscored pairs tie for last place."""
+        """The score of each pair. Unscored pairs tie for last place."""
         lowest = pc.min(self.pairs["score"]).as_py() or 0
         return np.asarray(self.pairs["score"].fill_null(lowest - 1.0).to_numpy(), np.float64)
 
@@ -51,13 +51,13 @@ class Ranking:
         return bool(self.labels.any() and not self.labels.all())
 
     def average_precision(self) -> float | None:
-        """From 0 to 100, with ties sharing a rank. It means nothing unless both labels occur."""
+        """Return the AP from 0 to 100, or None unless both labels occur. Ties share a rank."""
         if not self.has_both_labels:
             return None
         return 100 * float(average_precision_score(self.labels, self.scores))
 
     def interval(self, resamples: int, seed: int) -> tuple[float, float]:
-        """The middle 95% of the AP when the true and the false pairs are each resampled."""
+        """Return a 95% bootstrap interval of the AP, resampling true and false pairs apart."""
         from scipy.stats import bootstrap  # It is slow to import, and most runs never need it.
 
         samples = [self.scores[self.labels], self.scores[~self.labels]]
@@ -81,15 +81,16 @@ class Ranking:
         return float(low), float(high)
 
     def chance(self) -> float | None:
-        """The average precision of giving every pair the same score."""
+        """Return the average precision of giving every pair the same score."""
         return 100 * float(self.labels.mean()) if self.has_both_labels else None
 
     def precision_recall(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Return the precision and the recall at each threshold."""
         precision, recall, _ = precision_recall_curve(self.labels, self.scores)
         return precision[:-1], recall[:-1]  # The last point is a convention, not a threshold.
 
     def worst_errors(self, label: bool, count: int) -> pa.Table:
-        """The lowest-ranked true pairs, or the highest-ranked false ones, each with its rank."""
+        """Return the lowest-ranked true pairs or the highest-ranked false ones, with ranks."""
         worst = best_rows(self.pairs.filter(self.labels == label), count, lowest=label)
         scores = self.scores
         ranks = [1 + int((scores > score).sum()) for score in worst["score"].to_pylist()]
@@ -103,5 +104,7 @@ def best_rows(scored: pa.Table, count: int, lowest: bool = False) -> pa.Table:
     count = min(count, len(scored) - scored["score"].null_count)
     if not count:
         return scored[:0]
-    rows = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
-    return scored.take(rows[np.argsort(keys[rows], kind="stable")[:count]])
+    cutoff = np.partition(keys, count - 1)[count - 1]
+    rows = np.flatnonzero(keys <= cutoff)
+    order = np.argsort(keys[rows], kind="stable")
+    return scored.take(rows[order[:count]])

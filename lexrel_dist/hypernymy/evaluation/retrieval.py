@@ -9,7 +9,10 @@ _DEPTHS = (1, 5, 10, 20, 50, 100, 500, 1000)
 def ranked_list_measures(
     found: Mapping[str, Sequence[str]], gold: Mapping[str, Collection[str]], depth: int
 ) -> dict[str, float]:
-    """MRR and MAP over the first ``depth`` answers, from 0 to 100. No answer scores 0."""
+    """Return MRR and MAP over the first ``depth`` answers, from 0 to 100.
+
+    A query that has no answer scores 0.
+    """
     reciprocal_ranks, precisions = [], []
     for query, correct in gold.items():
         answers = found.get(query, ())[:depth]
@@ -21,10 +24,13 @@ def ranked_list_measures(
 
 
 def judged_list_measures(hits: Sequence[bool]) -> dict[str, float]:
-    """Precision, P@k for each k that the list reaches, and AP, from 0 to 100."""
+    """Return the precision, P@k for each k that the list reaches, and AP, from 0 to 100."""
     ranks = [rank for rank, is_hit in enumerate(hits, 1) if is_hit]
     at_k = {f"p_at_{k}": 100 * fmean(hits[:k]) for k in _DEPTHS if k <= len(hits)}
-    average = fmean([count / rank for count, rank in enumerate(ranks, 1)] or [0])
-    return {"judged": len(hits), "precision": 100 * fmean(hits), **at_k} | {
-        "average_precision": 100 * average
+    precisions = [count / rank for count, rank in enumerate(ranks, 1)]
+    return {
+        "judged": len(hits),
+        "precision": 100 * fmean(hits),
+        **at_k,
+        "average_precision": 100 * fmean(precisions or [0]),
     }

@@ -19,6 +19,8 @@ _PATTERN = re.compile(rf"(\^ )?(.+ )??{_SLOT} (.+) {_SLOT}")
 
 
 class Match(NamedTuple):
+    """A pair that was found in a sentence, and the pattern that found it."""
+
     hyponym: str
     hypernym: str
     pattern: str
@@ -26,7 +28,10 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Grammar:
-    """The ``hearst`` key of a language. docs/hearst.md explains the notation."""
+    """A language's Hearst patterns and noun phrases, from the ``hearst`` key of its file.
+
+    docs/hearst.md explains the notation.
+    """
 
     patterns: tuple[str, ...]
     noun_phrase: PhraseGrammar
@@ -36,14 +41,21 @@ class Grammar:
             raise LexrelError("The Hearst grammar has no patterns. Mend the language's file.")
 
     def sentences(self, text: str) -> Iterator[str]:
-        """Those that have a pattern's words, without quotes or asides. Others need no tagging."""
+        """Yield the sentences that have a pattern's words, without their quotes and asides.
+
+        The other sentences cannot match, so they need not be tagged.
+        """
+
+        def drop_unless_cue(aside: re.Match[str]) -> str:
+            return aside[0] if self._has_cue(aside[0]) else ""
+
         for sentence in sentences_in(text):
             if len(sentence) <= _LONGEST_SENTENCE and self._has_cue(sentence):
-                plain = _ASIDE.sub(lambda m: m[0] if self._has_cue(m[0]) else "", sentence)
+                plain = _ASIDE.sub(drop_unless_cue, sentence)
                 yield " ".join(_QUOTES.sub("", plain).split())
 
     def matches(self, tokens: Sequence[Token]) -> list[Match]:
-        """Each pair once, as whole phrases and as their heads."""
+        """Return each pair in a tagged sentence once, as whole phrases and as their heads."""
         sentence = Sentence(tokens, self.noun_phrase)
         found: dict[tuple[str, str], str] = {}
         for rule in self._rules:
@@ -60,7 +72,8 @@ class Grammar:
     @cached_property
     def _cues(self) -> re.Pattern[str]:
         cues = (" ".join(words).strip(", ") for rule in self._rules for words in rule.wordings)
-        return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, cues))})(?!\w)")
+        alternatives = "|".join(map(re.escape, cues))
+        return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)")
 
     def _has_cue(self, text: str) -> bool:
         return bool(self._cues.search(" ".join(text.lower().split())))
@@ -68,6 +81,8 @@ class Grammar:
 
 @dataclass(frozen=True)
 class _Rule:
+    """A parsed pattern. ``wordings`` lists the runs of words that may stand between its slots."""
+
     text: str
     opens_sentence: bool
     before: tuple[str, ...]
@@ -82,18 +97,25 @@ class _Rule:
                 f"The Hearst pattern '{text}' must have words between x and y, and end in one of "
                 "them, as in 'y such as x'. Mend the language's file."
             )
-        choices = [word.split("|") for word in parts[4].lower().split()]
-        before = tuple((parts[2] or "").lower().split())
-        return cls(text, bool(parts[1]), before, (parts[3], parts[5]), list(product(*choices)))
+        caret, before, first_slot, between, second_slot = parts.groups(default="")
+        choices = [word.split("|") for word in between.lower().split()]
+        return cls(
+            text,
+            opens_sentence=bool(caret),
+            before=tuple(before.lower().split()),
+            slots=(first_slot, second_slot),
+            wordings=list(product(*choices)),
+        )
 
     def phrases(self, sentence: Sentence) -> Iterator[tuple[range, range]]:
-        """Each hyponym with its hypernym."""
+        """Yield each hyponym phrase that the rule finds, with its hypernym phrase."""
         size = len(self.wordings[0])
         for start in range(len(sentence.words)):
             if sentence.words[start : start + size] in self.wordings:
-                yield from self._around(sentence, start, start + size)
+                yield from self._match_around(sentence, start, start + size)
 
-    def _around(self, sentence: Sentence, start: int, stop: int) -> list[tuple[range, range]]:
+    def _match_around(self, sentence: Sentence, start: int, stop: int) -> list[tuple[range, range]]:
+        """Return the pairs of phrases around the rule's words, at ``start`` to ``stop``."""
         right = sentence.list_after(stop)
         if self.slots[0].startswith("x"):
             left = hyponyms = sentence.list_before(start)
@@ -101,12 +123,14 @@ class _Rule:
             if len(left) == 1 and sentence.letters[start - 1 : start + 1] == ",&":
                 return []  # "He bought apples, and other people pears"
         else:
-            left = hypernyms = list(filter(None, [sentence.class_before(start)]))
+            class_phrase = sentence.class_before(start)
+            left = hypernyms = [class_phrase] if class_phrase else []
             hyponyms = right
         if not (left and right):
             return []
         first = left[-1].start
         conditions = (
+            # Only determiners may precede a pattern that opens the sentence.
             not (self.opens_sentence and sentence.letters[:first].strip("d")),
             sentence.words[max(0, first - len(self.before)) : first] == self.before,
             "x:list" not in self.slots or len(hyponyms) > 1,

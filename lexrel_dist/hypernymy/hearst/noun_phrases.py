@@ -9,12 +9,17 @@ from typing import Literal, NamedTuple
 from lexrel_dist.errors import LexrelError
 
 _LETTERS = {"NOUN": "N", "PROPN": "P", "ADJ": "A", "DET": "d", "NUM": "d", "ADP": "p", "PUNCT": "!"}
-_BESIDE_THE_CUE, _AFTER_THE_CUE = re.compile(",?"), re.compile(",?d*")
-_LIST_GOES_ON, _LIST_ENDS = re.compile(",d*"), re.compile(",?&d*")
-_PREPOSITION, _LIST_IS_CLOSED = re.compile("[pl]d*"), re.compile("[,!&]|$")
+_BESIDE_THE_CUE = re.compile(",?")
+_AFTER_THE_CUE = re.compile(",?d*")
+_LIST_GOES_ON = re.compile(",d*")
+_LIST_ENDS = re.compile(",?&d*")
+_PREPOSITION = re.compile("[pl]d*")
+_LIST_IS_CLOSED = re.compile("[,!&]|$")
 
 
 class Token(NamedTuple):
+    """A word of a tagged sentence, with its lemma and its universal part-of-speech tag."""
+
     text: str
     lemma: str
     tag: str
@@ -22,7 +27,11 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class PhraseGrammar:
-    """``shape`` is a regular expression over letters. docs/hearst.md lists them."""
+    """Describes a language's noun phrases.
+
+    ``shape`` is a regular expression over the letters that stand for tokens, which docs/hearst.md
+    lists.
+    """
 
     shape: str
     head: Literal["first", "last"]
@@ -47,10 +56,11 @@ class PhraseGrammar:
 
 
 class Sentence:
-    """A phrase is a range of tokens."""
+    """A tagged sentence in which noun phrases can be found. A phrase is a range of tokens."""
 
     def __init__(self, tokens: Sequence[Token], grammar: PhraseGrammar) -> None:
-        self._tokens, self._grammar = tokens, grammar
+        self._tokens = tokens
+        self._grammar = grammar
         self.words = tuple(token.text.lower() for token in tokens)
         self.letters = "".join(
             grammar.letter_of_word.get(word) or _LETTERS.get(token.tag, ".")
@@ -58,13 +68,13 @@ class Sentence:
         )
 
     def list_after(self, cue_end: int) -> list[range]:
-        """Up to the item that "and" or "or" brings in."""
+        """Return the phrases listed after a cue, up to the one that "and" or "or" brings in."""
         items: list[range] = []
         end = cue_end
-        for phrase in self._phrases(cue_end, len(self.letters)):
-            if items and self._spans(_LIST_ENDS, end, phrase.start):
+        for phrase in self._find_phrases(cue_end, len(self.letters)):
+            if items and self._is_gap(_LIST_ENDS, end, phrase.start):
                 return [*items, phrase]
-            if not self._spans(_LIST_GOES_ON if items else _AFTER_THE_CUE, end, phrase.start):
+            if not self._is_gap(_LIST_GOES_ON if items else _AFTER_THE_CUE, end, phrase.start):
                 break
             items.append(phrase)
             end = phrase.stop
@@ -72,37 +82,49 @@ class Sentence:
         return items if _LIST_IS_CLOSED.match(self.letters, end) else items[:1]
 
     def list_before(self, cue_start: int) -> list[range]:
-        """Nearest first."""
+        """Return the phrases listed before a cue, nearest first."""
         items: list[range] = []
-        gaps, start = [_BESIDE_THE_CUE], cue_start
-        for phrase in reversed(list(self._phrases(0, cue_start))):
-            if not any(self._spans(gap, phrase.stop, start) for gap in gaps):
+        gaps = [_BESIDE_THE_CUE]
+        start = cue_start
+        for phrase in reversed(list(self._find_phrases(0, cue_start))):
+            if not any(self._is_gap(gap, phrase.stop, start) for gap in gaps):
                 break
-            opens = self._spans(_PREPOSITION, 0, phrase.start)
-            if items and opens and self._spans(_LIST_GOES_ON, phrase.stop, start):
+            follows_opening_preposition = self._is_gap(_PREPOSITION, 0, phrase.start)
+            precedes_comma = self._is_gap(_LIST_GOES_ON, phrase.stop, start)
+            if items and follows_opening_preposition and precedes_comma:
                 break  # "In Asia, tigers and other cats"
-            gaps, start = [_LIST_GOES_ON] if items else [_LIST_GOES_ON, _LIST_ENDS], phrase.start
+            # A conjunction may stand only before the list's last item.
+            gaps = [_LIST_GOES_ON] if items else [_LIST_GOES_ON, _LIST_ENDS]
+            start = phrase.start
             items.append(phrase)
         return items
 
     def class_before(self, cue_start: int) -> range | None:
-        """The phrase that examples follow: "countries" in "countries in Europe such as France"."""
-        if not (nearest := self.list_before(cue_start)):
+        """Return the phrase that names the class whose examples follow the cue.
+
+        In "countries in Europe such as France", that is "countries".
+        """
+        nearest = self.list_before(cue_start)
+        if not nearest:
             return None
         phrase = nearest[0]
         if self._is_vague(phrase):  # "espécies de aves"
-            return next(self._phrases(self._head(phrase) + 1, phrase.stop), None)
+            return next(self._find_phrases(self._head(phrase) + 1, phrase.stop), None)
         if self.letters[self._head(phrase)] != "P" or not phrase.start:
             return phrase
-        earlier = self._phrases(0, phrase.start)
-        return next((p for p in earlier if self._spans(_PREPOSITION, p.stop, phrase.start)), None)
+        # A name is no class, so look for the phrase that a preposition attaches it to.
+        for earlier in self._find_phrases(0, phrase.start):
+            if self._is_gap(_PREPOSITION, earlier.stop, phrase.start):
+                return earlier
+        return None
 
     def is_plural(self, phrase: range) -> bool:
         return self._lemma(phrase) != self.words[self._head(phrase)]
 
     def terms(self, phrase: range) -> list[str]:
-        """The phrase and, unless it is a name, the lemma of its head."""
-        head, lemma = self._head(phrase), self._lemma(phrase)
+        """Return a phrase's terms: itself and, unless it is a name, the lemma of its head."""
+        head = self._head(phrase)
+        lemma = self._lemma(phrase)
         words = list(self.words[phrase.start : phrase.stop])
         if self._is_vague(phrase):
             return []
@@ -113,11 +135,12 @@ class Sentence:
             words[head - phrase.start] = lemma
         return list(dict.fromkeys([" ".join(words), lemma]))
 
-    def _phrases(self, start: int, stop: int) -> Iterator[range]:
+    def _find_phrases(self, start: int, stop: int) -> Iterator[range]:
         found = re.compile(self._grammar.shape).finditer(self.letters, start, stop)
         return (range(*match.span()) for match in found if re.search("[NP]", match[0]))
 
-    def _spans(self, gap: re.Pattern[str], start: int, stop: int) -> bool:
+    def _is_gap(self, gap: re.Pattern[str], start: int, stop: int) -> bool:
+        """Tell whether the tokens from ``start`` to ``stop`` are exactly such a gap."""
         return bool(gap.fullmatch(self.letters, start, stop))
 
     def _head(self, phrase: range) -> int:
@@ -128,5 +151,6 @@ class Sentence:
         return self._tokens[self._head(phrase)].lemma.lower()
 
     def _is_vague(self, phrase: range) -> bool:
+        """Tell whether a phrase's head names no class, as "kind" or a number does not."""
         lemma = self._lemma(phrase)
         return lemma in self._grammar.vague or not any(map(str.isalpha, lemma))

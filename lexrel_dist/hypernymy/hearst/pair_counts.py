@@ -24,7 +24,10 @@ _PAIRS_AT_ONCE = 8192
 
 @dataclass(frozen=True, eq=False)
 class PairCounts:
-    """A square matrix over ``terms``, with hyponyms as rows and hypernyms as columns."""
+    """Counts as a square matrix over ``terms``, with hyponyms as rows and hypernyms as columns.
+
+    ``rank`` is that of the SVD that smooths them, and ``checksum`` identifies their file.
+    """
 
     terms: pa.Array
     matrix: csr_array
@@ -41,33 +44,35 @@ class PairCounts:
         return cls(terms.dictionary, matrix, rank, checksum)
 
     def find(self, terms: pa.ChunkedArray) -> Indices:
-        """The index of each term, in any letter case, or -1."""
-        return (
-            pc.index_in(pc.utf8_lower(terms.cast(pa.string())), self.terms).fill_null(-1).to_numpy()
-        )
+        """Return the index of each term, in any letter case, or -1 if it was not counted."""
+        lowered = pc.utf8_lower(terms.cast(pa.string()))
+        return pc.index_in(lowered, self.terms).fill_null(-1).to_numpy()
 
     def values(self, measure: Measure, hyponyms: Indices, hypernyms: Indices) -> Floats:
+        """Return the ``measure`` of each pair, whose terms are given by their indices."""
         if measure == "spmi":
             left, right = self._factors
             products = np.empty(len(hyponyms))
             for start in range(0, len(products), _PAIRS_AT_ONCE):
                 part = slice(start, start + _PAIRS_AT_ONCE)
                 products[part] = np.einsum("ij,ij->i", left[hyponyms[part]], right[hypernyms[part]])
-            # Rounded, or the noise in what should be 0 would rank pairs.
+            # Unrounded, the noise in what should be 0 would rank pairs. Adding 0 turns -0 into 0.
             return products.round(_DECIMALS) + 0
         matrix = self.matrix if measure == "count" else self._ppmi
         return matrix[hyponyms, hypernyms] if len(hyponyms) else np.zeros(0)
 
     @cached_property
     def _ppmi(self) -> csr_array:
-        cells, matrix = self.matrix.tocoo(), self.matrix
-        margins = matrix.sum(axis=1)[cells.row], matrix.sum(axis=0)[cells.col]
-        pmi = np.log(association(cells.data, *margins, matrix.sum()))
+        matrix = self.matrix
+        cells = matrix.tocoo()
+        hyponym_totals = matrix.sum(axis=1)[cells.row]
+        hypernym_totals = matrix.sum(axis=0)[cells.col]
+        pmi = np.log(association(cells.data, hyponym_totals, hypernym_totals, matrix.sum()))
         return csr_array((np.maximum(pmi, 0), cells.coords), shape=matrix.shape)
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats]:
-        """Truncated SVD, which gives a pair that was never seen the evidence of similar ones."""
+        """The factors of PPMI's truncated SVD, which lets unseen pairs borrow from similar ones."""
         if not self._ppmi.count_nonzero():
             return np.zeros((len(self.terms), 1)), np.zeros((len(self.terms), 1))
         if self.rank >= len(self.terms):

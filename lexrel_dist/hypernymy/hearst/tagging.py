@@ -8,10 +8,12 @@ from lexrel_dist.text.tagged.tagger import continues_a_word, load_spacy
 
 
 def tag(model: str, sentences: Iterable[str]) -> Iterator[list[Token]]:
-    return map(_tokens, load_spacy(model).pipe(sentences, batch_size=64))
+    """Tag sentences with a spaCy model, and yield the tokens of each."""
+    return map(_convert_tokens, load_spacy(model).pipe(sentences, batch_size=64))
 
 
-def _tokens(sentence: Any) -> list[Token]:
+def _convert_tokens(sentence: Any) -> list[Token]:
+    """Convert spaCy's tokens, rejoining split words and tagging modifiers as adjectives."""
     tokens: list[Token] = []
     for token in sentence:
         is_possessive = token.tag_ == "POS" and token.i and not token.nbor(-1).whitespace_

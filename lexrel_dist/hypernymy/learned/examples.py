@@ -46,13 +46,18 @@ class Source:
 
     @classmethod
     def of_pairs(cls, rows: pa.Table, name: str) -> "Source":
-        """With no ``label`` column, every pair is true. A pair with both labels is left out."""
+        """Make a source from a list of pairs, all of which are true if it has no ``label``.
+
+        A pair that occurs with both labels is left out.
+        """
         hyponyms = map(term_key, rows["hyponym"].to_pylist())
         hypernyms = map(term_key, rows["hypernym"].to_pylist())
-        names, count = rows.column_names, len(rows)
+        names = rows.column_names
+        count = len(rows)
         labels = parse_labels(rows["label"]).to_pylist() if "label" in names else [True] * count
         kinds = rows["relation"].to_pylist() if "relation" in names else [""] * count
-        true, false = set(), {}
+        true = set()
+        false = {}
         for x, y, label, kind in zip(hyponyms, hypernyms, labels, kinds, strict=True):
             if label and x != y:
                 true.add((x, y))
@@ -65,12 +70,13 @@ class Source:
             )
         words = {term: [term] for pair in (*true, *false) for term in pair}
         taxonomy = Taxonomy(words, true - false.keys())
-        return cls(taxonomy, false_pairs={p: kind for p, kind in false.items() if p not in true})
+        false_pairs = {pair: kind for pair, kind in false.items() if pair not in true}
+        return cls(taxonomy, false_pairs=false_pairs)
 
 
 @dataclass(frozen=True)
 class Exclusions:
-    """What no training pair may be, whether it is true or false."""
+    """The pairs, hyponyms and terms that training must not see, in true pairs or false ones."""
 
     pairs: Collection[Pair] = ()
     hyponyms: Collection[str] = ()
@@ -106,16 +112,24 @@ class Examples:
 
     def __init__(self, sources: Sequence[Source], exclusions: Exclusions) -> None:
         self.sources = sources
-        self.terms = sorted({w for s in sources for ws in s.taxonomy.words.values() for w in ws})
+        terms: set[str] = set()
+        for source in sources:
+            for words in source.taxonomy.words.values():
+                terms.update(words)
+        self.terms = sorted(terms)
         self.row_of = {term: row for row, term in enumerate(self.terms)}
         self._walks = [Walks(each.taxonomy, self.row_of, each.language) for each in sources]
         self._is_hidden = self.mask_of(exclusions.terms)
         self._is_no_hyponym = self.mask_of(exclusions.hyponyms)
-        excluded = self._matrix_of(exclusions.pairs)
+        excluded = self._make_pair_matrix(exclusions.pairs)
         self._is_excluded = (excluded + excluded.T).astype(bool)
-        self._false_pairs = self._matrix_of(p for each in sources for p in each.false_pairs).tocoo()
+        false_pairs = (pair for source in sources for pair in source.false_pairs)
+        self._false_pairs = self._make_pair_matrix(false_pairs).tocoo()
+        # A false pair is never an excluded one, a term with itself, or true in any source.
         never_false = self._is_excluded + eye_array(len(self.terms), dtype=bool)
-        self._is_never_false = csr_array(sum((each.is_true for each in self._walks), never_false))
+        for walks in self._walks:
+            never_false = never_false + walks.is_true
+        self._is_never_false = csr_array(never_false)
 
     def hiding(self, terms: Mask) -> "Examples":
         """Return these examples without any pair that has one of the terms, on either side."""
@@ -124,19 +138,21 @@ class Examples:
         return narrower
 
     def mask_of(self, terms: Collection[str]) -> Mask:
+        """Tell, for each of ``self.terms``, whether it is among ``terms``."""
         return np.array([term in terms for term in self.terms])
 
     def visible_terms(self) -> Ints:
+        """Return the indices of the terms that are neither excluded nor held out."""
         return np.flatnonzero(~self._is_hidden)
 
     def allows(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
         """Tell which of the pairs may be trained on."""
         has_terms = self._may_be_hyponym(hyponyms) & self._is_visible(hypernyms)
-        return has_terms & ~_entries(self._is_excluded, hyponyms, hypernyms)
+        return has_terms & ~_look_up_entries(self._is_excluded, hyponyms, hypernyms)
 
     def are_false(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
         """Tell which of the pairs may be trained on as false ones."""
-        is_false = ~_entries(self._is_never_false, hyponyms, hypernyms)
+        is_false = ~_look_up_entries(self._is_never_false, hyponyms, hypernyms)
         return self.allows(hyponyms, hypernyms) & is_false
 
     def all_false(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
@@ -164,7 +180,8 @@ class Examples:
             self.draw_from(index, int(np.ceil(count * source.share / total)), random)
             for index, source in enumerate(self.sources)
         ]
-        return Draws(*random.permutation(np.hstack(parts), axis=1)[:, :count])
+        shuffled = random.permutation(np.hstack(parts), axis=1)
+        return Draws(*shuffled[:, :count])
 
     def draw_from(
         self, source: int, count: int, random: Generator, hyponyms: Mask | None = None
@@ -172,7 +189,9 @@ class Examples:
         """Draw from one source, and if ``hyponyms`` is given then for those terms alone."""
         walks = self._walks[source]
         may_start = self._may_be_hyponym(np.arange(len(self.terms)))
-        weights = walks.hyponym_weights * (may_start if hyponyms is None else may_start & hyponyms)
+        if hyponyms is not None:
+            may_start = may_start & hyponyms
+        weights = walks.hyponym_weights * may_start
         found = np.zeros((len(Draws._fields), 0), np.int64)
         fruitless = 0
         while found.shape[1] < count:
@@ -187,6 +206,8 @@ class Examples:
         return Draws(*found[:, :count])
 
     def _try_drawing(self, walks: Walks, hyponyms: Ints, random: Generator) -> Ints:
+        """Draw once for each hyponym, and return the allowed draws as columns of a matrix."""
+
         def if_false(terms: Ints) -> Ints:
             return np.where(self.are_false(hyponyms, terms), terms, NOTHING)
 
@@ -202,7 +223,8 @@ class Examples:
             own_hyponym=if_false(walks.hyponyms(senses, random)),
             stranger=if_false(_choose(walks.term_weights, len(hyponyms), random)),
         )
-        return np.stack(draws)[:, self.allows(hyponyms, hypernyms) & (hyponyms != hypernyms)]
+        is_allowed = self.allows(hyponyms, hypernyms) & (hyponyms != hypernyms)
+        return np.stack(draws)[:, is_allowed]
 
     def _is_visible(self, terms: Ints) -> Mask:
         return (terms != NOTHING) & ~self._is_hidden[terms]
@@ -210,15 +232,16 @@ class Examples:
     def _may_be_hyponym(self, terms: Ints) -> Mask:
         return self._is_visible(terms) & ~self._is_no_hyponym[terms]
 
-    def _matrix_of(self, pairs: Iterable[Pair]) -> csr_array:
+    def _make_pair_matrix(self, pairs: Iterable[Pair]) -> csr_array:
         row_of = self.row_of
         known = ((row_of[x], row_of[y]) for x, y in pairs if x in row_of and y in row_of)
         return link_matrix(known, len(row_of), len(row_of))
 
 
 def _choose(weights: NDArray[np.float64], count: int, random: Generator) -> Ints:
+    """Draw ``count`` indices with replacement, in proportion to the weights."""
     return random.choice(len(weights), count, p=weights.astype(float) / weights.sum(dtype=float))
 
 
-def _entries(matrix: csr_array, rows: Ints, columns: Ints) -> Mask:
+def _look_up_entries(matrix: csr_array, rows: Ints, columns: Ints) -> Mask:
     return matrix[rows, columns] if len(rows) else np.zeros(0, bool)

@@ -19,12 +19,13 @@ _PAIR_HIDDEN = 64
 # Training sees about as many related pairs as unrelated ones, but a real list has far fewer, so
 # the log-odds of being related are lowered. The power keeps sisters from gaining by that.
 # docs/benchmarks.md says how the two were chosen.
-RELATED_DISCOUNT, HYPERNYMY_POWER = 2, 1.5
+RELATED_DISCOUNT = 2
+HYPERNYMY_POWER = 1.5
 FEATURE_WIDTH = 3 * _ROLE_WIDTH + _TRAITS + 1
 
 
 class Features(NamedTuple):
-    """What the head makes of each term. All the costly work is here, and none of it is per pair.
+    """The head's features of each term. They hold all the costly work, so pairs are cheap.
 
     ``topic`` is a unit vector that is close for related terms, whatever their relation.
     ``traits`` are free numbers, such as how general the term is. ``prior`` is the control's
@@ -39,11 +40,12 @@ class Features(NamedTuple):
 
     @classmethod
     def of(cls, rows: Tensor) -> "Features":
+        """Split the rows that ``Head.describe`` returns into their named parts."""
         return cls(*rows.split([_ROLE_WIDTH] * 3 + [_TRAITS, 1], dim=1))
 
 
 class Head(nn.Module):
-    """Predicts apart whether two terms are related, and whether the relation is hypernymy.
+    """Predicts separately whether two terms are related, and whether the relation is hypernymy.
 
     One linear score could not have both: similarity is evidence against a random word, but it is
     highest of all for a synonym.
@@ -68,7 +70,8 @@ class Head(nn.Module):
     def start_from(self, vectors: Tensor) -> None:
         """Centre a new head on a sample of vectors, and start its topics from their cosine."""
         self.centre.copy_(vectors.mean(0))
-        directions = torch.linalg.eigh(torch.cov(self._standardise(vectors).T)).eigenvectors
+        covariance = torch.cov(self._standardise(vectors).T)
+        directions = torch.linalg.eigh(covariance).eigenvectors
         main_directions = directions[:, -_ROLE_WIDTH:].T
         self.topic_shortcut.weight[: len(main_directions)] = main_directions / 2
 
@@ -110,18 +113,20 @@ def log_odds(compared: Tensor) -> Tensor:
     related, is_hypernymy = compared.unbind(1)
     log_probability = functional.logsigmoid(related - RELATED_DISCOUNT)
     log_probability = log_probability + HYPERNYMY_POWER * functional.logsigmoid(is_hypernymy)
-    return log_probability - torch.log(-torch.expm1(log_probability.clamp(max=-1e-12)))
+    log_complement = torch.log(-torch.expm1(log_probability.clamp(max=-1e-12)))
+    return log_probability - log_complement
 
 
 def hash_spellings(terms: Sequence[str]) -> Tensor:
     """Return a row for each term, of hashes of the parts that ``spelling_clues`` compares."""
 
-    def parts(term: str) -> list[str]:
+    def hash_parts(term: str) -> list[int]:
         words = term.replace("-", " ").split()
         runs = [words, words[:1], words[-1:], words[:2], words[-2:]]
-        return [*map(" ".join, runs), term[:4], term[-4:]]
+        parts = [*map(" ".join, runs), term[:4], term[-4:]]
+        return [zlib.crc32(part.encode()) for part in parts]
 
-    return torch.tensor([[zlib.crc32(part.encode()) for part in parts(term)] for term in terms])
+    return torch.tensor([hash_parts(term) for term in terms])
 
 
 def spelling_clues(hyponyms: Tensor, hypernyms: Tensor) -> Tensor:
@@ -140,4 +145,5 @@ def spelling_clues(hyponyms: Tensor, hypernyms: Tensor) -> Tensor:
 
 
 def _partial_products(left: Tensor, right: Tensor) -> Tensor:
+    """Return the dot product of each pair of rows, as ``_PARTS`` partial sums."""
     return (left * right).unflatten(1, (_PARTS, -1)).sum(2)

@@ -27,13 +27,17 @@ from lexrel_dist.models.terms import FAULTS, term_key, vector_matrix
 from lexrel_dist.models.tokenizer import Ints
 
 # Every product has one of these shapes, since BLAS rounds differently for different ones.
-_TERMS_AT_ONCE, _PAIRS_AT_ONCE = 192, 1536
+_TERMS_AT_ONCE = 192
+_PAIRS_AT_ONCE = 1536
 _DECIMALS = 5
 
 
 @dataclass(frozen=True)
 class Learned(Scorer):
-    """The log-odds that the head gives to a pair. ``model`` names a copy of its encoder."""
+    """Scores a pair by the log-odds that a trained head gives it.
+
+    ``model`` names a copy of the head's encoder, to be loaded in place of the original.
+    """
 
     weights: Weights
     model: str | None = None
@@ -47,13 +51,11 @@ class Learned(Scorer):
     def plan_blocks(self, blocks: Sequence[pa.Table], prober: Prober) -> list[Plan]:
         """Encode the distinct terms of all the blocks together, and then score each block."""
         sides = ("hyponym", "hypernym") if self.sees_hyponym else ("hypernym",)
-        typed = {
-            term
-            for pairs in blocks
-            for side in sides
-            for term in code_column(pairs[side]).dictionary.to_pylist()
-        }
-        keys = {term: term_key(term) for term in typed}
+        given_terms: set[str] = set()
+        for pairs in blocks:
+            for side in sides:
+                given_terms.update(code_column(pairs[side]).dictionary.to_pylist())
+        keys = {term: term_key(term) for term in given_terms}
         terms = sorted(set(keys.values()))
         encoded = prober.encode_terms(self.weights.encoder.at(self.model), terms)
         described = DescribedTerms(self.weights.head, terms, encoded)
@@ -62,11 +64,10 @@ class Learned(Scorer):
         plans = []
         for pairs in blocks:
             rows = {side: look_up(pairs[side], row_of) for side in sides}
-            values = (
-                described.score(rows["hyponym"], rows["hypernym"])
-                if self.sees_hyponym
-                else described.prior(rows["hypernym"])
-            )
+            if self.sees_hyponym:
+                values = described.score(rows["hyponym"], rows["hypernym"])
+            else:
+                values = described.prior(rows["hypernym"])
             faults = {
                 fault.format(side): described.faults[rows[side]] == index
                 for index, fault in enumerate(FAULTS)
@@ -108,7 +109,7 @@ class DescribedTerms:
             rows = look_up(table["term"], self.row_of)
             self.faults[rows] = look_up(table["reason"].fill_null(""), fault_numbers)
             describe = partial(self._describe, vector_matrix(table))
-            self._features[rows] = _in_equal_blocks(describe, len(rows), _TERMS_AT_ONCE)
+            self._features[rows] = _compute_in_blocks(describe, len(rows), _TERMS_AT_ONCE)
 
     def score(self, hyponyms: Ints, hypernyms: Ints) -> Floats:
         """Return the log-odds of each pair of rows."""
@@ -119,7 +120,7 @@ class DescribedTerms:
             spelling = spelling_clues(self._spellings[x], self._spellings[y])
             return self._head.compare(first, second, spelling)
 
-        compared = _in_equal_blocks(score_block, len(hyponyms), _PAIRS_AT_ONCE)
+        compared = _compute_in_blocks(score_block, len(hyponyms), _PAIRS_AT_ONCE)
         return log_odds(compared.double()).numpy().round(_DECIMALS)
 
     def prior(self, hypernyms: Ints) -> Floats:
@@ -131,8 +132,11 @@ class DescribedTerms:
 
 
 @torch.no_grad()
-def _in_equal_blocks(compute: Callable[[Ints], Tensor], count: int, size: int) -> Tensor:
-    """Join the rows that ``compute`` gives for blocks of indices. The last block repeats one."""
+def _compute_in_blocks(compute: Callable[[Ints], Tensor], count: int, size: int) -> Tensor:
+    """Run ``compute`` on blocks of exactly ``size`` indices, and join the resulting rows.
+
+    The last block is filled up by repeating its last index.
+    """
     starts = range(0, count, size)
     blocks = [compute(np.arange(start, start + size).clip(max=count - 1)) for start in starts]
     return torch.cat(blocks)[:count]

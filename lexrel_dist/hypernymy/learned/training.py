@@ -40,14 +40,16 @@ class Schedule:
 
     @classmethod
     def for_size(cls, true_pairs: int, is_from_scratch: bool, steps: int | None) -> "Schedule":
-        """A trained head is moved gently, and the less the fewer pairs there are."""
+        """Choose a schedule for so many true pairs, with ``steps`` steps if that is given.
+
+        A head that is already trained gets a lower rate, and fewer steps the fewer pairs there are.
+        """
         if is_from_scratch:
-            return cls(
-                steps or int(np.clip(true_pairs // 25, 200, 6000)), min(384, true_pairs), 2e-3
-            )
+            steps = steps or int(np.clip(true_pairs // 25, 200, 6000))
+            return cls(steps, pairs_per_step=min(384, true_pairs), learning_rate=2e-3)
         pairs_per_step = int(np.clip(true_pairs // 20, 32, 384))
         steps = steps or min(3000, math.ceil(8 * true_pairs / pairs_per_step))
-        return cls(steps, pairs_per_step, 2e-4)
+        return cls(steps, pairs_per_step, learning_rate=2e-4)
 
 
 class Trainer:
@@ -58,11 +60,10 @@ class Trainer:
         self._spellings = hash_spellings(terms).to(device)
         self._device = device
         self._seed = seed
-        has_bf16 = (
-            torch.cuda.is_bf16_supported(including_emulation=False)
-            if device == "cuda"
-            else processor_has("avx512bf16")
-        )
+        if device == "cuda":
+            has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            has_bf16 = processor_has("avx512bf16")
         self._fast_products = torch.autocast(device, torch.bfloat16, enabled=has_bf16)
 
     def train(
@@ -93,7 +94,7 @@ class Trainer:
             for batch in np.split(draws, schedule.steps, axis=1):
                 labelled = random.choice(false_pairs, size, axis=1) if false_pairs.size else None
                 optimiser.zero_grad()
-                self._loss(head, examples, Draws(*batch), labelled).backward()
+                self._compute_loss(head, examples, Draws(*batch), labelled).backward()
                 optimiser.step()
                 rates.step()
                 on_step()
@@ -105,15 +106,18 @@ class Trainer:
         head.start_from(self._vectors[sample].float().cpu())
         return head
 
-    def _loss(self, head: Head, examples: Examples, draws: Draws, labelled: Ints | None) -> Tensor:
+    def _compute_loss(
+        self, head: Head, examples: Examples, draws: Draws, labelled: Ints | None
+    ) -> Tensor:
         """Return the loss of one batch. ``labelled`` holds the two sides of some false pairs."""
         # Each true pair gets one more term, which is in turn its hyponym's hyponym and a stranger.
         is_below = (draws.own_hyponym != NOTHING) & (np.arange(len(draws.hyponym)) % 2 == 0)
         others = np.where(is_below, draws.own_hyponym, draws.stranger)
         columns = [draws.hyponym, draws.hypernym, draws.relative, others]
-        x, y, relative, other, *false = self._describe(
-            head, columns if labelled is None else [*columns, *labelled]
-        )
+        if labelled is not None:
+            columns.extend(labelled)
+        x, y, relative, other, *false = self._describe(head, columns)
+        # Each hyponym also meets the hypernym of the pair before it.
         switched = _Terms(np.roll(y.rows, 1), y.features.roll(1, 0), y.spellings.roll(1, 0))
 
         def compare(first: _Terms, second: _Terms) -> Tensor:
@@ -121,35 +125,41 @@ class Trainer:
             return head.compare(first.features, second.features, spelling)
 
         def cost(logits: Tensor, answer: bool, counts: Mask | bool = True) -> Tensor:
+            """Return the mean logistic loss, to which only the pairs in ``counts`` add."""
             weights = torch.as_tensor(counts, device=self._device)
             return (functional.softplus(-logits if answer else logits) * weights).mean()
 
-        true_pair, with_relative, with_other = (compare(x, each) for each in (y, relative, other))
-        has_relative, is_stranger = relative.rows != NOTHING, ~is_below & (others != NOTHING)
-        is_related = (
+        true_pair = compare(x, y)
+        with_relative = compare(x, relative)
+        with_other = compare(x, other)
+        has_relative = relative.rows != NOTHING
+        is_stranger = ~is_below & (others != NOTHING)
+        relatedness_loss = (
             cost(true_pair[:, 0], True)
             + cost(with_relative[:, 0], True, has_relative) / 2
             + cost(with_other[:, 0], True, is_below) / 2
             + cost(with_other[:, 0], False, is_stranger)
             + cost(compare(x, switched)[:, 0], False, examples.are_false(x.rows, switched.rows))
         )
-        is_hypernymy = (
+        hypernymy_loss = (
             cost(true_pair[:, 1], True)
             + cost(with_relative[:, 1], False, has_relative)
             + cost(with_other[:, 1], False, is_below)
             + cost(compare(y, x)[:, 1], False, examples.are_false(y.rows, x.rows))
         )
-        ranking = self._ranking_loss(examples, x, y, relative)
-        control = (
+        ranking_loss = self._ranking_loss(examples, x, y, relative)
+        control_loss = (
             cost(y.parts.prior[:, 0], True)
             + cost(relative.parts.prior[:, 0], False, has_relative) / 2
             + cost(other.parts.prior[:, 0], False, others != NOTHING) / 2
         )
-        made = is_related + is_hypernymy + _RANKING_WEIGHT * ranking + control
+        made_loss = (
+            relatedness_loss + hypernymy_loss + _RANKING_WEIGHT * ranking_loss + control_loss
+        )
         if not false:
-            return made
-        labels = cost(log_odds(true_pair), True) + cost(log_odds(compare(*false)), False)
-        return labels + _MADE_PAIRS_WEIGHT * made
+            return made_loss
+        label_loss = cost(log_odds(true_pair), True) + cost(log_odds(compare(*false)), False)
+        return label_loss + _MADE_PAIRS_WEIGHT * made_loss
 
     def _ranking_loss(
         self, examples: Examples, x: "_Terms", y: "_Terms", relative: "_Terms"
@@ -158,6 +168,7 @@ class Trainer:
         own = torch.arange(len(x.rows), device=self._device)
 
         def rivals(second: _Terms) -> Tensor:
+            """Return logits to add, which leave just each term's partner and its false pairs."""
             is_rival = examples.all_false(x.rows, second.rows) | np.eye(len(x.rows), dtype=bool)
             return torch.where(torch.as_tensor(is_rival, device=self._device), 0, -1e4)
 
@@ -181,12 +192,15 @@ class Trainer:
         rows = torch.from_numpy(np.concatenate(present)).to(self._device)
         with self._fast_products:
             features = head.describe(self._vectors[rows], _DROPOUT).float()
-        count = len(columns)
-        return list(map(_Terms, columns, features.chunk(count), self._spellings[rows].chunk(count)))
+        feature_columns = features.chunk(len(columns))
+        spelling_columns = self._spellings[rows].chunk(len(columns))
+        return list(map(_Terms, columns, feature_columns, spelling_columns))
 
 
 @dataclass(frozen=True)
 class _Terms:
+    """One column of a batch: the terms' indices, their features and their spelling hashes."""
+
     rows: Ints
     features: Tensor
     spellings: Tensor

@@ -22,10 +22,11 @@ from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import vector_matrix
 from lexrel_dist.models.tokenizer import Ints
 
-FEWEST_TRUE_PAIRS, FEWEST_HYPONYMS = 20, 10
+FEWEST_TRUE_PAIRS = 20
+FEWEST_HYPONYMS = 10
 
 _FOLDS = 5
-# With so many held out, more would say little, and one head serves in the place of six.
+# Holding out more hyponyms would add little. With this many, one head is trained instead of six.
 _HELD_OUT_HYPONYMS = 1500
 _MADE_KINDS: dict[Kind, str] = {
     "random": "random",
@@ -73,10 +74,12 @@ def train_and_validate(
     seed: int,
     steps: int | None = None,
 ) -> Validated:
-    """Train on ``examples``, whose terms ``encoded`` has in their order.
+    """Train a head on ``examples``, and score pairs whose terms were held out.
 
-    Few terms are all held out in turn, in five folds, and the head that is returned has seen
-    them all. Of many terms, a sample is held out once, and the returned head has not seen those.
+    ``encoded`` has the vectors of the examples' terms, in their order.
+
+    If the terms are few, all are held out in turn, in five folds, and the returned head has seen
+    them all. If they are many, a sample is held out once, and the returned head has not seen it.
     """
     generator = np.random.default_rng(seed)
     fold_of = _assign_folds(examples, generator)
@@ -91,12 +94,12 @@ def train_and_validate(
         heads = [trainer.train(each, start, schedule, progress.update) for each in runs]
 
     sources = range(len(examples.sources))
-    pairs = pa.concat_tables(_held_out(examples, index, fold_of, seed) for index in sources)
+    pairs = pa.concat_tables(_collect_held_out(examples, index, fold_of, seed) for index in sources)
     scored = []
     for fold in range(folds):
-        its_pairs = pairs.filter(pc.field("fold") == fold).drop_columns("fold")
-        if len(its_pairs):
-            scored.append(_with_scores(its_pairs, heads[fold], start, examples, encoded))
+        fold_pairs = pairs.filter(pc.field("fold") == fold).drop_columns("fold")
+        if len(fold_pairs):
+            scored.append(_add_scores(fold_pairs, heads[fold], start, examples, encoded))
     held_out = int((fold_of != _IN_NO_FOLD).sum())
     return Validated(heads[-1], pa.concat_tables(scored), folds, true_pairs, held_out, schedule)
 
@@ -106,7 +109,8 @@ def _assign_folds(examples: Examples, generator: np.random.Generator) -> Ints:
     fold_of = np.full(len(examples.terms), _IN_NO_FOLD)
     hyponyms, hypernyms = examples.true_pairs()
     # Holding out a hypernym of many pairs would hold out its whole class.
-    is_hub = np.bincount(hypernyms, minlength=len(fold_of)) > max(2, _HUB_SHARE * len(hypernyms))
+    hyponym_counts = np.bincount(hypernyms, minlength=len(fold_of))
+    is_hub = hyponym_counts > max(2, _HUB_SHARE * len(hypernyms))
     hyponyms = np.unique(hyponyms)
     # A term that is only ever in false pairs must be held out too, for those to be measured.
     only_in_false = np.setdiff1d(examples.labelled_false()[0], hyponyms)
@@ -120,25 +124,30 @@ def _assign_folds(examples: Examples, generator: np.random.Generator) -> Ints:
     return fold_of
 
 
-def _held_out(examples: Examples, index: int, fold_of: Ints, seed: int) -> pa.Table:
+def _collect_held_out(examples: Examples, index: int, fold_of: Ints, seed: int) -> pa.Table:
     """Return one source's pairs that have a held-out term, with as many false ones of each kind."""
     source = examples.sources[index]
-    true = _true_pairs(examples, index, fold_of != _IN_NO_FOLD, seed)
+    true = _select_true_pairs(examples, index, fold_of != _IN_NO_FOLD, seed)
     rows = [(*pair, "True", "hyper", False) for pair in true]
     rows += [(*pair, "False", kind, False) for pair, kind in sorted(source.false_pairs.items())]
-    rows += [(*pair, "False", kind, True) for pair, kind in _made_pairs(source, true, seed)]
+    rows += [(*pair, "False", kind, True) for pair, kind in _make_false_pairs(source, true, seed)]
     names = ["hyponym", "hypernym", "label", "relation", "is_made"]
-    pairs = pa.table(list(map(list, zip(*rows, strict=True))), names)
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    pairs = pa.table(columns, names)
     hyponyms, hypernyms = (look_up(pairs[side], examples.row_of) for side in names[:2])
     # A pair is scored by the head that has not seen its hyponym or, failing that, its hypernym.
     folds = np.where(fold_of[hyponyms] == _IN_NO_FOLD, fold_of[hypernyms], fold_of[hyponyms])
     pairs = pairs.append_column("source", [np.full(len(pairs), index)])
+    pairs = pairs.append_column("fold", [folds])
     # These pairs choose the head and fit its probabilities, so the exclusions hold for them too.
-    return pairs.append_column("fold", [folds]).filter(examples.allows(hyponyms, hypernyms))
+    return pairs.filter(examples.allows(hyponyms, hypernyms))
 
 
-def _true_pairs(examples: Examples, index: int, is_held_out: Mask, seed: int) -> list[Pair]:
-    """All those of a list. Of a lexicon, a sample that is drawn as its training pairs are."""
+def _select_true_pairs(examples: Examples, index: int, is_held_out: Mask, seed: int) -> list[Pair]:
+    """Return a source's true pairs whose hyponym is held out.
+
+    A list gives all of them. A lexicon gives a sample, drawn as its training pairs are.
+    """
     if examples.sources[index].language:
         generator = np.random.default_rng(seed)
         hyponyms, hypernyms, *_ = examples.draw_from(
@@ -151,7 +160,8 @@ def _true_pairs(examples: Examples, index: int, is_held_out: Mask, seed: int) ->
     return sorted({(terms[x], terms[y]) for x, y in pairs if is_held_out[x]})
 
 
-def _made_pairs(source: Source, true: list[Pair], seed: int) -> list[tuple[Pair, str]]:
+def _make_false_pairs(source: Source, true: list[Pair], seed: int) -> list[tuple[Pair, str]]:
+    """Make false pairs of each kind from the hyponyms of ``true``, each with its kind's name."""
     hyponyms = {hyponym for hyponym, _ in true}
     negatives = Negatives(true, source.taxonomy, random.Random(seed))
     made = []
@@ -162,9 +172,10 @@ def _made_pairs(source: Source, true: list[Pair], seed: int) -> list[tuple[Pair,
     return made
 
 
-def _with_scores(
+def _add_scores(
     pairs: pa.Table, head: Head, start: Head | None, examples: Examples, encoded: pa.Table
 ) -> pa.Table:
+    """Add the scores of the new head, of its control, and of any head that it started from."""
     sides = [look_up(pairs[side], examples.row_of) for side in ("hyponym", "hypernym")]
     used, rows = np.unique(np.stack(sides), return_inverse=True)
     terms: Sequence[str] = [examples.terms[row] for row in used]

@@ -43,17 +43,19 @@ class Walks:
 
         parents = between_synsets(taxonomy.links)
         sense_counts = senses.sum(axis=1)
-        zipf = _frequencies(row_of, sense_counts > 0, language)
+        zipf = _look_up_frequencies(row_of, sense_counts > 0, language)
         words = csr_array(senses.T.multiply(10 ** (zipf / 2)))
         commonest = senses.T.multiply(zipf).max(axis=1).toarray().clip(max=_COMMON_ENOUGH)
         # A synset may have no word in this language. Walks pass through it, but never end there.
         salience = (senses.sum(axis=0) > 0) * 10 ** (commonest / 4)
-        ancestors, step = parents, parents
-        for links in range(2, _MOST_LINKS + 1 if language else 0):
-            step = step @ parents
-            ancestors = ancestors + step / np.sqrt(links)
+        ancestors = parents
+        if language:
+            step = parents
+            for links in range(2, _MOST_LINKS + 1):
+                step = step @ parents
+                ancestors = ancestors + step / np.sqrt(links)
 
-        self.is_true = csr_array(senses @ _closure(parents) @ senses.T, dtype=bool)
+        self.is_true = csr_array(senses @ _link_all_ancestors(parents) @ senses.T, dtype=bool)
         self.is_direct = csr_array(senses @ parents @ senses.T, dtype=bool)
         self.term_weights = 10 ** (0.3 * zipf.clip(max=_COMMON_ENOUGH)) * sense_counts**0.3
         self.hyponym_weights = self.term_weights if language else senses @ parents.sum(axis=1)
@@ -66,12 +68,15 @@ class Walks:
         self._relative = _Step(between_synsets((a, b) for a, _, b in taxonomy.relations))
 
     def hypernyms(self, senses: Ints, random: Generator) -> Ints:
+        """Draw a hypernym for each sense, or ``NOTHING`` where the walk leads nowhere."""
         return self._word(self._ancestor(senses, random), random)
 
     def hyponyms(self, senses: Ints, random: Generator) -> Ints:
+        """Draw a direct hyponym for each sense, or ``NOTHING``."""
         return self._word(self._child(senses, random), random)
 
     def sisters(self, senses: Ints, random: Generator) -> Ints:
+        """Draw a hyponym of a direct hypernym of each sense, or ``NOTHING``."""
         return self.hyponyms(self._parent(senses, random), random)
 
     def relatives(self, senses: Ints, random: Generator) -> Ints:
@@ -103,10 +108,11 @@ class _Step:
 def link_matrix(links: Iterable[tuple[int, int]], rows: int, columns: int) -> csr_array:
     """Return a matrix with a one at each link."""
     starts, ends = np.array(sorted(set(links)), np.int64).reshape(-1, 2).T
-    return csr_array((np.ones(len(starts), np.float32), (starts, ends)), shape=(rows, columns))
+    ones = np.ones(len(starts), np.float32)
+    return csr_array((ones, (starts, ends)), shape=(rows, columns))
 
 
-def _closure(parents: csr_array) -> csr_array:
+def _link_all_ancestors(parents: csr_array) -> csr_array:
     """Link each synset to its ancestors at any height. Lexicons may have cycles."""
     reached = frontier = parents.astype(bool)
     while frontier.nnz:
@@ -115,9 +121,10 @@ def _closure(parents: csr_array) -> csr_array:
     return reached
 
 
-def _frequencies(
+def _look_up_frequencies(
     row_of: Mapping[str, int], is_used: NDArray[np.bool_], language: str | None
 ) -> NDArray[np.float64]:
+    """Return the Zipf frequency of each used term, or 0 where it is not known."""
     zipf = np.zeros(len(row_of))
     if language in wordfreq.available_languages():
         for term, row in row_of.items():

@@ -24,7 +24,8 @@ FILE = "head.safetensors"
 
 _LARGEST_FILE = 2**26
 # Two tensors of bytes stand beside the head's own.
-_DESCRIPTION, _CHECKSUM = "description", "sha256"
+_DESCRIPTION = "description"
+_CHECKSUM = "sha256"
 
 
 @dataclass(frozen=True)
@@ -45,14 +46,15 @@ class Weights:
     @cached_property
     def checksum(self) -> str:
         """Identify the head by its numbers alone."""
-        return _checksum(self._head_tensors()).hex()[:32]
+        return _compute_checksum(self._head_tensors()).hex()[:32]
 
     def to_bytes(self) -> bytes:
+        """Return the content of the safetensors file, which ``load_weights`` reads."""
         description = _Description(FORMAT_VERSION, self.encoder, self.calibration)
         tensors = self._head_tensors()
-        tensors[_DESCRIPTION] = _tensor_of(TypeAdapter(_Description).dump_json(description))
+        tensors[_DESCRIPTION] = _bytes_to_tensor(TypeAdapter(_Description).dump_json(description))
         # Safetensors would not notice a changed byte.
-        tensors[_CHECKSUM] = _tensor_of(_checksum(tensors))
+        tensors[_CHECKSUM] = _bytes_to_tensor(_compute_checksum(tensors))
         return safetensors.torch.save(tensors)
 
     def _head_tensors(self) -> dict[str, Tensor]:
@@ -74,7 +76,7 @@ def _read(source: Location) -> Weights:
         with source.open() as stream:
             tensors = safetensors.torch.load(stream.read(_LARGEST_FILE))
         recorded = tensors.pop(_CHECKSUM).numpy().tobytes()
-        if recorded != _checksum(tensors):
+        if recorded != _compute_checksum(tensors):
             raise ValueError("The checksum differs.")
         text = tensors.pop(_DESCRIPTION).numpy().tobytes()
         refuse_newer(json.loads(text)["format_version"], source)
@@ -90,7 +92,7 @@ def _read(source: Location) -> Weights:
     return Weights(head, description.encoder, description.calibration)
 
 
-def _checksum(tensors: Mapping[str, Tensor]) -> bytes:
+def _compute_checksum(tensors: Mapping[str, Tensor]) -> bytes:
     checksum = hashlib.sha256()
     for name in sorted(tensors):
         checksum.update(f"{name} {tensors[name].dtype}".encode())
@@ -98,5 +100,5 @@ def _checksum(tensors: Mapping[str, Tensor]) -> bytes:
     return checksum.digest()
 
 
-def _tensor_of(content: bytes) -> Tensor:
+def _bytes_to_tensor(content: bytes) -> Tensor:
     return torch.tensor(list(content), dtype=torch.uint8)

@@ -11,13 +11,15 @@ from lexrel_dist.files.columns import code_column, look_up
 from lexrel_dist.hypernymy.probing.probes import Probe, Request
 from lexrel_dist.models.tokenizer import Ints
 
-_UNANSWERED, _SCORED = -2, -1
+_UNANSWERED = -2
+_SCORED = -1
 _WHOLE = slice(None)
 
 
 def stable_shard_count(pairs: int) -> int:
     """Return 4 shards for a thousand pairs and 128 for a million, whatever the cluster."""
-    return 1 << max(0, (math.isqrt(pairs) // 6).bit_length() - 1)
+    exponent = (math.isqrt(pairs) // 6).bit_length() - 1
+    return 1 << max(0, exponent)
 
 
 class AnswerSheet:
@@ -31,15 +33,16 @@ class AnswerSheet:
         self.probe = probe
         other_side = "hypernym" if probe.shared_by == "hyponym" else "hyponym"
         self._sides = (probe.shared_by, other_side)
-        self._terms = {side: _distinct_terms(tables, side) for side in self._sides}
+        self._terms = {side: _sort_distinct_terms(tables, side) for side in self._sides}
         self._numbers = {
             side: {term: number for number, term in enumerate(terms.to_pylist())}
             for side, terms in self._terms.items()
         }
         self._keys_per_term = len(self._terms[other_side])
-        keys = np.concatenate([self._keys_of(pairs) for pairs in tables])
+        keys = np.concatenate([self._compute_keys(pairs) for pairs in tables])
         keys.sort()
-        self._keys = keys[np.append(True, keys[1:] != keys[:-1])]
+        is_first = np.append(True, keys[1:] != keys[:-1])
+        self._keys = keys[is_first]
         self._values = np.full(len(self._keys), np.nan)
         # For each pair, the index of its reason for having no value, or one of the two states.
         self._states = np.full(len(self._keys), _UNANSWERED, np.int8)
@@ -52,11 +55,12 @@ class AnswerSheet:
         return int((self._states[part] == _UNANSWERED).sum())
 
     def record(self, answers: pa.Table) -> int:
-        """Take what is wanted from a table of both terms, ``value`` and ``reason``.
+        """Store the answers in a table of both terms, ``value`` and ``reason``.
 
-        Return how many of its rows answered a pair that had no answer yet.
+        Pairs that are not on the sheet, or are already answered, are ignored. Return the number of
+        rows that were stored.
         """
-        keys = self._keys_of(answers)
+        keys = self._compute_keys(answers)
         rows = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
         is_new = (self._keys[rows] == keys) & (self._states[rows] == _UNANSWERED)
         reasons = answers["reason"].filter(is_new)
@@ -67,14 +71,16 @@ class AnswerSheet:
         return int(is_new.sum())
 
     def cut_missing(self, shard_count: int) -> list[slice]:
-        """Cut the sheet into at most that many parts, with about as much left to do in each."""
+        """Cut the sheet into at most ``shard_count`` parts with similar numbers of open pairs."""
         missing = np.flatnonzero(self._states == _UNANSWERED)
         if not len(missing):
             return []
-        firsts = missing[np.arange(shard_count) * len(missing) // shard_count]
-        terms = np.unique(self._keys[firsts] // self._keys_per_term)
-        starts = np.searchsorted(self._keys, terms * self._keys_per_term).tolist()
-        return list(map(slice, starts, [*starts[1:], len(self._keys)]))
+        first_rows = missing[np.arange(shard_count) * len(missing) // shard_count]
+        # Move each cut back to the first pair of its term.
+        first_terms = np.unique(self._keys[first_rows] // self._keys_per_term)
+        starts = np.searchsorted(self._keys, first_terms * self._keys_per_term).tolist()
+        stops = [*starts[1:], len(self._keys)]
+        return list(map(slice, starts, stops))
 
     def request_for(self, part: slice) -> Request:
         """Return the pairs in that part of the sheet that have no answer yet."""
@@ -85,13 +91,14 @@ class AnswerSheet:
 
     def answers_for(self, pairs: pa.Table) -> pa.Table:
         """Return the ``value``, or null and a ``reason``, for each of the pairs."""
-        rows = np.searchsorted(self._keys, self._keys_of(pairs))
+        rows = np.searchsorted(self._keys, self._compute_keys(pairs))
         states = self._states[rows]
-        reasons = pa.array(list(self._reasons), pa.string()).take(pa.array(states, mask=states < 0))
+        reason_indices = pa.array(states, mask=states < 0)
+        reasons = pa.array(list(self._reasons), pa.string()).take(reason_indices)
         values = pa.array(self._values[rows], mask=states != _SCORED)
         return pa.table({"value": values, "reason": reasons})
 
-    def _keys_of(self, pairs: pa.Table) -> Ints:
+    def _compute_keys(self, pairs: pa.Table) -> Ints:
         """Return a number for each pair, or -1 if one of its terms is not on this sheet."""
         shared, other = (look_up(pairs[side], self._numbers[side]) for side in self._sides)
         return np.where((shared < 0) | (other < 0), -1, shared * self._keys_per_term + other)
@@ -102,10 +109,11 @@ def sheets_for(requests: Iterable[Request]) -> dict[Probe, AnswerSheet]:
     tables = defaultdict(list)
     for request in requests:
         tables[request.probe].append(request.pairs)
-    return {probe: AnswerSheet(probe, its_tables) for probe, its_tables in tables.items()}
+    return {probe: AnswerSheet(probe, probe_tables) for probe, probe_tables in tables.items()}
 
 
-def _distinct_terms(tables: Sequence[pa.Table], side: str) -> pa.Array:
+def _sort_distinct_terms(tables: Sequence[pa.Table], side: str) -> pa.Array:
+    """Return the distinct terms on one side of the tables, in the order for sharding."""
     terms = {term for pairs in tables for term in code_column(pairs[side]).dictionary.to_pylist()}
     # Terms of like length fill a shard's batches. Lower case keeps "Tiger" beside "tiger", which
     # an uncased model cannot tell apart.

@@ -25,7 +25,7 @@ _ALTERNATIVES = re.compile(r"(\w+(?:\|\w+)+)")
 
 @dataclass(frozen=True)
 class Cue:
-    """The log-probability of the bracketed term, per piece, times ``weight``.
+    """A cloze question that scores the bracketed term: log-probability per piece times ``weight``.
 
     ``_`` hides the other term. Alternatives, as in "outro|outra", average their probabilities.
     ``x:plural`` puts the term into one of the language's forms.
@@ -36,7 +36,7 @@ class Cue:
 
     @property
     def asks_for_hyponym(self) -> bool:
-        return "[x]" in self._plain
+        return "[x]" in self._without_forms
 
     @property
     def forms(self) -> dict[str, str]:
@@ -44,33 +44,40 @@ class Cue:
         return dict(_FORM.findall(self.pattern))
 
     @property
-    def _plain(self) -> str:
+    def _without_forms(self) -> str:
         return _FORM.sub(r"\1", self.pattern)
 
     @property
     def is_prior(self) -> bool:
+        """Whether the other term is hidden, so that the cue sees only the bracketed one."""
         return bool(_HIDDEN.search(self.pattern))
 
     def sentences(self) -> list[Pattern]:
-        """One pattern for each alternative, with the bracketed term in the place of y."""
-        if len(_ASKED.findall(self._plain)) != 1:
+        """Return one pattern for each alternative, with the bracketed term in the place of y."""
+        if len(_ASKED.findall(self._without_forms)) != 1:
             raise LexrelError(
                 f"The cue '{self.pattern}' must bracket the one term to predict, as in "
                 "'x or some other [y]'."
             )
         asked, other = ("x", "y") if self.asks_for_hyponym else ("y", "x")
         # Braces are needed only where x or y is also a word.
-        form = "{{{}}}" if self.is_prior or "{" in self.pattern else "{}"
-        text = _HIDDEN.sub(form.format(other), _ASKED.sub(form.format(asked), self._plain))
+        slot = "{{{}}}" if self.is_prior or "{" in self.pattern else "{}"
+        text = _ASKED.sub(slot.format(asked), self._without_forms)
+        text = _HIDDEN.sub(slot.format(other), text)
+        # Splitting on a group puts the alternatives at the odd indices.
         parts = _ALTERNATIVES.split(text)
         choices = [part.split("|") if index % 2 else [part] for index, part in enumerate(parts)]
         patterns = [Pattern.parse("".join(words)).with_full_stop() for words in product(*choices)]
-        return [replace(p, hyponym_first=p.hyponym_first != (asked == "x")) for p in patterns]
+        if self.asks_for_hyponym:
+            return [replace(each, hyponym_first=not each.hyponym_first) for each in patterns]
+        return patterns
 
     def plan(self, pairs: pa.Table, forms: Forms, prober: Prober) -> Plan:
+        """Plan the cue's weighted score for each pair."""
         terms = {"x": pairs["hyponym"], "y": pairs["hypernym"]}
         terms |= {slot: forms[name].of(terms[slot]) for slot, name in self.forms.items()}
         seen, asked = ("y", "x") if self.asks_for_hyponym else ("x", "y")
+        # Probes predict the hypernym, so the bracketed term goes into that column.
         pairs = pa.table({"hyponym": terms[seen], "hypernym": terms[asked]})
         patterns = self.sentences()
         pieces = Template(patterns[0], prober.tokenizer).column(pairs, "hypernym").lengths
@@ -80,21 +87,24 @@ class Cue:
             mean = logsumexp([each.values for each in scores], axis=0) - np.log(len(scores))
             reasons = first_reason(scores)
             values = self.weight * mean / np.maximum(pieces, 1)
-            return Scores(values, _swapped(reasons) if self.asks_for_hyponym else reasons)
+            return Scores(values, _swap_roles(reasons) if self.asks_for_hyponym else reasons)
 
         if self.is_prior:
-            return Plan.joining([prior_plan(each, pairs) for each in patterns], join)
-        return Plan.joining(
-            [Plan.probing(HypernymLogProbability(p), pairs) for p in patterns], join
-        )
+            plans = [prior_plan(pattern, pairs) for pattern in patterns]
+        else:
+            plans = [Plan.probing(HypernymLogProbability(pattern), pairs) for pattern in patterns]
+        return Plan.joining(plans, join)
 
     def __str__(self) -> str:
         return f"{self.weight:+g} {self.pattern}"
 
 
-def _swapped(reasons: pa.ChunkedArray) -> pa.ChunkedArray:
-    """The reasons of pairs that were turned round name the wrong term."""
+def _swap_roles(reasons: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Swap "hyponym" and "hypernym" in the reasons of pairs that were probed in reverse."""
     swap = {"hyponym": "hypernym", "hypernym": "hyponym"}
     encoded = reasons.combine_chunks().dictionary_encode()
-    texts = [" ".join(swap.get(w, w) for w in t.split()) for t in encoded.dictionary.to_pylist()]
+    texts = []
+    for reason in encoded.dictionary.to_pylist():
+        words = [swap.get(word, word) for word in reason.split()]
+        texts.append(" ".join(words))
     return pa.chunked_array([pa.array(texts, pa.string()).take(encoded.indices)])

@@ -19,7 +19,7 @@ from lexrel_dist.models.tokenizer import Tokenizer
 
 
 class LocalProber:
-    """The bare scorer, with no engine and no store. Each model is loaded on its first use."""
+    """Runs models in this process, with no engine and no store. Each is loaded on first use."""
 
     def __init__(self, load_model: Callable[[], MaskedLm], encoder_runtime: Runtime) -> None:
         self._load_model = load_model
@@ -41,11 +41,10 @@ class LocalProber:
 
     def run(self, requests: Sequence[Request]) -> Iterator[pa.Table]:
         sheets = sheets_for(requests)
-        shards = [
-            sheet.request_for(part)
-            for probe, sheet in sheets.items()
-            for part in sheet.cut_missing(math.ceil(len(sheet) / probe.most_pairs_per_shard))
-        ]
+        shards = []
+        for probe, sheet in sheets.items():
+            shard_count = math.ceil(len(sheet) / probe.most_pairs_per_shard)
+            shards += [sheet.request_for(part) for part in sheet.cut_missing(shard_count)]
         tokenizer = self.tokenizer
         # A helper tokenises the next shard. The model keeps to this thread, since a second set
         # of OpenMP workers would cost it a third of its speed.
@@ -66,7 +65,7 @@ class LocalProber:
 
 
 def load_worker(checkpoint: Checkpoint, runtime: Runtime) -> Callable[[Request], pa.Table]:
-    """Load what an actor holds: a function from a shard to the table to store."""
+    """Load the model, and return the function that an actor runs on each shard."""
     model = MaskedLm.load(checkpoint.folder(), runtime)
     return lambda shard: _ask(model, shard, *_prepare(shard, model.tokenizer))
 

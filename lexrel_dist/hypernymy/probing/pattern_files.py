@@ -1,4 +1,4 @@
-"""The value of ``patterns=``: a list, one pattern, or a file of them."""
+"""Reading the value of ``patterns=``, which is a list, one pattern, or a file of patterns."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,7 @@ def read_patterns(
         return (given,)
     source, encoding = user_file(given)
     patterns = []
-    for number, text in _pattern_lines(source, encoding):
+    for number, text in _read_pattern_lines(source, encoding):
         try:
             patterns.append(str(Pattern.parse(text)))
         except LexrelError as error:
@@ -34,9 +34,11 @@ def read_patterns(
     return patterns
 
 
-def _pattern_lines(source: Location, encoding: str) -> Iterator[tuple[int, str]]:
+def _read_pattern_lines(source: Location, encoding: str) -> Iterator[tuple[int, str]]:
     """Yield each row's first cell. Patterns hold commas, so only a CSV file is split at them."""
-    for line, cells in read_rows(source, encoding, None if is_csv(source) else "\t"):
-        text = _NOT_THE_PATTERN.sub("", next(filter(None, cells)))
+    separator = None if is_csv(source) else "\t"
+    for line, cells in read_rows(source, encoding, separator):
+        first_cell = next(filter(None, cells))
+        text = _NOT_THE_PATTERN.sub("", first_cell)
         if text and fold(text) not in PATTERN_HEADINGS:
             yield line, text

@@ -12,7 +12,7 @@ _BARE_SLOT = re.compile(r"(?<![\w-])([xy])(?![\w-])", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Pattern:
-    """The text before, between and after the two slots."""
+    """A sentence with two slots, held as the text before, between and after them."""
 
     before: str
     between: str
@@ -23,7 +23,8 @@ class Pattern:
     def parse(cls, text: str) -> "Pattern":
         """Read "x is a y" or, where x or y is also a word, "{x} y otros {y}"."""
         clean = " ".join(unicodedata.normalize("NFC", text).split())
-        parts = (_BRACED_SLOT if _BRACED_SLOT.search(clean) else _BARE_SLOT).split(clean)
+        slot_regex = _BRACED_SLOT if _BRACED_SLOT.search(clean) else _BARE_SLOT
+        parts = slot_regex.split(clean)
         if sorted(slot.lower() for slot in parts[1::2]) != ["x", "y"]:
             raise LexrelError(
                 f"The pattern '{text}' needs exactly one x (the hyponym) and one y (the hypernym), "
@@ -34,7 +35,7 @@ class Pattern:
             not between
             or re.search(r"\w$", before)
             or re.search(r"^\w|\w$", between)
-            or (re.match(r"\w", after))
+            or re.match(r"\w", after)
         ):
             raise LexrelError(
                 f"In the pattern '{text}', a slot touches a word. Put a space or punctuation there."

@@ -11,7 +11,7 @@ from lexrel_dist.hypernymy.scoring import Plan, Scores
 
 
 def prior_plan(pattern: Pattern, pairs: pa.Table) -> Plan:
-    """Each distinct hypernym is asked about once."""
+    """Plan each pair's score with the hyponym hidden, probing each distinct hypernym once."""
     hypernyms = pairs["hypernym"].combine_chunks().dictionary_encode()
     distinct = hypernyms.dictionary
     blind = pa.table({"hyponym": pa.repeat(STAND_IN, len(distinct)), "hypernym": distinct})

@@ -21,6 +21,8 @@ from lexrel_dist.models.tokenizer import Ints, Tokenizer
 
 @dataclass(frozen=True)
 class Probe:
+    """One way of masking a filled pattern, which gives one number for each pair."""
+
     pattern: Pattern
 
     name: ClassVar[str]
@@ -30,27 +32,35 @@ class Probe:
     most_pairs_per_shard: ClassVar[int] = 16_384
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
+        """Yield the masked sentences whose answers add up to each pair's value."""
         raise NotImplementedError
 
 
 class HypernymLogProbability(Probe):
     """The log-probability of the hypernym's pieces, all masked at once."""
 
-    name, shared_by, log_softmax = "cloze", "hyponym", True
+    name = "cloze"
+    shared_by = "hyponym"
+    log_softmax = True
     most_pairs_per_shard = 131_072
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
-        yield _masking(sentences, sentences.hypernym, mask)
+        yield _mask_positions(sentences, sentences.hypernym, mask)
 
 
 class HypernymPrior(Probe):
-    """The same with the hyponym masked too: how much the pattern alone favours the hypernym."""
+    """The log-probability of the hypernym when the hyponym is masked too.
 
-    name, shared_by, log_softmax = "prior", "hyponym", True
+    It measures how much the pattern alone favours the hypernym.
+    """
+
+    name = "prior"
+    shared_by = "hyponym"
+    log_softmax = True
     most_pairs_per_shard = 131_072
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
-        questions = _masking(sentences, sentences.hypernym, mask)
+        questions = _mask_positions(sentences, sentences.hypernym, mask)
         questions.sentences[:, sentences.hyponym] = mask
         yield questions
 
@@ -58,21 +68,25 @@ class HypernymPrior(Probe):
 class HyponymLogits(Probe):
     """The raw logits of the hyponym's pieces, each masked in turn."""
 
-    name, shared_by, log_softmax = "hyponym_logits", "hypernym", False
+    name = "hyponym_logits"
+    shared_by = "hypernym"
+    log_softmax = False
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
         for position in sentences.hyponym[:, None]:
-            yield _masking(sentences, position, mask)
+            yield _mask_positions(sentences, position, mask)
 
 
 class RemainingLogits(Probe):
     """The raw logits of the pattern's and the hypernym's pieces, each masked in turn."""
 
-    name, shared_by, log_softmax = "remaining_logits", "hyponym", False
+    name = "remaining_logits"
+    shared_by = "hyponym"
+    log_softmax = False
 
     def questions(self, sentences: Sentences, mask: int) -> Iterator[Questions]:
         for position in np.concatenate([sentences.pattern, sentences.hypernym])[:, None]:
-            yield _masking(sentences, position, mask)
+            yield _mask_positions(sentences, position, mask)
 
 
 @dataclass(frozen=True)
@@ -84,7 +98,7 @@ class Request:
 
 
 class Prober(Protocol):
-    """Whatever runs models for a scorer: this process, or a cluster behind a store."""
+    """Runs models for a scorer, either in this process or on a cluster with a store."""
 
     @property
     def tokenizer(self) -> Tokenizer: ...
@@ -96,7 +110,8 @@ class Prober(Protocol):
         """Yield tables of ``term``, ``vector`` and ``reason`` that hold each distinct term once."""
 
 
-def _masking(sentences: Sentences, positions: Ints, mask: int) -> Questions:
+def _mask_positions(sentences: Sentences, positions: Ints, mask: int) -> Questions:
+    """Mask the sentences at ``positions``, and ask for the pieces that stood there."""
     masked = sentences.ids.copy()
     masked[:, positions] = mask
     return Questions(masked, positions, sentences.ids[:, positions], sentences.pair_rows)

@@ -17,7 +17,11 @@ STAND_IN = "a"
 
 @dataclass(frozen=True)
 class Sentences:
-    """Sentences of one shape: the terms, and the pattern's words, are at the same positions."""
+    """Filled patterns that all have their terms and their other words at the same positions.
+
+    ``ids`` has a row for each of the pairs ``pair_rows``. ``hyponym``, ``hypernym`` and ``pattern``
+    list the positions of the pieces of each.
+    """
 
     pair_rows: Ints
     ids: Ints
@@ -27,7 +31,7 @@ class Sentences:
 
 
 class Template:
-    """A pattern as one model's tokenizer sees it."""
+    """A pattern that is split into one model's pieces, ready to be filled with pairs."""
 
     def __init__(self, pattern: Pattern, tokenizer: Tokenizer) -> None:
         self._pattern = pattern
@@ -38,29 +42,32 @@ class Template:
             "hypernym": to_second_slot if pattern.hyponym_first else pattern.before,
         }
         # A space belongs to the piece that follows it, so it is left to the term.
-        self._before = self._words(pattern.before.rstrip(), after="")
-        self._between = self._words(pattern.between.rstrip(), after=pattern.before + STAND_IN)
-        self._after = self._words(pattern.after, after=to_second_slot + STAND_IN)
+        self._before = self._split_fixed_text(pattern.before.rstrip(), after="")
+        self._between = self._split_fixed_text(
+            pattern.between.rstrip(), after=pattern.before + STAND_IN
+        )
+        self._after = self._split_fixed_text(pattern.after, after=to_second_slot + STAND_IN)
         fixed = (tokenizer.opening, self._before, self._between, self._after, tokenizer.closing)
         self._room = tokenizer.max_length - sum(map(len, fixed))
 
     def pieces(self, terms: Sequence[str], slot: str) -> Pieces:
+        """Split terms as they would be split in the ``slot``, "hyponym" or "hypernym"."""
         return self._tokenizer.split(terms, after=self._contexts[slot])
 
     def lengths(self, pairs: pa.Table) -> Ints:
-        """The pieces in x and y together, or 0 for a pair that cannot be scored."""
+        """Return the number of pieces in each pair, or 0 for one that cannot be scored."""
         hyponyms, hypernyms = self.column(pairs, "hyponym"), self.column(pairs, "hypernym")
-        usable = self._reasons(hyponyms, hypernyms).is_null().to_numpy(zero_copy_only=False)
+        usable = self._find_faults(hyponyms, hypernyms).is_null().to_numpy(zero_copy_only=False)
         return np.where(usable, hyponyms.lengths + hypernyms.lengths, 0)
 
     def fill(self, pairs: pa.Table) -> tuple[list[Sentences], pa.Array]:
-        """The sentences of the pairs that can be scored, and for the others the reason why not."""
+        """Return the sentences of the pairs that can be scored, and a reason for the others."""
         hyponyms, hypernyms = self.column(pairs, "hyponym"), self.column(pairs, "hypernym")
-        reasons = self._reasons(hyponyms, hypernyms)
+        reasons = self._find_faults(hyponyms, hypernyms)
         usable = np.flatnonzero(reasons.is_null().to_numpy(zero_copy_only=False))
-        return list(self._by_shape(hyponyms, hypernyms, usable)), reasons
+        return list(self._fill_by_shape(hyponyms, hypernyms, usable)), reasons
 
-    def _reasons(self, hyponyms: Pieces, hypernyms: Pieces) -> pa.Array:
+    def _find_faults(self, hyponyms: Pieces, hypernyms: Pieces) -> pa.Array:
         too_long = hyponyms.lengths + hypernyms.lengths > self._room
         faults = {
             "empty hyponym": hyponyms.lengths == 0,
@@ -72,10 +79,14 @@ class Template:
         return first_fault(faults)
 
     def column(self, pairs: pa.Table, slot: str) -> Pieces:
+        """Return the pieces of one column of the pairs, splitting each distinct term once."""
         terms = pairs[slot].combine_chunks().dictionary_encode()
         return self.pieces(terms.dictionary.to_pylist(), slot)[terms.indices.to_numpy()]
 
-    def _by_shape(self, hyponyms: Pieces, hypernyms: Pieces, usable: Ints) -> Iterator[Sentences]:
+    def _fill_by_shape(
+        self, hyponyms: Pieces, hypernyms: Pieces, usable: Ints
+    ) -> Iterator[Sentences]:
+        """Yield the sentences of the ``usable`` pairs, grouped by the lengths of their terms."""
         shape = hyponyms.lengths[usable] * self._room + hypernyms.lengths[usable]
         for value in np.unique(shape):
             rows = usable[shape == value]
@@ -92,10 +103,15 @@ class Template:
             ]
             roles = np.repeat([role for role, _ in parts], [ids.shape[-1] for _, ids in parts])
             columns = [np.broadcast_to(ids, (len(rows), ids.shape[-1])) for _, ids in parts]
-            positions = (np.flatnonzero(roles == r) for r in ("hyponym", "hypernym", "pattern"))
-            yield Sentences(rows, np.ascontiguousarray(np.hstack(columns)), *positions)
+            yield Sentences(
+                pair_rows=rows,
+                ids=np.ascontiguousarray(np.hstack(columns)),
+                hyponym=np.flatnonzero(roles == "hyponym"),
+                hypernym=np.flatnonzero(roles == "hypernym"),
+                pattern=np.flatnonzero(roles == "pattern"),
+            )
 
-    def _words(self, text: str, after: str) -> Ints:
+    def _split_fixed_text(self, text: str, after: str) -> Ints:
         pieces = self._tokenizer.split([text], after)
         if pieces.unknown[0]:
             raise LexrelError(
@@ -106,6 +122,6 @@ class Template:
 
 
 def first_fault(faults: Mapping[str, NDArray[np.bool_]]) -> pa.Array:
-    """For each pair, the name of the first fault that it has, or null."""
+    """Return, for each pair, the name of the first fault that it has, or null."""
     fault = np.select(list(faults.values()), range(len(faults)), default=-1)
     return pa.array(list(faults)).take(pa.array(fault, mask=fault < 0))

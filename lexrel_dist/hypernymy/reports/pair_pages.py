@@ -37,7 +37,7 @@ def labelled_report(
         title=title,
         metrics=metrics,
         curve=precision_recall_chart(rankings) if ranking.has_both_labels else None,
-        histogram=_scores_by_label(ranking),
+        histogram=_draw_histogram_by_label(ranking),
         false_pairs=ranking.worst_errors(False, _ROWS_SHOWN).to_pylist(),
         true_pairs=ranking.worst_errors(True, _ROWS_SHOWN).to_pylist(),
         unscored=_first_unscored(scored),
@@ -57,13 +57,13 @@ def unlabelled_report(title: str, scored: pa.Table, settings: Mapping[str, Any])
         rows=len(scored),
         scored=len(scores),
         likely=likely,
-        histogram=_spread(scores) if len(scores) else None,
+        histogram=_draw_histogram(scores) if len(scores) else None,
         best=best[: min(_ROWS_SHOWN, len(scores) - worst_count)].to_pylist(),
         worst=best_rows(scored, worst_count, lowest=True).to_pylist(),
         unscored=_first_unscored(scored),
         reasons=count_reasons(scored),
         searched=len(best),
-        data=_search_data(best),
+        data=_pack_search_data(best),
         settings=settings,
         **script_of("hypernymy/reports/pair_search.js"),
     )
@@ -74,8 +74,11 @@ def _first_unscored(scored: pa.Table) -> list[dict[str, Any]]:
     return scored.take(rows).to_pylist()
 
 
-def _search_data(ranked: pa.Table) -> dict[str, Any]:
-    """Each column as one text of whole numbers, which costs far less than a million objects."""
+def _pack_search_data(ranked: pa.Table) -> dict[str, Any]:
+    """Pack the rows for the search box.
+
+    Each column becomes one text of whole numbers, which costs far less than a million objects.
+    """
 
     def joined(numbers: pa.Array) -> str:
         texts = pa.ListArray.from_arrays([0, len(numbers)], numbers.cast(pa.string()))
@@ -85,9 +88,10 @@ def _search_data(ranked: pa.Table) -> dict[str, Any]:
     for side in ("hyponym", "hypernym"):
         terms = code_column(ranked[side])
         data[side] = {"terms": terms.dictionary.to_pylist(), "rows": joined(terms.indices)}
-    for name in (name for name in ("score", "probability") if name in ranked.column_names):
-        hundredths = np.rint(100 * ranked[name].to_numpy()).astype(np.int64)
-        data[name] = joined(pa.array(hundredths))
+    for name in ("score", "probability"):
+        if name in ranked.column_names:
+            hundredths = np.rint(100 * ranked[name].to_numpy()).astype(np.int64)
+            data[name] = joined(pa.array(hundredths))
     return data
 
 
@@ -98,27 +102,29 @@ def precision_recall_chart(rankings: Mapping[str, Ranking]) -> str:
     for (name, ranking), colour in zip(rankings.items(), colours, strict=True):
         precision, recall = ranking.precision_recall()
         points = np.linspace(0, len(recall) - 1, min(len(recall), _CURVE_POINTS)).astype(int)
-        steps = np.append(recall[points], 0), np.append(precision[points], precision[-1])
-        axes.step(*steps, where="post", color=colour, label=name)
+        recall_steps = np.append(recall[points], 0)
+        precision_steps = np.append(precision[points], precision[-1])
+        axes.step(recall_steps, precision_steps, where="post", color=colour, label=name)
     axes.axhline(ranking.labels.mean(), color=GREY, linestyle="--", label="Chance")
     axes.set(xlim=(0, 1), ylim=(0, 1.03))
     axes.legend(frameon=False)
     return chart_url(axes)
 
 
-def _scores_by_label(ranking: Ranking) -> str:
+def _draw_histogram_by_label(ranking: Ranking) -> str:
     axes = new_chart("Score", "Share of the label's pairs")
     has_score = ranking.pairs["score"].is_valid().to_numpy()
     scores, labels = ranking.scores[has_score], ranking.labels[has_score]
     edges = _bin_edges(scores)
     for name, label, colour in (("True pairs", True, BLUE), ("False pairs", False, ORANGE)):
-        if (counts := np.histogram(scores[labels == label], edges)[0]).any():
+        counts, _ = np.histogram(scores[labels == label], edges)
+        if counts.any():
             axes.stairs(counts / counts.sum(), edges, fill=True, alpha=0.55, fc=colour, label=name)
             axes.legend(frameon=False)
     return chart_url(axes)
 
 
-def _spread(scores: NDArray[np.float64]) -> str:
+def _draw_histogram(scores: NDArray[np.float64]) -> str:
     axes = new_chart("Score", "Pairs")
     axes.stairs(*np.histogram(scores, _bin_edges(scores)), fill=True, alpha=0.7, fc=BLUE)
     axes.locator_params(axis="y", integer=True)
@@ -126,4 +132,5 @@ def _spread(scores: NDArray[np.float64]) -> str:
 
 
 def _bin_edges(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.histogram_bin_edges(scores, bins=int(np.clip(np.sqrt(len(scores)) * 1.5, 5, 50)))
+    bin_count = int(np.clip(np.sqrt(len(scores)) * 1.5, 5, 50))
+    return np.histogram_bin_edges(scores, bins=bin_count)

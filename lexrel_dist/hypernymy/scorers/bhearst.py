@@ -21,7 +21,10 @@ from lexrel_dist.text.word_lists import read_words
 
 @dataclass(frozen=True)
 class BHearst(Scorer):
-    """``patterns`` are in order of merit. ``padding`` serves only ``normalise="balanced"``."""
+    """Scores a pair by the pseudo-likelihood of each filled pattern, and combines their ranks.
+
+    ``patterns`` are ordered best first. ``padding`` is used only with ``normalise="balanced"``.
+    """
 
     patterns: tuple[Pattern, ...]
     normalise: Normalise
@@ -44,7 +47,9 @@ class BHearst(Scorer):
         settings = {"scorer": "bhearst", "patterns": patterns, "normalise": self.normalise}
         if len(patterns) > 1:
             settings["combine"] = self.combine
-        return settings | (self.padding.settings() if self.normalise == "balanced" else {})
+        if self.normalise == "balanced":
+            settings |= self.padding.settings()
+        return settings
 
     def _plan_pattern(self, pattern: Pattern, pairs: pa.Table, prober: Prober) -> Plan:
         if self.normalise == "none":
@@ -56,11 +61,12 @@ class BHearst(Scorer):
 
         def normalise(scores: Sequence[Scores]) -> Scores:
             raw, *padding = scores
-            extra = [p.values[: block.needed] for p, block in zip(padding, blocks, strict=True)]
-            extra_lengths = [np.full(block.needed, block.length) for block in blocks]
-            normalised = subtract_log_z(
-                np.concatenate([raw.values, *extra]), np.concatenate([lengths, *extra_lengths])
-            )
+            sums = [raw.values]
+            sum_lengths = [lengths]
+            for block, block_scores in zip(blocks, padding, strict=True):
+                sums.append(block_scores.values[: block.needed])
+                sum_lengths.append(np.full(block.needed, block.length))
+            normalised = subtract_log_z(np.concatenate(sums), np.concatenate(sum_lengths))
             return Scores(normalised[: len(pairs)], raw.reasons)
 
         tables = [pairs, *(block.pairs for block in blocks)]
@@ -79,12 +85,16 @@ def subtract_log_z(sums: Floats, lengths: Ints) -> Floats:
     scored = ~np.isnan(sums)
     for length in np.unique(lengths[scored]):
         group = scored & (lengths == length)
-        normalised[group] -= logsumexp(np.sort(sums[group]))  # Sorted, so row order is no matter.
+        # Sorting keeps the rounding independent of the order of the rows.
+        normalised[group] -= logsumexp(np.sort(sums[group]))
     return normalised
 
 
 def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
-    """Minus the combined rank of each column. A single pattern keeps its own scores."""
+    """Return minus the combined rank of each pair, given a row of scores per pattern.
+
+    A single pattern keeps its own scores.
+    """
     from scipy.stats import rankdata  # It is slow to import, and most runs never need it.
 
     if len(by_pattern) == 1:
@@ -104,7 +114,8 @@ def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
     "bhearst", keys=["model", "patterns", "top_k", "normalise", "combine", "vocabulary"]
 )
 def make_bhearst(inputs: ScorerInputs) -> Scorer:
-    keys, paper = inputs.keys, inputs.language.bhearst
+    keys = inputs.keys
+    paper = inputs.language.bhearst
     vocabulary = keys.vocabulary
     if isinstance(vocabulary, str):
         vocabulary = tuple(read_words(*inputs.user_file(vocabulary)))

@@ -15,7 +15,7 @@ from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
 
 @dataclass(frozen=True)
 class Cloze(Scorer):
-    """The hypernym's log-probability, averaged over the patterns.
+    """Scores a pair by the hypernym's log-probability, averaged over the patterns.
 
     One pass serves all of a hyponym's candidates that have the same number of pieces.
     """
@@ -24,7 +24,7 @@ class Cloze(Scorer):
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
         probes = [HypernymLogProbability(pattern.with_full_stop()) for pattern in self.patterns]
-        return _mean([Plan.probing(probe, pairs) for probe in probes])
+        return _average([Plan.probing(probe, pairs) for probe in probes])
 
     def settings(self) -> dict[str, Any]:
         return {"scorer": "cloze", "patterns": [str(pattern) for pattern in self.patterns]}
@@ -32,18 +32,18 @@ class Cloze(Scorer):
 
 @dataclass(frozen=True)
 class Prior(Scorer):
-    """Cloze that never sees the hyponym. A benchmark on which it does well can be gamed."""
+    """The cloze scorer with the hyponym hidden. A benchmark on which it does well can be gamed."""
 
     patterns: tuple[Pattern, ...]
 
     def plan(self, pairs: pa.Table, prober: Prober) -> Plan:
-        return _mean([prior_plan(pattern.with_full_stop(), pairs) for pattern in self.patterns])
+        return _average([prior_plan(pattern.with_full_stop(), pairs) for pattern in self.patterns])
 
     def settings(self) -> dict[str, Any]:
         return {"scorer": "prior", "patterns": [str(pattern) for pattern in self.patterns]}
 
 
-def _mean(plans: Sequence[Plan]) -> Plan:
+def _average(plans: Sequence[Plan]) -> Plan:
     return Plan.joining(plans, weighted_sum([1 / len(plans)] * len(plans)))
 
 

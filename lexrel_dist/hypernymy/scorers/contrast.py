@@ -16,7 +16,10 @@ from lexrel_dist.hypernymy.scoring import Plan, Scorer, weighted_sum
 
 @dataclass(frozen=True)
 class Contrast(Scorer):
-    """A sum of cues. Each is a cloze pass, so cost follows distinct terms and not pairs."""
+    """Scores a pair by a weighted sum of cues.
+
+    Each cue is a cloze pass, so the cost grows with the distinct terms and not with the pairs.
+    """
 
     cues: tuple[Cue, ...]
     forms: Forms = field(default_factory=dict)
@@ -35,8 +38,10 @@ class Contrast(Scorer):
 
     def settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = {"scorer": "contrast", "cues": list(map(str, self.cues))}
-        for name in sorted({name for cue in self.cues for name in cue.forms.values()}):
-            settings[name] = hashlib.sha256(repr(self.forms[name]).encode()).hexdigest()[:12]
+        used_forms = {name for cue in self.cues for name in cue.forms.values()}
+        for name in sorted(used_forms):
+            definition = repr(self.forms[name]).encode()
+            settings[name] = hashlib.sha256(definition).hexdigest()[:12]
         return settings
 
 

@@ -17,6 +17,8 @@ from lexrel_dist.hypernymy.scoring import Floats, Plan, Scorer, Scores
 
 @dataclass(frozen=True)
 class Counted(Scorer):
+    """Scores a pair by a ``measure`` of how often Hearst patterns link its terms in a corpus."""
+
     measure: Measure
     counts: PairCounts
     sees_hyponym: bool = True
@@ -32,7 +34,7 @@ class Counted(Scorer):
         return Plan.ready(values, {"hyponym is in no counted pair": hyponyms < 0} | faults)
 
     def hypernym_only(self) -> Scorer:
-        """How often the term is a hypernym of anything."""
+        """Return the control, which counts how often the term is a hypernym of anything."""
         return replace(self, measure="count", sees_hyponym=False)
 
     def settings(self) -> dict[str, Any]:
@@ -43,7 +45,7 @@ class Counted(Scorer):
 
 @dataclass(frozen=True)
 class Evidence:
-    """``weight`` times log(1 + measure / ``floor``), which is 0 where the corpus says nothing."""
+    """One term of the fused score: ``weight`` times log(1 + measure / ``floor``)."""
 
     measure: Measure
     floor: float
@@ -51,10 +53,12 @@ class Evidence:
     is_reversed: bool = False
 
     def of(self, pairs: pa.Table, counts: PairCounts) -> Floats:
+        """Return the evidence for each pair, which is 0 where the corpus says nothing."""
         sides = ("hypernym", "hyponym") if self.is_reversed else ("hyponym", "hypernym")
-        lower, upper = (counts.find(pairs[side]) for side in sides)
-        values = np.maximum(counts.values(self.measure, lower, upper), 0)
-        return self.weight * np.log1p(values / self.floor) * ((lower >= 0) & (upper >= 0))
+        rows, columns = (counts.find(pairs[side]) for side in sides)
+        values = np.maximum(counts.values(self.measure, rows, columns), 0)
+        is_counted = (rows >= 0) & (columns >= 0)
+        return self.weight * np.log1p(values / self.floor) * is_counted
 
     def __str__(self) -> str:
         pair = "y, x" if self.is_reversed else "x, y"
@@ -67,7 +71,7 @@ EVIDENCE = (Evidence("spmi", 0.01, 1.9), Evidence("spmi", 0.01, -2.5, is_reverse
 
 @dataclass(frozen=True)
 class Fused(Scorer):
-    """A model's score plus the corpus's evidence."""
+    """Adds the evidence of a corpus's Hearst counts to a model's score."""
 
     model: Scorer
     counts: PairCounts
@@ -103,7 +107,8 @@ def make_spmi(inputs: ScorerInputs) -> Scorer:
 
 @register_scorer("fused", keys=["counts", "svd_rank", "model", "patterns", "top_k"])
 def make_fused(inputs: ScorerInputs) -> Scorer:
-    return Fused(SCORERS[inputs.usual_masked_scorer].make(inputs), _read_counts(inputs))
+    model = SCORERS[inputs.usual_masked_scorer].make(inputs)
+    return Fused(model, _read_counts(inputs))
 
 
 def _read_counts(inputs: ScorerInputs) -> PairCounts:

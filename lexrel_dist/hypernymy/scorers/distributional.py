@@ -23,13 +23,15 @@ _PAIRS_AT_ONCE = 20_000
 
 @dataclass(frozen=True)
 class Embedding:
+    """Word vectors, with the checksum of the file that they came from."""
+
     vectors: WordVectors
     checksum: str
 
 
 @dataclass(frozen=True)
 class Distributional(Scorer):
-    """The cosine under ``similarity`` times ΔS under ``generality``, or one of the two alone.
+    """Scores by the cosine under ``similarity``, by ΔS under ``generality``, or by their product.
 
     ΔS is the sum of the hypernym's vector less that of the hyponym's.
     """
@@ -49,7 +51,7 @@ class Distributional(Scorer):
                 continue
             for start in range(0, len(pairs), _PAIRS_AT_ONCE):
                 part = slice(start, start + _PAIRS_AT_ONCE)
-                (x, has_x), (y, has_y) = self._sides(embedding.vectors, pairs[part])
+                (x, has_x), (y, has_y) = self._look_up_sides(embedding.vectors, pairs[part])
                 values[part] *= factor(x, y)
                 unknown[:, part] |= [~has_x, ~has_y]
         return Plan.ready(
@@ -57,25 +59,30 @@ class Distributional(Scorer):
         )
 
     def hypernym_only(self) -> Scorer:
-        """The mean of all words stands in for the hyponym."""
+        """Return the control, in which the mean of all words stands in for the hyponym."""
         return replace(self, sees_hyponym=False)
 
     def settings(self) -> dict[str, Any]:
-        checksums = dict.fromkeys(e.checksum for e in (self.generality, self.similarity) if e)
+        embeddings = [each for each in (self.generality, self.similarity) if each]
+        # One file may serve both purposes, and is then listed once.
+        checksums = dict.fromkeys(embedding.checksum for embedding in embeddings)
         name = self.name if self.sees_hyponym else f"{self.name}, hypernym only"
         keys = ("vectors", "word2vec_vectors")
         return {"scorer": name} | dict(zip(keys, checksums, strict=False))
 
-    def _sides(
+    def _look_up_sides(
         self, vectors: WordVectors, pairs: pa.Table
     ) -> list[tuple[Floats, NDArray[np.bool_]]]:
+        """Return, for the hyponyms and then the hypernyms, their vectors and which are known."""
         sides = []
         for side in ("hyponym", "hypernym"):
             terms = code_column(pairs[side].cast(pa.string()))
             matrix, known = vectors.of_terms(terms.dictionary.to_pylist())
-            sides.append((matrix[terms.indices.to_numpy()], known[terms.indices.to_numpy()]))
+            rows = terms.indices.to_numpy()
+            sides.append((matrix[rows], known[rows]))
         if not self.sees_hyponym:
-            sides[0] = vectors.matrix.mean(axis=0, dtype=float)[None], np.ones(len(pairs), bool)
+            mean_vector = vectors.matrix.mean(axis=0, dtype=float)
+            sides[0] = (mean_vector[None], np.ones(len(pairs), bool))
         return sides
 
 

@@ -13,7 +13,7 @@ Combine = Literal["average_rank", "min_rank"]
 
 @dataclass(frozen=True, kw_only=True)
 class ScorerKeys:
-    """Each scorer says, where it is registered, which of these it reads."""
+    """The keys of all the scorers. Each scorer names those that it reads when it is registered."""
 
     weights: str | None = key(
         None, "For learned: the out of jobs.train_scorer; else the shipped head", Role.INPUT

@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 
 # Pairs are drawn in blocks that depend on no dataset, so all datasets share them in the store.
 # They grow, so a large set needs few of them, but slowly, so little of the last one is wasted.
-_SMALLEST_BLOCK, _GROWTH = 128, 1 / 8
+_SMALLEST_BLOCK = 128
+_GROWTH = 1 / 8
 _FREQUENT_WORDS = 100_000
 
 
@@ -34,18 +35,21 @@ class Block:
 
 @dataclass(frozen=True)
 class Padding:
-    """Draws from ``vocabulary`` or, without one, from the language's most frequent words."""
+    """Draws random pairs from ``vocabulary``, or else from the language's most frequent words."""
 
     language: str
     vocabulary: Sequence[str] | None = None
     seed: int = 0
 
     def blocks(self, lengths: Ints, template: Template) -> list[Block]:
-        """The pairs that make every length in ``lengths`` as common as the commonest."""
-        hyponyms, hypernyms = (self._by_length(template, slot) for slot in ("hyponym", "hypernym"))
+        """Return the random pairs that make every length in ``lengths`` as common as any other."""
+        hyponyms, hypernyms = (
+            self._group_by_length(template, slot) for slot in ("hyponym", "hypernym")
+        )
         present, counts = np.unique(lengths, return_counts=True)
         blocks = []
-        for length, missing in zip(present, counts.max(initial=0) - counts, strict=True):
+        shortfalls = counts.max(initial=0) - counts
+        for length, missing in zip(present, shortfalls, strict=True):
             splits = [
                 (hyponyms[n], hypernyms[length - n]) for n in hyponyms if length - n in hypernyms
             ]
@@ -61,6 +65,7 @@ class Padding:
         return blocks
 
     def settings(self) -> dict[str, Any]:
+        """Return what identifies the random pairs: the vocabulary and the seed."""
         checksum = hashlib.sha256("\n".join(self._words).encode()).hexdigest()[:12]
         return {"vocabulary": f"{len(self._words)} words@{checksum}", "seed": self.seed}
 
@@ -74,7 +79,8 @@ class Padding:
             )
         return sorted(filter(str.isalpha, wordfreq.top_n_list(self.language, _FREQUENT_WORDS)))
 
-    def _by_length(self, template: Template, slot: str) -> dict[int, list[str]]:
+    def _group_by_length(self, template: Template, slot: str) -> dict[int, list[str]]:
+        """Group the words that the model knows by their number of pieces in the ``slot``."""
         pieces = template.pieces(self._words, slot)
         usable = np.flatnonzero(~pieces.unknown & (pieces.lengths > 0))
         words: dict[int, list[str]] = {}
@@ -86,9 +92,13 @@ class Padding:
 def _draw(
     splits: list[tuple[list[str], list[str]]], size: int, random: np.random.Generator
 ) -> pa.Table:
-    """A uniform sample of the pairs that any of the ``splits`` can make."""
+    """Draw a uniform sample of the pairs that any of the ``splits`` can make.
+
+    A split is a list of hyponyms and a list of hypernyms, whose lengths add up to the wanted one.
+    """
     sizes = np.array([len(hyponyms) * len(hypernyms) for hyponyms, hypernyms in splits])
-    chosen = [splits[index] for index in random.choice(len(splits), size, p=sizes / sizes.sum())]
+    indices = random.choice(len(splits), size, p=sizes / sizes.sum())
+    chosen = [splits[index] for index in indices]
     return pa.table(
         {
             "hyponym": [words[random.integers(len(words))] for words, _ in chosen],

@@ -40,7 +40,10 @@ class ScorerInputs:
     def read_once(
         self, key: str, job: str, file_name: str, read: Callable[[Location], Content]
     ) -> Content:
-        """Read the file that ``key`` names, or ``file_name`` in the ``out`` of ``job`` there."""
+        """Read the file that ``key`` names, and cache it for the run's other scorers.
+
+        If ``key`` names a folder, it is the ``out`` of ``job``, and ``file_name`` is read in it.
+        """
         path = getattr(self.keys, key)
         if not path:
             raise LexrelError(f"This scorer needs {key}=FILE, from jobs.{job}.")
@@ -49,10 +52,14 @@ class ScorerInputs:
         return self._files_read[key]
 
     def choose_patterns(self, usual_count: int) -> tuple[Pattern, ...]:
-        """Return the user's patterns or else the language's first few, as ``top_k`` cuts them."""
+        """Return the first ``top_k`` of the user's patterns, or else of the language's.
+
+        Without ``top_k``, that is all of the user's patterns, or ``usual_count`` of the language's.
+        """
         texts = read_patterns(self.keys.patterns, self.user_file)
         if texts is None:
-            texts, count = self.language.patterns, self.keys.top_k or usual_count
+            texts = self.language.patterns
+            count = self.keys.top_k or usual_count
         else:
             count = self.keys.top_k or max(1, len(texts))
         if count > len(texts):
@@ -148,6 +155,7 @@ def make_control(language: HypernymyConfig, scorers: Sequence[Scorer] = ()) -> S
 
 
 def _resolve_auto(inputs: ScorerInputs, calibration: str | None) -> str:
+    """Return the name of the scorer that ``scorer=auto`` stands for."""
     if inputs.keys.counts:
         return "fused"
     calibrated = read_calibration(calibration).settings.get("scorer") if calibration else "learned"
