@@ -1,4 +1,4 @@
-"""A file in ``conf/language``."""
+"""The settings of one language, as its file in ``conf/language`` gives them."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,11 @@ from lexrel_dist.text.word_lists import read_terms
 
 @dataclass(frozen=True)
 class DiveChoices:
-    """k_f of the PMI filter, K of the objective, and the schedule."""
+    """A language's hyperparameters for training DIVE vectors.
+
+    In the paper, ``pmi_threshold`` is k_f of the PMI filter and ``negatives`` is K of the
+    objective.
+    """
 
     pmi_threshold: float
     negatives: float
@@ -26,6 +30,8 @@ class DiveChoices:
 
 @dataclass(frozen=True)
 class Language(HypernymyConfig):
+    """The content of a language's file: its hypernymy settings, and those of the other jobs."""
+
     dive: DiveChoices | None = None
     tagger: Tagger | None = None
     hearst: Grammar | None = None
@@ -35,7 +41,7 @@ class Language(HypernymyConfig):
     stop_words: str | None = None
 
     def stopwords(self) -> list[str]:
-        """Those of the file ``stop_words``, or else the ones that we ship."""
+        """Read the stop words from the file ``stop_words``, or else from our own list."""
         if self.stop_words:
             return [word.lower() for word in read_terms(Location.parse(self.stop_words), None)]
         file = resources.files("lexrel_dist.conf") / "stop_words" / f"{self.code}.txt"
@@ -47,14 +53,18 @@ class Language(HypernymyConfig):
         return file.read_text("utf-8").split()
 
     def presets(self) -> dict[str, list[str]]:
-        """``expressions``, with each word class written out."""
+        """Return the patterns of ``expressions``, with each ``<word class>`` expanded."""
 
-        def written_out(text: str) -> str:
-            return re.sub(r"<(\w+)>", lambda name: self.word_classes.get(name[1], name[0]), text)
+        def expand_class(match: re.Match[str]) -> str:
+            return self.word_classes.get(match[1], match[0])
 
-        return {name: list(map(written_out, texts)) for name, texts in self.expressions.items()}
+        def expand(pattern: str) -> str:
+            return re.sub(r"<(\w+)>", expand_class, pattern)
+
+        return {name: list(map(expand, patterns)) for name, patterns in self.expressions.items()}
 
     def required_tagger(self) -> Tagger:
+        """Return the language's tagger, or fail with advice if it has none."""
         if not self.tagger:
             raise LexrelError(
                 f"The language '{self.code}' has no tagger for raw text. Add "
