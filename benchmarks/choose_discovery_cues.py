@@ -20,8 +20,8 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
 from lexrel_dist.hypernymy.discovery.inflections import Inflections
 from lexrel_dist.hypernymy.discovery.search import Discovery
-from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
-from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_ranked_lists
 from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.text.word_lists import commonest_words, read_words
 
@@ -44,7 +44,7 @@ def main(folder: str, wordnet: str, test_terms: str, *keys: str) -> None:
     gold = {term: set() for term in terms}
     for hyponym, hypernym in taxonomy.pairs(HEIGHT):
         gold.get(hyponym.lower(), set()).add(hypernym.lower())
-    words = filter(taxonomy.senses, own_words(model.tokenizer, "en"))
+    words = filter(taxonomy.senses, list_model_words(model.tokenizer, "en"))
     candidates = Candidates.among(words, settings.language.stopwords(), model.tokenizer, 1)
     entries = np.array(candidates.entries.to_pylist())
 
@@ -58,7 +58,7 @@ def main(folder: str, wordnet: str, test_terms: str, *keys: str) -> None:
     def measures(weights):
         best = sum(w * scores[cue] for cue, w in weights.items()).topk(DEPTH + 1).indices
         found = {t: [e for e in row if e != t] for t, row in zip(terms, entries[best], strict=True)}
-        return ranked_list_measures(found, {t: g for t, g in gold.items() if g}, DEPTH)
+        return measure_ranked_lists(found, {t: g for t, g in gold.items() if g}, DEPTH)
 
     scores = {cue: scores_of(cue) for cue in [*CUES, *dict.fromkeys(map(prior_of, CUES))]}
     print("Plain cloze:", measures({CUES[0]: 1}))

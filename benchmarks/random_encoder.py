@@ -25,8 +25,8 @@ from lexrel_dist.hypernymy.learned.head import Head
 from lexrel_dist.hypernymy.learned.scorer import Learned
 from lexrel_dist.hypernymy.learned.weights import Weights
 from lexrel_dist.hypernymy.probing.local import LocalProber
-from lexrel_dist.hypernymy.reports.pair_pages import unlabelled_report
-from lexrel_dist.hypernymy.scoring import beside_scores, score_rows, with_scores
+from lexrel_dist.hypernymy.reports.pair_pages import render_unlabelled_report
+from lexrel_dist.hypernymy.scoring import attach_scores, score_rows, with_scores
 from lexrel_dist.models.devices import choose_runtime
 from lexrel_dist.models.terms import EncoderId
 
@@ -70,11 +70,13 @@ def main() -> None:
         times.append(time.perf_counter())
         scores = scorer.calibration().add_probability(score_rows([(scorer, rows)], prober)[0], 0.5)
         times.append(time.perf_counter())
-        report = unlabelled_report("Pairs", with_scores(rows, scores), {"positive_share": 0.5})
+        report = render_unlabelled_report(
+            "Pairs", with_scores(rows, scores), {"positive_share": 0.5}
+        )
         write_whole(
             {
-                out / "scores.tsv": stream_tsv(beside_scores(tables, scores)),
-                out / "scores.parquet": stream_parquet(beside_scores(tables, scores)),
+                out / "scores.tsv": stream_tsv(attach_scores(tables, scores)),
+                out / "scores.parquet": stream_parquet(attach_scores(tables, scores)),
                 out / "report.html": report,
             }
         )

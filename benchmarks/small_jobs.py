@@ -57,7 +57,7 @@ def list_comparisons(pairs_file: Path) -> list[Comparison]:
     """Return what is to be timed, and fetch any model that is not yet in the cache."""
     encoder = load_weights(None).encoder.find().folder()
     masked_model = find_masked_model(make_scoring_context([]).settings)
-    tagger = packaged_language("pt").required_tagger().model
+    tagger = packaged_language("pt").require_tagger().model
     score_pairs = ["-m", "jobs.score_pairs", f"pairs={pairs_file}"]
     return [
         Comparison("score_pairs", job=score_pairs, bare=["-c", LOAD_ENCODER, str(encoder)]),

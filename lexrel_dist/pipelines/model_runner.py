@@ -57,4 +57,4 @@ class ModelRunner:
     def share(self, checkpoint: Checkpoint) -> Checkpoint:
         """Copy a local model to the object store, if the nodes of another cluster need it."""
         is_apart = self.settings.cluster.address and not self.store.root.is_local
-        return checkpoint.shared_through(self.store.root / "models") if is_apart else checkpoint
+        return checkpoint.share_through(self.store.root / "models") if is_apart else checkpoint

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
-from lexrel_dist.hypernymy.discovery.hierarchy import cycle_free
+from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
 from lexrel_dist.hypernymy.discovery.inflections import Inflections
-from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_ranked_lists
 from tests.support.jobs import call_job, read_tsv, write_tsv
 from tests.support.models import ROBERTA, random_words
 from tests.support.reference import Reference
@@ -140,16 +140,18 @@ def test_users_text_stays_text_and_a_rerun_is_free(shards_run, tiny_model, tmp_p
 
 @given(st.lists(st.tuples(st.sampled_from("abcdA"), st.sampled_from("abcd"), st.integers(0, 9))))
 def test_a_pair_is_left_out_only_for_a_cycle_of_better_ones(pairs):
-    graph = cycle_free(pairs)
+    graph = build_acyclic_graph(pairs)
     assert nx.is_directed_acyclic_graph(graph)
     for x, y, score in pairs:
         if not graph.has_edge(x.lower(), y):
-            assert nx.has_path(cycle_free(pair for pair in pairs if pair[2] >= score), y, x.lower())
+            assert nx.has_path(
+                build_acyclic_graph(pair for pair in pairs if pair[2] >= score), y, x.lower()
+            )
 
 
 def test_mrr_and_map():
     found = {"oak": ["bush", "tree", "wood", "plant"], "cat": ["pet"]}
     gold = {"oak": {"tree", "plant", "organism"}, "cat": {"pet"}, "ant": {"insect"}}
-    assert ranked_list_measures(found, gold, depth=15) == pytest.approx(
+    assert measure_ranked_lists(found, gold, depth=15) == pytest.approx(
         {"mrr": 100 * (1 / 2 + 1) / 3, "map": 100 * ((1 / 2 + 2 / 4) / 3 + 1) / 3}
     )

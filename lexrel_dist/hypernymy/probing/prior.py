@@ -10,8 +10,8 @@ from lexrel_dist.hypernymy.probing.templates import STAND_IN
 from lexrel_dist.hypernymy.scoring import Plan, Scores
 
 
-def prior_plan(pattern: Pattern, pairs: pa.Table) -> Plan:
-    """Each distinct hypernym is asked about once."""
+def plan_prior(pattern: Pattern, pairs: pa.Table) -> Plan:
+    """Plan each pair's score with the hyponym hidden, probing each distinct hypernym once."""
     hypernyms = pairs["hypernym"].combine_chunks().dictionary_encode()
     distinct = hypernyms.dictionary
     blind = pa.table({"hyponym": pa.repeat(STAND_IN, len(distinct)), "hypernym": distinct})

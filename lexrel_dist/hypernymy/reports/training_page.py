@@ -5,16 +5,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexrel_dist.hypernymy.evaluation.held_out import headline_pairs, ranking_by
-from lexrel_dist.hypernymy.reports.pair_pages import precision_recall_chart
+from lexrel_dist.hypernymy.evaluation.held_out import ranking_by, select_headline_pairs
+from lexrel_dist.hypernymy.reports.pair_pages import draw_precision_recall
 from lexrel_dist.review.page import render
 
 _ROWS_SHOWN = 15
 
 
-def training_report(title: str, metrics: Mapping[str, Any], held_out: pa.Table) -> bytes:
+def render_training_report(title: str, metrics: Mapping[str, Any], held_out: pa.Table) -> bytes:
     """Compare the new head with the one that it started from, and list its worst errors."""
-    pairs = headline_pairs(held_out)
+    pairs = select_headline_pairs(held_out)
     is_shipped = metrics["settings"]["started_from"] == "shipped"
     titles = {
         "new": "New head",
@@ -29,7 +29,7 @@ def training_report(title: str, metrics: Mapping[str, Any], held_out: pa.Table) 
         title=f"A scorer trained on {title}",
         metrics=metrics,
         heads=titles,
-        curve=precision_recall_chart(rankings),
+        curve=draw_precision_recall(rankings),
         false_pairs=kept.worst_errors(False, _ROWS_SHOWN).to_pylist(),
         true_pairs=kept.worst_errors(True, _ROWS_SHOWN).to_pylist(),
     )

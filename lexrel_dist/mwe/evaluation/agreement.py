@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, TypeVar
 
-from lexrel_dist.hypernymy.evaluation.retrieval import judged_list_measures
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list
 from lexrel_dist.review.judgements import Judge
 
 Item = TypeVar("Item", bound=Hashable)
@@ -55,7 +55,7 @@ def evaluate_judgements(
     answers = [judge.expressions for judge in judges]
     if found := verdicts(answers):
         hits = [found[each] == "yes" for each in expressions if each in found]
-        sections["expressions"] = judged_list_measures(hits) | {"kappa": fleiss_kappa(answers)}
+        sections["expressions"] = measure_judged_list(hits) | {"kappa": fleiss_kappa(answers)}
     ratings = [judge.translations for judge in judges]
     if rated := verdicts(ratings):
         for name, accepted in _ACCEPTED.items():
@@ -65,9 +65,9 @@ def evaluate_judgements(
                 is_hit = rated[expression, translation] in accepted
                 hits.append(is_hit)
                 by_expression[expression].append(is_hit)
-            lists = list(map(judged_list_measures, by_expression.values()))
+            lists = list(map(measure_judged_list, by_expression.values()))
             first_hits = [each[0] for each in by_expression.values()]
-            sections[f"translations_{name}"] = judged_list_measures(hits) | {
+            sections[f"translations_{name}"] = measure_judged_list(hits) | {
                 "first_translation_right": 100 * fmean(first_hits),
                 "map": fmean(each["average_precision"] for each in lists),
                 "kappa": fleiss_kappa(ratings),

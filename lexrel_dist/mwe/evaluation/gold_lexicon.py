@@ -10,7 +10,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import fold, is_csv, read_rows, split_header
 from lexrel_dist.files.text import normalise_term
-from lexrel_dist.hypernymy.evaluation.retrieval import judged_list_measures, ranked_list_measures
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list, measure_ranked_lists
 
 _DEPTH = 10
 _EXPRESSION_HEADINGS = {"expression", "expressao", "mwe"}
@@ -76,7 +76,7 @@ def evaluate_against_lexicon(
         raise LexrelError("The gold lexicon has none of the result's expressions. Check gold=.")
     recall = {"recall": 100 * len(shared) / len(gold)}
     hits = [each in gold for each in candidates]
-    sections = {"expressions": judged_list_measures(hits) | recall}
+    sections = {"expressions": measure_judged_list(hits) | recall}
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for expression, translation in pairs:
         found[comparable(expression)][comparable(translation)] = None
@@ -92,5 +92,5 @@ def evaluate_against_lexicon(
             "judged": len(wanted),
             "first_translation_right": percent_right_within(1),
             "right_within_5": percent_right_within(5),
-        } | ranked_list_measures(lists, wanted, _DEPTH)
+        } | measure_ranked_lists(lists, wanted, _DEPTH)
     return sections

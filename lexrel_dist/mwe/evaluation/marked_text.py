@@ -8,7 +8,7 @@ from typing import Any
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.evaluation.retrieval import judged_list_measures
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.text.tagged.columns import Lines, parse_conllu_tokens, read_conllu_rows
@@ -101,7 +101,7 @@ def evaluate_against_marked_text(
     judged = [expression for expression in candidates if expression in is_marked]
     labels = [is_marked[expression] for expression in judged]
     if any(labels):
-        sections["expressions"] = judged_list_measures(labels)
+        sections["expressions"] = measure_judged_list(labels)
         by_ranking = {}
         for name in candidates[judged[0]]:
             scores = [candidates[expression][name] for expression in judged]

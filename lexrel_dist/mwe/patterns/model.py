@@ -105,7 +105,7 @@ class Group:
 Node = Word | Edge | Group
 
 
-def repetitions(text: str) -> tuple[int, int | None]:
+def parse_repeat(text: str) -> tuple[int, int | None]:
     """Parse a value of ``repeat=`` into the least and most repeats. ``None`` is no limit."""
     if shorthand := {"*": (0, None), "+": (1, None), "?": (0, 1)}.get(text):
         return shorthand

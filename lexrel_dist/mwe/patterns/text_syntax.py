@@ -11,7 +11,7 @@ from lexrel_dist.mwe.patterns.model import (
     Node,
     PatternError,
     Word,
-    repetitions,
+    parse_repeat,
     truth,
 )
 
@@ -88,13 +88,13 @@ class _Parser:
         is_plain = isinstance(node, Group) and node == Group(node.options)
         group = node if isinstance(node, Group) and is_plain else Group(((node,),))
         if shorthand := self._take(r"[*+?]|\{[\d, ]+\}"):
-            return Group(group.options, *repetitions(shorthand[0]))
+            return Group(group.options, *parse_repeat(shorthand[0]))
         if not self._take(r"\{"):
             return node
         while not self._take(r"\}"):
             name, value = self.expect(_FLAG, "repeat=…, ignore=true or '}'").groups()
             if name == "repeat":
-                group = Group(group.options, *repetitions(value), group.ignore, group.first)
+                group = Group(group.options, *parse_repeat(value), group.ignore, group.first)
             elif name == "ignore":
                 group = replace(group, ignore=truth(name, value))
             elif name == "first":

@@ -14,11 +14,15 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.datasets.pairs import TERMS, PairFile
-from lexrel_dist.hypernymy.evaluation.held_out import headline_pairs, held_out_metrics, ranking_by
+from lexrel_dist.hypernymy.evaluation.held_out import (
+    measure_held_out,
+    ranking_by,
+    select_headline_pairs,
+)
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
 from lexrel_dist.hypernymy.learned.validation import Validated, check_size, train_and_validate
 from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
-from lexrel_dist.hypernymy.reports.training_page import training_report
+from lexrel_dist.hypernymy.reports.training_page import render_training_report
 from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.models.devices import count_gpus
 from lexrel_dist.models.runtime import Device
@@ -101,7 +105,7 @@ def train_and_report(
     device: Device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
     head = start.head if start else None
     validated = train_and_validate(examples, encoded, head, device, settings.seed, settings.steps)
-    metrics = held_out_metrics(validated.pairs)
+    metrics = measure_held_out(validated.pairs)
     weights = _better_weights(validated, metrics, start, start.encoder if start else encoder)
     metrics["training"] = {
         "true_pairs": validated.true_pairs,
@@ -124,7 +128,7 @@ def train_and_report(
         "held_out.tsv": tsv_bytes(held_out),
         FILE: weights.to_bytes(),
         "metrics.json": json_bytes(metrics),
-        "report.html": training_report(title, metrics, validated.pairs),
+        "report.html": render_training_report(title, metrics, validated.pairs),
     }
     context.write_results(files, metrics["settings"])
     return Trained(metrics, validated.pairs, context.out)
@@ -155,6 +159,6 @@ def _better_weights(
 ) -> Weights:
     """Calibrate the new head or, if training made it worse, the one that it started from."""
     head = start.head if start and metrics["kept"] == "start" else validated.head
-    scored = ranking_by(headline_pairs(validated.pairs), metrics["kept"]).pairs
+    scored = ranking_by(select_headline_pairs(validated.pairs), metrics["kept"]).pairs
     curve = Calibration.fit_logistic(scored, start.calibration if start else None)
     return Weights(head, encoder, curve)
