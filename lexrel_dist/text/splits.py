@@ -26,6 +26,7 @@ _BZ2_RATIO = 4
 _MOST_BYTES_REREAD = 2**30
 _DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "xz": lzma.LZMADecompressor}
 _HEAD_BYTES = 2**12
+_TOP_BYTES = 2**16
 _BUFFER_BYTES = 2**18
 _BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
 _BZ2_BLOCK_BYTES = 2**20
@@ -73,6 +74,7 @@ class Split:
                     self.start,
                     self.stop,
                     dropped,
+                    self._read_top,
                 )
                 for text in FORMATS[kind].documents(source):
                     yield text, kind
@@ -82,6 +84,10 @@ class Split:
             if 0 < self.start < _MOST_BYTES_REREAD and not infer_compression(self.file.name):
                 deque(Split(self.file, reading).documents(Counter()), maxlen=0)
             raise
+
+    def _read_top(self) -> bytes:
+        with Split(self.file, self.reading).open() as stream:
+            return stream.read(_TOP_BYTES)
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:

@@ -18,7 +18,7 @@ from lexrel_dist.pipelines.expressions.tagged_text import (
 )
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ParallelSettings
-from lexrel_dist.text.tagged.translation_units import holds_both_sides
+from lexrel_dist.text.parallel.units import holds_both_sides
 
 _PATH_PART = re.compile(r"bz2|\d+|[^\W\d_]+")
 _FORMAT_SUFFIXES = ("gz", "bz2", "xz", "zst", "zip", "txt", "conllu", "cupt", "tt")

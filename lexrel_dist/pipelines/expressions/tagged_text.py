@@ -17,10 +17,11 @@ from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.store.sources import FileTask, SourceFile
 from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.parallel import Codes
+from lexrel_dist.text.parallel.units import read_units
 from lexrel_dist.text.tagged.reading import clean, read_sentences
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
 from lexrel_dist.text.tagged.tagger import Tagger
-from lexrel_dist.text.tagged.translation_units import Codes, read_units
 
 RAW, LAST_FILLED = "raw", "last filled sentence"
 # Both sides of a parallel text are cut at the same sentences, so their parts pair up.

@@ -25,6 +25,7 @@ class Source:
         start: Where the stretch starts in the file, which is 0 for a whole one.
         stop: Where it ends, or ``None`` at the end of the file.
         dropped: Where a format counts, by reason, the documents that it leaves out.
+        read_top: Returns the first 64 KiB of the whole file, even for a later stretch.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Source:
     start: int
     stop: int | None
     dropped: Counter[str]
+    read_top: Callable[[], bytes]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line with its number."""

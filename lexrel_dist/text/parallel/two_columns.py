@@ -1,21 +1,14 @@
-"""Files that hold both sides of a parallel text: TMX, and tables of two columns."""
+"""A parallel text as a table, with a column for each side."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
-from xml.etree.ElementTree import Element
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location, chunks_of
+from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import fold, is_csv, read_rows, split_header
-from lexrel_dist.files.xml import local_name, records
-from lexrel_dist.text.splits import Reading, Split
+from lexrel_dist.text.parallel import Codes
 
-# The codes of the source language and the target language.
-Codes = tuple[str, str]
-
-# These hold the formatting codes of the translated document, not its text.
-_NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 _SIDE_HEADINGS = (
     {"source", "src", "original", "fonte", "origem"},
     {"target", "tgt", "translation", "alvo", "destino", "traducao"},
@@ -27,36 +20,7 @@ _LANGUAGE_HEADINGS = {
 }
 
 
-def holds_both_sides(file: Location) -> bool:
-    """Tell from a file's name whether it can hold both languages of a parallel text."""
-    return bool(re.search(r"\.(tmx|xml|[ct]sv|xlsx|parquet)\b", file.name.lower()))
-
-
-def read_units(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
-    """Yield each sentence with its translation, from a TMX file or a table."""
-    is_xml = re.search(r"\.(tmx|xml)\b", file.name.lower())
-    return _read_tmx(file, codes) if is_xml else _read_two_columns(file, codes, encoding)
-
-
-def _read_tmx(file: Location, codes: Codes) -> Iterator[tuple[str, str]]:
-    """Yield the two sides of each unit. A missing side is empty, so that numbers do not shift."""
-    found: set[str] = set()
-    with Split(file, Reading()).open() as stream:
-        for unit in records(str(file), chunks_of(stream), "tu"):
-            segments = {
-                _language_code(variant): _segment_text(variant.find("{*}seg"))
-                for variant in reversed(unit.findall("{*}tuv"))
-            }
-            found.update(segments)
-            yield segments.get(codes[0], ""), segments.get(codes[1], "")
-    if missing := [code for code in codes if code not in found]:
-        raise LexrelError(
-            f"{file} has no text in '{missing[0]}' (found: {', '.join(sorted(found)) or 'none'}). "
-            "Check language= and target_language=."
-        )
-
-
-def _read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
+def read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[tuple[str, str]]:
     """Yield the columns that a header names, by side or by language, or else the only two."""
     # A stray carriage return ends no line. In CSV it would stand between quotes.
     rows = read_rows(file, encoding, newline=None if is_csv(file) else "\n")
@@ -69,18 +33,6 @@ def _read_two_columns(file: Location, codes: Codes, encoding: str) -> Iterator[t
         if any(row.cells[width:]) or (not header and len(row.cells) < 2):
             raise _not_two_columns(file, row.line, codes)
         yield row.cell(columns[0]), row.cell(columns[1])
-
-
-def _language_code(variant: Element) -> str:
-    given = next((value for key, value in variant.items() if local_name(key) == "lang"), "")
-    return re.split("[-_]", given.lower())[0]
-
-
-def _segment_text(element: Element | None) -> str:
-    if element is None or local_name(element.tag) in _NATIVE_CODES:
-        return ""
-    children = (_segment_text(child) + (child.tail or "") for child in element)
-    return (element.text or "") + "".join(children)
 
 
 def _named_columns(codes: Codes, cells: list[str]) -> list[int]:
