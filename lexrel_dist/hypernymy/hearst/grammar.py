@@ -41,10 +41,6 @@ class Grammar:
             raise LexrelError("The Hearst grammar has no patterns. Mend the language's file.")
 
     def sentences(self, text: str) -> Iterator[str]:
-<<<<<<< HEAD
-        """Those that have a pattern's words, without quotes or asides. Others need no tagging."""
-        for sentence in split_into_sentences(text):
-=======
         """Yield the sentences that have a pattern's words, without their quotes and asides.
 
         The other sentences cannot match, so they need not be tagged.
@@ -53,8 +49,7 @@ class Grammar:
         def drop_unless_cue(aside: re.Match[str]) -> str:
             return aside[0] if self._has_cue(aside[0]) else ""
 
-        for sentence in sentences_in(text):
->>>>>>> h-hyp
+        for sentence in split_into_sentences(text):
             if len(sentence) <= _LONGEST_SENTENCE and self._has_cue(sentence):
                 plain = _ASIDE.sub(drop_unless_cue, sentence)
                 yield " ".join(_QUOTES.sub("", plain).split())
