@@ -23,14 +23,10 @@ from jobs import extract_mwe
 from lexrel_dist.files.locations import Location
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions.extraction import extract_candidates
-from lexrel_dist.pipelines.expressions.tagged_text import (
-    TaggedText,
-    TextReading,
-    read_files,
-    tag_text,
-)
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_corpus
 from lexrel_dist.store.stages import Layout, StageWriter, Task
 from lexrel_dist.store.store import Store
+from lexrel_dist.text.splits import Reading
 from lexrel_dist.text.tagged.sentences import Token
 
 NLTK_MEASURES = ("raw_freq", "pmi", "student_t", "dice", "likelihood_ratio")
@@ -75,12 +71,11 @@ def nltk_seconds(text: TaggedText, times: int, min_count: int) -> float:
 def main(*keys: str) -> None:
     context = make_context(extract_mwe.JOB, keys)
     settings = context.settings
-    reading = TextReading(settings.corpus_format, settings.encoding)
+    reading = Reading(settings.corpus_format, settings.encoding)
     patterns = partial(load_patterns, presets=settings.language.presets(), encoding="utf-8")
     files = context.list_text_files(settings.corpus)
     with context, open_spark_runner(context) as runner:
-        sentences = read_files([(file, reading) for file in files], runner)
-        text = tag_text(sentences, settings.language, runner)
+        text = tag_corpus(files, reading, settings.language, runner)
         for times in (0, 1, 10):
             with tempfile.TemporaryDirectory() as folder:
                 fresh = replace(runner, store=Store(Location.parse(folder)))

@@ -4,10 +4,11 @@ python -m benchmarks.lemmas TREEBANK.conllu
 """
 
 import sys
+from collections import Counter
 
 from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.expressions.tagged_text import TextReading
+from lexrel_dist.text.splits import Reading, Split
 from lexrel_dist.text.tagged.sentences import Sentence
 from lexrel_dist.text.tagged.tagger import load_spacy
 
@@ -24,7 +25,8 @@ def by_offset(sentence: Sentence) -> dict[int, tuple[str, str]]:
 
 
 def main(treebank: str) -> None:
-    gold = list(TextReading("conllu", "utf-8").sentences(Location.parse(treebank)))
+    split = Split(Location.parse(treebank), Reading("conllu"))
+    gold = [sentence for sentence, _ in split.documents(Counter())]
     texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
     tagger = packaged_language("pt").require_tagger()
     runs = {

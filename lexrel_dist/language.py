@@ -10,6 +10,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.config import HypernymyConfig
 from lexrel_dist.hypernymy.hearst.grammar import Grammar
 from lexrel_dist.mwe.translation.particles import Particles
+from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.tagger import Tagger
 from lexrel_dist.text.word_lists import read_terms
 
@@ -33,6 +34,7 @@ class Language(HypernymyConfig):
     """The content of a language's file: its hypernymy settings, and those of the other jobs."""
 
     dive: DiveChoices | None = None
+    sentences: SentenceRules = field(default_factory=SentenceRules)
     tagger: Tagger | None = None
     hearst: Grammar | None = None
     word_classes: Mapping[str, str] = field(default_factory=dict)

@@ -72,6 +72,13 @@ endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices,
 # The threshold is that of Chang et al. 2018. The rest is chosen on development data.
 dive: {pmi_threshold: 30, negatives: 2, steps: 400, learning_rate: 0.05}
 
+# Words whose full stop ends no sentence: anywhere, or only before a number.
+sentences:
+  abbreviations: mr mrs ms messrs dr drs prof rev fr st mt ft gen col lt maj capt cmdr adm sgt cpl pvt
+    gov sen rep pres hon vs v cf viz approx esp incl dept univ assoc
+  before_numbers: no nos p pp fig figs vol vols ch chap sec art eq op pt para ref tab c ca b d r est
+    ed al jan feb mar apr jun jul aug sep sept oct nov dec max min tel
+
 tagger: {model: en_core_web_sm}
 
 particles:

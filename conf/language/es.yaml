@@ -15,6 +15,13 @@ bhearst:
 
 endings: [/s, /es, z/ces, ón/ones, o/a, o/as]
 
+# Words whose full stop ends no sentence: anywhere, or only before a number.
+sentences:
+  abbreviations: sr sra sres sras srta dr dra dres prof profa lic ing arq d dña ud uds vd vds sto sta av avda
+    excmo excma ilmo gral cnel pte cf vs aprox ej dpto depto univ ee trad
+  before_numbers: n nº n.º no núm p pp pág págs art arts cap fig figs vol vols s ed al c ca tel máx mín
+    ene feb mar abr may jun jul ago sep sept oct nov dic
+
 tagger:
   model: es_core_news_md
   infinitive: '[aeií]r$'

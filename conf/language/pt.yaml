@@ -40,6 +40,13 @@ endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o
 # Table 5.2 of Paes 2021.
 dive: {pmi_threshold: 15, negatives: 15, steps: 1200, learning_rate: 0.03}
 
+# Words whose full stop ends no sentence: anywhere, or only before a number.
+sentences:
+  abbreviations: sr sra srs sras srta dr dra drs dras prof profa prof.ª profª profs eng arq av pe fr d sto sta
+    exmo exma ilmo ilma gen cel ten sgt dep gov pres cf vs v aprox obs dept depto univ trad org orgs
+  before_numbers: n nº n.º no núm p pp pág págs fl fls art arts cap caps fig figs tab vol vols séc sec
+    inc par ed al c ca tel máx mín ex jan fev mar abr mai jun jul ago set out nov dez
+
 tagger:
   model: pt_core_news_md
   infinitive: '([aei]r|p[oô]r)$'

@@ -24,6 +24,9 @@ class TextFileSettings(JobSettings):
     """The keys that name the files of a corpus."""
 
     corpus: str = key(help="A file, a folder or a glob", role=Role.INPUT)
+    corpus_format: Annotated[str, one_of(list_corpus_formats)] = key(
+        "auto", "Or text, html, jsonl, parquet, mediawiki, wikiextractor, conllu, ..."
+    )
     text_field: str = key(
         "text", "The field that has the text, in JSON Lines or Parquet", rare=True
     )
@@ -33,9 +36,6 @@ class TextFileSettings(JobSettings):
 class DocumentSettings(TextFileSettings):
     """The keys of the jobs that read a corpus as documents."""
 
-    corpus_format: Annotated[str, one_of(list_corpus_formats)] = key(
-        "auto", "Or mediawiki, wikiextractor, jsonl, parquet, html, text"
-    )
     max_words: Count | None = key(None, "Stop after so many words, such as 30_000_000")
 
 

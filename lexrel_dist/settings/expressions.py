@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt
 
 from lexrel_dist.keys import Role, key
 from lexrel_dist.settings.common import Count, JobSettings, Language, ModelSettings, Several, one_of
-from lexrel_dist.settings.corpus import TextFileSettings, list_corpus_formats
+from lexrel_dist.settings.corpus import TextFileSettings
 from lexrel_dist.vectors.bivec_keys import BivecKeys
 
 
@@ -15,10 +15,6 @@ def _list_rankings() -> list[str]:
     from lexrel_dist.mwe.extraction.measures import MEASURES  # It imports SciPy.
 
     return ["count", *MEASURES]
-
-
-def _list_text_formats() -> list[str]:
-    return [*list_corpus_formats(), "conllu", "treetagger"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,9 +36,6 @@ class PatternSettings(JobSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class ExtractionSettings(PatternSettings, TextFileSettings):
-    corpus_format: Annotated[str, one_of(_list_text_formats)] = key(
-        "auto", "Or conllu, treetagger, or a format of clean_corpus"
-    )
     rank_by: Annotated[str, one_of(_list_rankings)] = key("t", "Or count, mle, pmi, dice, ll")
 
 

@@ -16,10 +16,13 @@ import pyarrow.parquet as pq
 from fsspec.utils import infer_compression
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.characters import normalise_characters
+from lexrel_dist.files.encodings import choose_encoding
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import DAMAGED_ARCHIVE
 from lexrel_dist.files.unpacking import within_limit
 from lexrel_dist.text.formats import FORMATS, Source, detect_format
+from lexrel_dist.text.tagged.sentences import Sentence
 
 SPLIT_BYTES = 32 * 2**20
 _BZ2_RATIO = 4
@@ -30,21 +33,25 @@ _TOP_BYTES = 2**16
 _BUFFER_BYTES = 2**18
 _BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
 _BZ2_BLOCK_BYTES = 2**20
+# The start of a line, unless the one above ends in a hyphen, whose word may go on in this one.
+_AFTER_A_WHOLE_WORD = rb"(?<=\n)(?<![-\xad\x90\x91]\n)(?<![-\xad\x90\x91][\r ]\n)"
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The keys that say how files are read."""
+    """How files are read. ``is_aligned`` is true for one side of a parallel text."""
 
     corpus_format: str = "auto"
     encoding: str = "utf-8"
     text_field: str = "text"
+    is_aligned: bool = False
 
     def format_of(self, file: Location, stream: io.BufferedReader) -> str:
         """Return the format that was asked for, or else detect it without consuming the stream."""
         if self.corpus_format != "auto":
             return self.corpus_format
-        return detect_format(file.name, stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], self.encoding)
+        head = stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+        return detect_format(file.name, head, self.encoding, self.is_aligned)
 
 
 @dataclass(frozen=True)
@@ -59,31 +66,37 @@ class Split:
     start: int = 0
     stop: int | None = None
 
-    def documents(self, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
-        """Yield each document with the name of its format, which tells what markup it has."""
-        reading = self.reading
-        name = f"{self.file}, from byte {self.start:,}" if self.start else str(self.file)
+    def documents(self, dropped: Counter[str]) -> Iterator[tuple[str | Sentence, str]]:
+        """Yield each document, or tagged sentence, with the name of its format."""
         try:
             with self.open() as stream:
-                kind = reading.format_of(self.file, stream)
-                source = Source(
-                    name,
-                    stream,
-                    reading.encoding,
-                    reading.text_field,
-                    self.start,
-                    self.stop,
-                    dropped,
-                    self._read_top,
-                )
-                for text in FORMATS[kind].documents(source):
-                    yield text, kind
+                kind = self.reading.format_of(self.file, stream)
+                for document in FORMATS[kind].documents(self._source(stream, dropped)):
+                    yield document, kind
         except LexrelError:
             # Read the file again from the top, so that the error gives the true line number.
             # Far into a file that would take too long, and the error gives the byte instead.
             if 0 < self.start < _MOST_BYTES_REREAD and not infer_compression(self.file.name):
-                deque(Split(self.file, reading).documents(Counter()), maxlen=0)
+                deque(Split(self.file, self.reading).documents(Counter()), maxlen=0)
             raise
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line with its number, whatever the format."""
+        with self.open() as stream:
+            yield from self._source(stream, Counter()).lines()
+
+    def _source(self, stream: IO[bytes], dropped: Counter[str]) -> Source:
+        return Source(
+            file=self.file,
+            stream=stream,
+            encoding=self.reading.encoding,
+            text_field=self.reading.text_field,
+            start=self.start,
+            stop=self.stop,
+            dropped=dropped,
+            read_top=self._read_top,
+            is_aligned=self.reading.is_aligned,
+        )
 
     def _read_top(self) -> bytes:
         with Split(self.file, self.reading).open() as stream:
@@ -159,6 +172,7 @@ def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> lis
 
     A compressed file stays whole, unless it is a bz2 archive of many streams.
     """
+    reading = replace(reading, encoding=choose_encoding(reading.encoding, file))
     compression = infer_compression(file.name)
     step = size // _BZ2_RATIO if compression else size
     is_ascii_based = "\n".encode(reading.encoding) == b"\n"
@@ -178,9 +192,17 @@ def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> lis
     return [Split(file, known, start or 0, stop) for start, stop in pairwise([0, *starts, None])]
 
 
+def read_numbered_lines(file: Location, encoding: str) -> Iterator[tuple[int, str]]:
+    """Yield each line of a gold file with its number, in the characters of a corpus."""
+    reading = Reading(encoding=choose_encoding(encoding, file), is_aligned=True)
+    for number, line in Split(file, reading).lines():
+        yield number, normalise_characters(line).rstrip("\n")
+
+
 def _byte_starts(raw: IO[bytes], step: int, opening: bytes, is_bz2: bool) -> Iterator[int]:
     """Yield where the next document starts after every ``step`` bytes, until none is near."""
-    mark = _BZ2_STREAM if is_bz2 else re.compile(b"(?<=\n)(?=%s.)" % re.escape(opening), re.DOTALL)
+    line_start = re.compile(_AFTER_A_WHOLE_WORD + b"(?=%s.)" % re.escape(opening), re.DOTALL)
+    mark = _BZ2_STREAM if is_bz2 else line_start
     start = 0
     while True:
         # Look a short way ahead first, since a document usually starts soon.

@@ -1,7 +1,6 @@
 """From running text to words: in lower case, and alphabetic in any script."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,12 +11,9 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
-_TOKEN = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+_RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+_TOKEN = regex.compile(f"{_RUN}(?:-{_RUN})*")
 _NUMERAL = regex.compile(r"\p{N}")
-# Not after an initial, "e.g.", or a title such as "St." or "Dra.".
-_SENTENCE_END = re.compile(
-    r"\n|(?<=[.!?])(?<!\b[^\W\d]\.)(?<!\b[A-Z][a-z]\.)(?<!\b[DMS]r[as]\.)\s++(?![a-zà-ÿ])"
-)
 
 
 @dataclass(frozen=True)
@@ -45,13 +41,8 @@ def joined(runs: Sequence[Documents]) -> Documents:
     )
 
 
-def split_into_sentences(text: str) -> list[str]:
-    """Split text at line breaks and at the punctuation that ends a sentence."""
-    return _SENTENCE_END.split(text)
-
-
 def tokens_of(text: str) -> list[str]:
-    """Return the lower-cased runs of letters and digits: one in "mp3", two in "guarda-chuva"."""
+    """Return the lower-cased runs of letters and digits, such as "mp3" and "guarda-chuva"."""
     lower = text.lower()
     return [lower] if lower.isalpha() else _TOKEN.findall(lower)
 

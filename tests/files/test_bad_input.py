@@ -24,15 +24,15 @@ from lexrel_dist.mwe.evaluation.marked_text import MarkedText
 from lexrel_dist.mwe.evaluation.word_links import read_links
 from lexrel_dist.mwe.extraction.matching import find_matches
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
-from lexrel_dist.pipelines.expressions.tagged_text import TextReading
 from lexrel_dist.review.judgements import read_sheet
 from lexrel_dist.text.markup import strip_markup
-from lexrel_dist.text.splits import Reading, Split
-from lexrel_dist.text.tagged.reading import read_numbered_lines
+from lexrel_dist.text.parallel.units import read_units
+from lexrel_dist.text.splits import Reading, Split, read_numbered_lines
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.word_lists import read_words
 from lexrel_dist.vectors.word_vectors import read_vectors
 from tests.support.corpora import WRITERS
+from tests.support.reading import read_sentences
 from tests.support.tagged import conllu, sentence
 
 
@@ -41,13 +41,11 @@ def documents(file):
 
 
 def sentences(file):
-    return Sentences.of(
-        s for s in TextReading("auto", "utf-8").sentences(file) if not isinstance(s, str)
-    )
+    return Sentences.of(s for s in read_sentences(file) if not isinstance(s, str))
 
 
 def units(file):
-    return list(TextReading("auto", "utf-8", codes=("pt", "en")).sentences(file))
+    return list(read_units(file, ("pt", "en"), "utf-8"))
 
 
 def matches(file):
@@ -56,7 +54,7 @@ def matches(file):
 
 
 def lines(file):
-    return read_numbered_lines(file, "utf-8", 1000)
+    return read_numbered_lines(file, "utf-8")
 
 
 CUPT = conllu(["fez/fazer/VERB do/ADP teste/NOUN"], [{1: "1:LVC.full", 3: "1"}])

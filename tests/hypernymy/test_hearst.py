@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -11,7 +12,6 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.hearst.count_files import read_counted_pairs
 from lexrel_dist.hypernymy.hearst.pair_counts import PairCounts
-from lexrel_dist.hypernymy.hearst.tagging import tag
 from tests.support.jobs import call_job, read_tsv, write_tsv
 
 ENGLISH = {
@@ -56,11 +56,9 @@ COUNTS = {("cat", "animal"): 6, ("cat", "pet"): 3, ("dog", "pet"): 2, ("oak tree
     [("en", *case) for case in ENGLISH.items()] + [("pt", *case) for case in PORTUGUESE.items()],
 )
 def test_patterns_over_noun_phrases_and_lists(language, text, expected):
-    grammar = packaged_language(language).hearst
-    tagged = tag(
-        packaged_language(language).tagger.model,
-        grammar.sentences(f"Nothing here. {text} Nor here."),
-    )
+    config = packaged_language(language)
+    grammar, sentences = config.hearst, config.sentences.split(f"Nothing here. {text} Nor here.")
+    tagged = config.tagger.tag(grammar.select(sentences, Counter()))
     found = [match[:2] for tokens in tagged for match in grammar.matches(tokens)]
     lower, upper = ([t.replace("_", " ") for t in side.split()] for side in expected.split(">"))
     assert sorted(found) == sorted((x, y) for x in lower for y in upper)

@@ -37,9 +37,7 @@ def test_the_dissertations_example(tasks_run, tmp_path):
 
 @pytest.mark.parametrize(("per_part", "per_partition"), [(2000, 10**6), (37, 500)])
 def test_ngrams_agree_with_nltk(per_part, per_partition, tasks_run, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "lexrel_dist.pipelines.expressions.tagged_text.SENTENCES_PER_PART", per_part
-    )
+    monkeypatch.setattr("lexrel_dist.pipelines.corpus.reading.SENTENCES_PER_PART", per_part)
     monkeypatch.setattr(
         "lexrel_dist.pipelines.expressions.extraction.MATCHES_PER_PARTITION", per_partition
     )

@@ -66,9 +66,9 @@ def test_everything_that_is_dropped_is_counted(corpus, tmp_path):
 
 
 def test_own_stop_words(corpus, tmp_path):
-    corpus("plain.txt", ["Não, we won no mail"])
+    corpus("plain.txt", ["Não, we won no mail or e-mail"])
     (tmp_path / "stop.txt").write_text("\ufeffNa\u0303o\r\nno\r\nwon't\r\ne-mail\r\n", "utf-8")
-    assert cleaned(tmp_path, stopwords="stop.txt")[0] == ["we won mail"]
+    assert cleaned(tmp_path, stopwords="stop.txt")[0] == ["we won mail or"]
     (tmp_path / "stop.txt").write_text("the | an article\nwe | a pronoun\n")
     with pytest.raises(LexrelError, match="one word on each line"):
         cleaned(tmp_path, stopwords="stop.txt")

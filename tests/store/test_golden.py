@@ -64,6 +64,10 @@ def run_every_stage(folder, model):
     on_cpu = {"model": model, "device": "cpu", "precision": "fp32"}
     call_job("train_bivec", "bivec.dimensions=4", **sides, threads=1)
     call_job("translate_mwe", **sides, **on_cpu, layer=2)
+    write_tsv(folder / "both.tsv", [("pt", "en"), ("Fez um teste.", "It ran a test.")])
+    (folder / "padded.en").write_text(sides["target"].read_text() + "\n\n")
+    for more in ({"source": "both.tsv"}, sides | {"target": "padded.en"}):
+        call_job("train_bivec", "bivec.dimensions=4", "bivec.min_count=1", **more, threads=1)
 
     pairs = write_tsv(folder / "pairs.tsv", [(x, y, len(x) % 2) for x, y in random_pairs(12)])
     terms = write_tsv(folder / "terms.txt", [[word] for word in dict.fromkeys(random_words(8))])

@@ -17,7 +17,7 @@ from lexrel_dist.text.corpus_files import corpus_files
 from lexrel_dist.text.formats import detect_format
 from lexrel_dist.text.markup import strip_markup
 from lexrel_dist.text.splits import Reading, split_file
-from lexrel_dist.text.words import split_into_sentences, split_into_words, words_in
+from lexrel_dist.text.words import split_into_words, words_in
 from tests.support.corpora import DUMP_CLOSES, DUMP_OPENS, WRITERS, page, random_documents
 
 DOCUMENTS = random_documents(60)
@@ -177,8 +177,3 @@ def test_finding_files(tmp_path):
 
 def test_the_last_suffix_decides_the_format():
     assert detect_format("crawl.html.jsonl", b'{"text": "<p>a</p>"}\n', "utf-8") == "jsonl"
-
-
-@pytest.mark.parametrize("space", [" ", "  ", " \t "])
-def test_an_abbreviation_ends_no_sentence_however_many_spaces_follow(space):
-    assert len(split_into_sentences(f"cats etc.{space}and other animals")) == 1

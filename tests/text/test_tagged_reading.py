@@ -13,10 +13,11 @@ from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.parallel_text import pair_files, tag_sides
-from lexrel_dist.pipelines.expressions.tagged_text import TextReading
 from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.text.parallel.units import read_units
 from lexrel_dist.text.tagged.tags import universal
 from tests.support.jobs import settings_of
+from tests.support.reading import read_sentences
 
 PAIRS = [
     ("Ela tomou, enfim, a decisão.", "She finally decided."),
@@ -35,9 +36,7 @@ decided.</seg></tuv>
 
 def read(file, content, kind="auto", is_aligned=True):
     file.write_bytes(content.encode())
-    return list(
-        TextReading(kind, "utf-8", is_aligned=is_aligned).sentences(Location.parse(str(file)))
-    )
+    return read_sentences(file, kind, is_aligned)
 
 
 def sides(*arguments):
@@ -109,11 +108,6 @@ def test_universal_tags_stay_as_they_are():
     ]
 
 
-def test_documents_are_cut_into_sentences(tmp_path):
-    text = '{"text": "Fez <b>testes</b>. Deu certo."}\n'
-    assert read(tmp_path / "a.jsonl", text, is_aligned=False) == ["Fez testes.", "Deu certo."]
-
-
 def test_every_form_of_a_parallel_text_gives_the_same_pairs(tasks_run, tmp_path):
     source, target = ("\n".join(side) for side in zip(*PAIRS, strict=True))
     (tmp_path / "a.pt").write_text(unicodedata.normalize("NFD", source))
@@ -140,12 +134,12 @@ def test_every_form_of_a_parallel_text_gives_the_same_pairs(tasks_run, tmp_path)
 def test_a_table_keeps_its_sides_apart(header, tmp_path):
     rows = 'Yes.\tSim.\nHe\rdecided.\t"Ele\rdecidiu.\nFine."\tBem."\n'
     (tmp_path / "a.tsv").write_bytes(f"{header}\n{rows}".encode())
-    reading = TextReading("auto", "utf-8", codes=("pt", "en"))
     file = Location.parse(str(tmp_path / "a.tsv"))
-    assert list(reading.sentences(file)) == ["Sim.", '"Ele decidiu.', 'Bem."']
+    sources = [source for source, _ in read_units(file, ("pt", "en"), "utf-8")]
+    assert sources == ["Sim.", '"Ele decidiu.', 'Bem."']
     file.write_bytes(b"English,pt-BR,pt-PT\na,b,c")
     with pytest.raises(LexrelError, match="cannot tell the sentence"):
-        list(reading.sentences(file))
+        list(read_units(file, ("pt", "en"), "utf-8"))
 
 
 def test_tagged_text_is_not_taken_for_prose_and_does_not_shift(tmp_path):
@@ -178,7 +172,7 @@ def test_files_pair_up_by_name_and_a_new_one_is_tagged_alone(tasks_run, tmp_path
     (tmp_path / "a.en").write_text("three")
     tasks_run.clear()
     assert ("três", "three") in sides("source=*.pt", "target=*.en")
-    assert tasks_run == {"Reading": 2, "Tagging pt": 1, "Tagging en": 1}
+    assert tasks_run == {"Reading": 2, "Cleaning": 2, "Tagging pt": 1, "Tagging en": 1}
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,16 @@
 """Finding Hearst patterns, such as "animals such as tigers and bears", in tagged sentences."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.hearst.noun_phrases import PhraseGrammar, Sentence, Token
-from lexrel_dist.text.words import split_into_sentences
+from lexrel_dist.hypernymy.hearst.noun_phrases import PhraseFinder, PhraseGrammar
+from lexrel_dist.text.tagged.sentences import Token
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _QUOTES = re.compile('["“”«»_*]')
@@ -40,7 +41,7 @@ class Grammar:
         if not self._rules:
             raise LexrelError("The Hearst grammar has no patterns. Mend the language's file.")
 
-    def sentences(self, text: str) -> Iterator[str]:
+    def select(self, sentences: Iterable[str], dropped: Counter[str]) -> Iterator[str]:
         """Yield the sentences that have a pattern's words, without their quotes and asides.
 
         The other sentences cannot match, so they need not be tagged.
@@ -49,14 +50,16 @@ class Grammar:
         def drop_unless_cue(aside: re.Match[str]) -> str:
             return aside[0] if self._has_cue(aside[0]) else ""
 
-        for sentence in split_into_sentences(text):
-            if len(sentence) <= _LONGEST_SENTENCE and self._has_cue(sentence):
+        for sentence in filter(self._has_cue, sentences):
+            if len(sentence) > _LONGEST_SENTENCE:
+                dropped[f"sentences: over {_LONGEST_SENTENCE:,} characters"] += 1
+            else:
                 plain = _ASIDE.sub(drop_unless_cue, sentence)
                 yield " ".join(_QUOTES.sub("", plain).split())
 
     def matches(self, tokens: Sequence[Token]) -> list[Match]:
         """Return each pair in a tagged sentence once, as whole phrases and as their heads."""
-        sentence = Sentence(tokens, self.noun_phrase)
+        sentence = PhraseFinder(tokens, self.noun_phrase)
         found: dict[tuple[str, str], str] = {}
         for rule in self._rules:
             for hyponym, hypernym in rule.phrases(sentence):
@@ -107,14 +110,16 @@ class _Rule:
             wordings=list(product(*choices)),
         )
 
-    def phrases(self, sentence: Sentence) -> Iterator[tuple[range, range]]:
+    def phrases(self, sentence: PhraseFinder) -> Iterator[tuple[range, range]]:
         """Yield each hyponym phrase that the rule finds, with its hypernym phrase."""
         size = len(self.wordings[0])
         for start in range(len(sentence.words)):
             if sentence.words[start : start + size] in self.wordings:
                 yield from self._match_around(sentence, start, start + size)
 
-    def _match_around(self, sentence: Sentence, start: int, stop: int) -> list[tuple[range, range]]:
+    def _match_around(
+        self, sentence: PhraseFinder, start: int, stop: int
+    ) -> list[tuple[range, range]]:
         """Return the pairs of phrases around the rule's words, at ``start`` to ``stop``."""
         right = sentence.list_after(stop)
         if self.slots[0].startswith("x"):

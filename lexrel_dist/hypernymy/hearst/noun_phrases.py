@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.text.tagged.sentences import Token
 
 _LETTERS = {"NOUN": "N", "PROPN": "P", "ADJ": "A", "DET": "d", "NUM": "d", "ADP": "p", "PUNCT": "!"}
 _BESIDE_THE_CUE = re.compile(",?")
@@ -15,14 +16,6 @@ _LIST_GOES_ON = re.compile(",d*")
 _LIST_ENDS = re.compile(",?&d*")
 _PREPOSITION = re.compile("[pl]d*")
 _LIST_IS_CLOSED = re.compile("[,!&]|$")
-
-
-class Token(NamedTuple):
-    """A word of a tagged sentence, with its lemma and its universal part-of-speech tag."""
-
-    text: str
-    lemma: str
-    tag: str
 
 
 @dataclass(frozen=True)
@@ -55,15 +48,15 @@ class PhraseGrammar:
         return {word: letter for letter, words in groups.items() for word in words}
 
 
-class Sentence:
+class PhraseFinder:
     """A tagged sentence in which noun phrases can be found. A phrase is a range of tokens."""
 
     def __init__(self, tokens: Sequence[Token], grammar: PhraseGrammar) -> None:
-        self._tokens = tokens
+        self._tokens = tokens = _mark_modifiers(tokens)
         self._grammar = grammar
-        self.words = tuple(token.text.lower() for token in tokens)
+        self.words = tuple(token.form.lower() for token in tokens)
         self.letters = "".join(
-            grammar.letter_of_word.get(word) or _LETTERS.get(token.tag, ".")
+            grammar.letter_of_word.get(word) or _LETTERS.get(token.pos, ".")
             for token, word in zip(tokens, self.words, strict=True)
         )
 
@@ -154,3 +147,18 @@ class Sentence:
         """Tell whether a phrase's head names no class, as "kind" or a number does not."""
         lemma = self._lemma(phrase)
         return lemma in self._grammar.vague or not any(map(str.isalpha, lemma))
+
+
+def _mark_modifiers(tokens: Sequence[Token]) -> list[Token]:
+    """Tag English possessives and participles as adjectives, and join "'s" to its noun."""
+    marked: list[Token] = []
+    for token in tokens:
+        # As in "canned tomatoes", but not in "cars made steel cheap".
+        follows_a_noun = bool(marked) and marked[-1].pos in ("NOUN", "PROPN", "PRON", "AUX")
+        if token.fine_pos == "POS" and marked and not marked[-1].text.endswith(" "):
+            owner = marked.pop()
+            token = token._replace(form=owner.form + token.form, lemma=owner.form + token.lemma)
+        if token.fine_pos == "POS" or (token.fine_pos == "VBN" and not follows_a_noun):
+            token = token._replace(pos="ADJ")
+        marked.append(token)
+    return marked

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.text.cleaning import clean_line
 from lexrel_dist.text.tagged.columns import Lines
-from lexrel_dist.text.tagged.reading import clean
 
 LINKS = re.compile(r"(\d+-\d+\s*)+")
 
@@ -28,7 +28,7 @@ def read_links(name: str, lines: Lines) -> list[LinkedPair]:
     """Read lines as in XL-WA: two tokenised sentences and links like 0-0 1-2, between tabs."""
     pairs = []
     for number, line in lines:
-        cells = [clean(cell) for cell in line.split("\t")]
+        cells = [clean_line(cell) for cell in line.split("\t")]
         first, second, links = [*cells, "", ""][:3]
         if links and not LINKS.fullmatch(links):
             raise LexrelError(

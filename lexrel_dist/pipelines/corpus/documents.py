@@ -4,7 +4,6 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby, islice
 from operator import itemgetter
@@ -15,14 +14,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import checked_encoding
 from lexrel_dist.pipelines.corpus.duplicates import Block, FindDuplicates, KeptPart
-from lexrel_dist.pipelines.corpus.reading import CutIntoParts, SplitIntoWords
+from lexrel_dist.pipelines.corpus.reading import SplitIntoWords, plan_reading
+from lexrel_dist.pipelines.empty_results import describe_losses
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.corpus import DocumentSettings
 from lexrel_dist.store.parts import Part, Stored
-from lexrel_dist.store.sources import SourceFile
-from lexrel_dist.text.splits import Reading, split_file
+from lexrel_dist.text.splits import Reading
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +30,6 @@ WORDS_PER_BLOCK = 4_000_000
 DOCUMENTS_PER_PARTITION = 10_000_000
 # Under a cap, the corpus is read a little at a time.
 _SPLITS_AT_ONCE, _FIRST_PARTS = 64, 16
-_FILE_READERS = 8
 
 
 @dataclass(frozen=True)
@@ -54,13 +51,17 @@ def select_documents(
     words = np.zeros(0, np.int64)
     while not (cap and words.sum() >= cap) and (wave := _next_wave(unread, words, cap)):
         parts += wave
-        tokenised += runner.build("Cleaning", [SplitIntoWords(part) for part in wave])
+        cleaning = [SplitIntoWords(part, settings.language.code) for part in wave]
+        tokenised += runner.build("Cleaning", cleaning)
         duplicates = _find_duplicates(tokenised, runner)
         words = _words_left(tokenised, duplicates)
-    if not words.sum():
-        raise LexrelError(f"{settings.corpus} has no words. Check corpus= and corpus_format=.")
     for stored in (*tokenised, *duplicates):
         dropped.update(stored.dropped)
+    if not words.sum():
+        raise LexrelError(
+            f"{settings.corpus} has no words: {describe_losses(dropped)}. Check corpus= and "
+            "corpus_format=."
+        )
     kept = np.diff(np.cumsum(words).clip(max=cap or words.sum()), prepend=0)
     dropped["words: read, but past max_words"] = int(words.sum() - kept.sum())
     kept_parts = map(KeptPart, range(len(parts)), parts, tokenised, kept.tolist())
@@ -82,15 +83,8 @@ def _read_parts(
 ) -> Iterator[Part]:
     """Yield the parts of raw documents, and under a cap read only as far as is asked for."""
     log.info("Reading %d file(s) of %s.", len(files), settings.corpus)
-    encoding = checked_encoding(settings.encoding)
-    reading = Reading(settings.corpus_format, encoding, settings.text_field)
-
-    def stages_of(file: Location) -> list[CutIntoParts]:
-        source = SourceFile.identify(file)
-        return [CutIntoParts(source, split) for split in split_file(file, reading)]
-
-    with ThreadPoolExecutor(_FILE_READERS) as threads:
-        stages = [stage for of_file in threads.map(stages_of, files) for stage in of_file]
+    reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
+    stages = [stage for of_file in plan_reading(files, reading) for stage in of_file]
     at_once = _SPLITS_AT_ONCE if settings.max_words else len(stages)
     for start in range(0, len(stages), at_once):
         for stored in runner.build("Reading", stages[start : start + at_once]):

@@ -1,32 +1,42 @@
-"""The first two stages of a corpus: from files to parts of raw documents, and on to words."""
+"""How every job's text begins: files cut into parts of documents, and those into words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from lexrel_dist.files.locations import Location
 from lexrel_dist.store.parts import Part, Stored
-from lexrel_dist.store.sources import FileTask
+from lexrel_dist.store.sources import FileTask, SourceFile
 from lexrel_dist.store.stages import StageWriter, Task
-from lexrel_dist.text.markup import strip_markup
-from lexrel_dist.text.splits import SPLIT_BYTES, Split
+from lexrel_dist.text import cleaning
+from lexrel_dist.text.splits import SPLIT_BYTES, Reading, Split, split_file
+from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
 from lexrel_dist.text.words import Documents, split_into_words, text_hash
 
 # A part is the unit of all later work, however the files were split.
 PART_CHARACTERS = 8 * 2**20
+SENTENCES_PER_PART = 2000
+DOCUMENT_COLUMNS = ["text", "format"]
+TAGGED = "tagged"
+_FILE_READERS = 8
 
 
 @dataclass(frozen=True)
 class CutIntoParts(FileTask):
     """Cuts one split of a file into parts of raw documents, markup and all.
 
+    The sentences of a tagged file go to the table ``tagged`` instead.
+
     An archive that cannot be split binds this stage to one core, so it does as little as it can.
     """
 
     name, version = "documents", 2
-    tables = {"": ["text", "format"]}
+    tables = {"": DOCUMENT_COLUMNS, TAGGED: Token._fields}
+    libraries = ("ftfy",)
 
     split: Split
 
@@ -41,8 +51,24 @@ class CutIntoParts(FileTask):
 
     def read(self, writer: StageWriter) -> None:
         for documents in _group_into_parts(self.split.documents(writer.dropped)):
-            texts, formats = zip(*documents, strict=True)
-            writer.add(pa.table({"text": pa.array(texts, pa.large_string()), "format": formats}))
+            contents, formats = zip(*documents, strict=True)
+            if isinstance(contents[0], str):
+                writer.add(
+                    pa.table([pa.array(contents, pa.large_string()), formats], DOCUMENT_COLUMNS)
+                )
+            else:
+                writer.add(Sentences.of(contents).table, TAGGED)
+
+
+def plan_reading(files: Sequence[Location], reading: Reading) -> list[list[CutIntoParts]]:
+    """Return, for each file, the stages that read its splits."""
+
+    def stages_of(file: Location) -> list[CutIntoParts]:
+        source = SourceFile.identify(file)
+        return [CutIntoParts(source, split) for split in split_file(file, reading)]
+
+    with ThreadPoolExecutor(_FILE_READERS) as threads:
+        return list(threads.map(stages_of, files))
 
 
 @dataclass(frozen=True)
@@ -53,12 +79,16 @@ class SplitIntoWords(Task):
     one's length, and its hash in two halves.
     """
 
-    name, version = "words", 1
+    name, version = "words", 2
     tables = {"documents": ["high", "low", "length"], "words": ["word"], "ids": ["id"]}
-    libraries = ("mwparserfromhell",)
+    libraries = cleaning.LIBRARIES
     unit = "documents"
 
     part: Part
+    language: str
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"language": self.language}
 
     def inputs(self) -> Mapping[str, str]:
         return {"part": self.part.sha256}
@@ -67,7 +97,8 @@ class SplitIntoWords(Task):
         return self.part.rows
 
     def run(self, writer: StageWriter) -> None:
-        texts = read_running_texts(self.part)
+        saved = read_saved_documents(self.part)
+        texts = [cleaning.clean_document(text, kind, self.language) for text, kind in saved]
         documents, not_words = split_into_words(texts)
         hashes = np.frombuffer(b"".join(map(text_hash, texts)), np.uint64).reshape(-1, 2)
         index = {"high": hashes[:, 0], "low": hashes[:, 1], "length": documents.lengths}
@@ -76,12 +107,20 @@ class SplitIntoWords(Task):
         writer.add(pa.table({"id": documents.ids}), "ids", use_dictionary=False)
         writer.totals.update(words=len(documents.ids))
         writer.dropped["tokens: not alphabetic"] = not_words
-        writer.dropped["documents: no words"] = int((documents.lengths == 0).sum())
+        # A blank line of plain text only keeps its place, and is no document.
+        is_blank = np.array([not text.strip() for text, _ in saved])
+        writer.dropped["documents: no words"] = int(((documents.lengths == 0) & ~is_blank).sum())
 
 
-def read_running_texts(part: Part) -> list[str]:
-    """Return the documents of a part of ``CutIntoParts``, without their markup."""
-    return [strip_markup(row["text"], row["format"]) for row in part.read().to_pylist()]
+def read_saved_documents(part: Part) -> list[tuple[str, str]]:
+    """Return each document of a part, markup and all, with its format.
+
+    A tagged sentence counts as a document of plain text.
+    """
+    table = part.read()
+    if part.table == TAGGED:
+        return [(text, "text") for text in Sentences(table).print_all()]
+    return list(zip(table["text"].to_pylist(), table["format"].to_pylist(), strict=True))
 
 
 def read_documents(tokenised: Stored) -> Documents:
@@ -93,13 +132,17 @@ def read_documents(tokenised: Stored) -> Documents:
     )
 
 
-def _group_into_parts(documents: Iterable[tuple[str, str]]) -> Iterator[list[tuple[str, str]]]:
-    part, characters = [], 0
-    for text, its_format in documents:
-        part.append((text, its_format))
-        characters += len(text)
-        if characters >= PART_CHARACTERS:
+def _group_into_parts(
+    documents: Iterable[tuple[str | Sentence, str]],
+) -> Iterator[list[tuple[Any, str]]]:
+    """Group documents by their length, and tagged sentences by their number."""
+    part, size = [], 0
+    for content, its_format in documents:
+        is_text = isinstance(content, str)
+        part.append((content, its_format))
+        size += len(content) if is_text else 1
+        if size >= (PART_CHARACTERS if is_text else SENTENCES_PER_PART):
             yield part
-            part, characters = [], 0
+            part, size = [], 0
     if part:
         yield part

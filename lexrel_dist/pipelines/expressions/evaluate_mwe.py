@@ -9,7 +9,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.delimited import unescape_cell
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text
-from lexrel_dist.files.text import MAX_LINE_LENGTH, read_lines
+from lexrel_dist.files.text import read_lines
 from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.mwe.evaluation.agreement import evaluate_judgements
 from lexrel_dist.mwe.evaluation.gold_lexicon import evaluate_against_lexicon, read_gold_lexicon
@@ -24,7 +24,7 @@ from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
 from lexrel_dist.settings.expressions import EvaluationSettings
 from lexrel_dist.store.results import RUN_RECORD, JobRecord, json_bytes, read_records
-from lexrel_dist.text.tagged.reading import read_numbered_lines
+from lexrel_dist.text.splits import read_numbered_lines
 
 Sections = dict[str, dict[str, Any]]
 
@@ -110,7 +110,7 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
 
 def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
     gold.require_file()
-    lines = read_numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
+    lines = read_numbered_lines(gold, settings.encoding)
     top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
     if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
         text = MarkedText.read(str(gold), lines, settings.categories)

@@ -10,10 +10,11 @@ from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.mwe.reports.judging_sheet import SHEET, judging_sheet
 from lexrel_dist.mwe.reports.lexicon_page import EXAMPLES, build_entries, render_lexicon_report
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.extraction import extract_candidates
-from lexrel_dist.pipelines.expressions.tagged_text import TextReading, read_files, tag_text
+from lexrel_dist.pipelines.expressions.extraction import extract_candidates, warn_if_empty
+from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
 from lexrel_dist.settings.expressions import ExtractionSettings, PatternSettings
+from lexrel_dist.text.splits import Reading
 
 CANDIDATES, OCCURRENCES, REPORT = "candidates.tsv", "occurrences.tsv", "report.html"
 
@@ -24,11 +25,11 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
     files = context.list_text_files(settings.corpus)
     context.check_out([CANDIDATES, OCCURRENCES, REPORT, SHEET], files)
     patterns = read_source_patterns(settings)
-    reading = TextReading(settings.corpus_format, settings.encoding, settings.text_field)
+    reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
     with open_text_runner(context, files) as runner:
-        sentences = read_files([(file, reading) for file in files], runner)
-        text = tag_text(sentences, settings.language, runner)
+        text = tag_corpus(files, reading, settings.language, runner)
         found = extract_candidates(text, patterns, settings.match, settings.min_count, runner)
+    warn_if_empty(found, text, settings.language, settings.min_count)
 
     ranked = found.candidates.sort_by([(settings.rank_by, "descending")])
     shown = ranked[: settings.report_size]

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.language import Language
 from lexrel_dist.mwe.extraction.candidates import (
     CANDIDATES,
     Keys,
@@ -23,12 +24,14 @@ from lexrel_dist.mwe.extraction.candidates import (
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.extraction.measures import MEASURES, Floats
 from lexrel_dist.mwe.patterns.model import Group
+from lexrel_dist.pipelines.empty_results import describe_losses, suspect_language
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import RunStats
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.text.tagged.sentences import Sentences
+from lexrel_dist.text.tagged.tags import VERBS
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +81,7 @@ class MatchExpressions(Task):
 class MeasureCandidates(Task):
     """Counts and measures the expressions whose hash falls in one partition."""
 
-    name, version = "candidates", 1
+    name, version = "candidates", 2
     tables = {"candidates": CANDIDATES.names, "occurrences": _OCCURRENCE_COLUMNS}
     unit = "partitions"
 
@@ -139,12 +142,13 @@ def extract_candidates(
 ) -> Extraction:
     """Run both stages, and gather their results on the driver."""
     if not text.parts:
-        raise LexrelError("The corpus has no sentences. Check the path and corpus_format=.")
+        raise LexrelError(
+            f"The corpus has no sentences: {describe_losses(text.dropped)}. Check the path and "
+            "corpus_format=."
+        )
     matching = [MatchExpressions(part, patterns, extent) for part in text.parts]
     matches = runner.build("Matching", matching)
     match_count = sum(each.totals["matches"] for each in matches)
-    if not match_count:
-        log.warning("The patterns match nothing. Check that language= is that of the text.")
     count = math.ceil(match_count / MATCHES_PER_PARTITION) or 1
     measuring = [MeasureCandidates(text, matches, n, count, min_count) for n in range(count)]
     measured = runner.build("Measuring", measuring)
@@ -153,5 +157,29 @@ def extract_candidates(
     return Extraction(
         candidates.sort_by("expression"),
         occurrences.sort_by([("sentence", "ascending"), ("expression", "ascending")]),
-        RunStats().plus([*matches, *measured]),
+        RunStats(dropped=text.dropped).plus([*matches, *measured]),
+    )
+
+
+def warn_if_empty(found: Extraction, text: TaggedText, language: Language, min_count: int) -> None:
+    """If there is no candidate, say what was read and at which step it was lost."""
+    if len(found.candidates):
+        return
+    kept = found.stats.kept
+    sample = next(text.in_parts())
+    if kept["matches"]:
+        cause = (
+            f"The patterns match {kept['matches']:,} time(s), but no expression occurs "
+            f"min_count={min_count} times. Lower min_count=."
+        )
+    elif kept["tokens"] and {"NOUN", *VERBS}.isdisjoint(sample.column("upos").to_pylist()):
+        cause = "No word is tagged as a noun or a verb. Check the column and the set of the tags."
+    else:
+        cause = "The patterns match nothing."
+    log.warning(
+        "No candidate in %d sentence(s) of %d token(s). %s%s",
+        kept["sentences"],
+        kept["tokens"],
+        cause,
+        suspect_language(sample.print_all(), language),
     )

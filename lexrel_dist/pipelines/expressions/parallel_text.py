@@ -1,30 +1,22 @@
 """Both sides of a parallel text, tagged, and never shifted against each other."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
 from operator import itemgetter
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.tagged_text import (
-    LAST_FILLED,
-    TaggedText,
-    TextReading,
-    read_files,
-    tag_text,
-)
+from lexrel_dist.pipelines.expressions.sides import FilePair, read_sides
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_parts
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ParallelSettings
 from lexrel_dist.text.parallel.units import holds_both_sides
 
 _PATH_PART = re.compile(r"bz2|\d+|[^\W\d_]+")
 _FORMAT_SUFFIXES = ("gz", "bz2", "xz", "zst", "zip", "txt", "conllu", "cupt", "tt")
-
-
-FilePair = tuple[Location, Location]
 
 
 def pair_files(context: RunContext[ParallelSettings]) -> list[FilePair]:
@@ -93,31 +85,9 @@ def tag_sides(
     settings: ParallelSettings, file_pairs: Sequence[FilePair], runner: StageRunner
 ) -> tuple[TaggedText, TaggedText]:
     """Read and tag both sides, and refuse any two files that do not match line for line."""
-    lines = TextReading(settings.corpus_format, settings.encoding, is_aligned=True)
-    units = replace(lines, codes=(settings.language.code, settings.target_language.code))
-    files = [
-        (file, replace(units, side=side) if pair[0] == pair[1] else lines)
-        for pair in file_pairs
-        for side, file in enumerate(pair)
-    ]
-    read = read_files(files, runner)
-    for first in range(0, len(files), 2):
-        source_size, target_size = sizes = [
-            sum(p.rows for p in each.parts) for each in read[first : first + 2]
-        ]
-        if source_size == target_size:
-            continue
-        longer = first + (target_size > source_size)
-        if read[longer].totals.get(LAST_FILLED, 0) > min(sizes):
-            raise LexrelError(
-                f"{files[first][0]} has {source_size:,} sentences and {files[first + 1][0]} has "
-                f"{target_size:,}. The sides must match line for line: leave an empty line where a "
-                "sentence has no translation."
-            )
-        # It only ends in empty lines.
-        file, reading = files[longer]
-        (read[longer],) = read_files([(file, replace(reading, stop=min(sizes)))], runner)
+    dropped: Counter[str] = Counter()
+    sources, targets = read_sides(settings, file_pairs, runner, dropped)
     return (
-        tag_text(read[::2], settings.language, runner),
-        tag_text(read[1::2], settings.target_language, runner),
+        tag_parts(sources, settings.language, runner, dropped, is_aligned=True),
+        tag_parts(targets, settings.target_language, runner, Counter(), is_aligned=True),
     )

@@ -1,83 +1,69 @@
 """From files of raw or tagged text to tagged sentences in the store."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.text import checked_encoding
 from lexrel_dist.language import Language
+from lexrel_dist.pipelines.corpus import reading
 from lexrel_dist.pipelines.runner import StageRunner
-from lexrel_dist.store.parts import Part, Stored
-from lexrel_dist.store.sources import FileTask, SourceFile
+from lexrel_dist.store.parts import Part
 from lexrel_dist.store.stages import StageWriter, Task
-from lexrel_dist.text.parallel import Codes
-from lexrel_dist.text.parallel.units import read_units
-from lexrel_dist.text.tagged.reading import clean, read_sentences
+from lexrel_dist.text import cleaning
+from lexrel_dist.text.sentence_breaks import LONGEST_SENTENCE, SentenceRules
+from lexrel_dist.text.splits import Reading
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
 from lexrel_dist.text.tagged.tagger import Tagger
 
-RAW, LAST_FILLED = "raw", "last filled sentence"
-# Both sides of a parallel text are cut at the same sentences, so their parts pair up.
-SENTENCES_PER_PART = 2000
-
 
 @dataclass(frozen=True)
-class TextReading:
-    """How to read a file's sentences.
+class CutIntoSentences(Task):
+    """Cleans a part of documents, and cuts it into parts of raw sentences.
 
-    With ``codes``, the file holds both sides of a parallel text, and ``side`` is the one to read.
-    With ``stop``, only so many sentences are read.
+    A line of plain text is one sentence, unless it is too long for that and need not stay aligned.
     """
 
-    corpus_format: str
-    encoding: str
-    text_field: str = "text"
-    is_aligned: bool = False
-    codes: Codes | None = None
-    side: int = 0
-    stop: int | None = None
-
-    def sentences(self, file: Location) -> Iterator[str | Sentence]:
-        """Yield each sentence as raw text or, from a tagged file, as tokens."""
-        if self.codes:
-            return (clean(unit[self.side]) for unit in read_units(file, self.codes, self.encoding))
-        return read_sentences(
-            file, self.corpus_format, self.encoding, self.text_field, self.is_aligned
-        )
-
-
-@dataclass(frozen=True)
-class CutIntoSentences(FileTask):
-    """Cuts a file into parts of sentences. They go to the table ``raw`` unless they have tags."""
-
     name, version = "sentences", 2
-    tables = {"": Token._fields, RAW: ["text"]}
-    libraries = ("mwparserfromhell",)
+    tables = {"": ["text"]}
+    libraries = cleaning.LIBRARIES
+    unit = "documents"
 
-    reading: TextReading
+    part: Part
+    language: str
+    rules: SentenceRules
+    is_aligned: bool
 
     def parameters(self) -> Mapping[str, Any]:
-        return {**asdict(self.reading), **super().parameters()}
+        return {"language": self.language, "is_aligned": self.is_aligned, **asdict(self.rules)}
 
-    def read(self, writer: StageWriter) -> None:
-        unread = islice(self.reading.sentences(self.source.file), self.reading.stop)
-        done = 0
-        while part := list(islice(unread, SENTENCES_PER_PART)):
-            for number, sentence in enumerate(part, done + 1):
-                if sentence:
-                    writer.totals[LAST_FILLED] = number
-            done += len(part)
-            if isinstance(part[0], str):
-                writer.add(pa.table({"text": part}), RAW)
+    def inputs(self) -> Mapping[str, str]:
+        return {"part": self.part.sha256}
+
+    def size(self) -> int:
+        return self.part.rows
+
+    def run(self, writer: StageWriter) -> None:
+        unread = self._read_sentences(writer.dropped)
+        while sentences := list(islice(unread, reading.SENTENCES_PER_PART)):
+            writer.add(pa.table({"text": sentences}))
+
+    def _read_sentences(self, dropped: Counter[str]) -> Iterator[str]:
+        for document, kind in reading.read_saved_documents(self.part):
+            text = cleaning.clean_document(document, kind, self.language)
+            if document.strip() and not text.strip():
+                dropped["documents: no words"] += 1
+            if self.is_aligned or (kind == "text" and len(text) <= LONGEST_SENTENCE):
+                yield " ".join(text.split())
             else:
-                writer.add(Sentences.of(cast(list[Sentence], part)).table)
+                yield from self.rules.split(text)
 
 
 @dataclass(frozen=True)
@@ -108,9 +94,13 @@ class TagSentences(Task):
 
 @dataclass(frozen=True)
 class TaggedText:
-    """The parts of a tagged text. Its sentences are numbered from 1, through all the parts."""
+    """The parts of a tagged text. Its sentences are numbered from 1, through all the parts.
+
+    ``dropped`` counts, by reason, what was left out on the way from the files.
+    """
 
     parts: Sequence[Part]
+    dropped: Counter[str] = field(default_factory=Counter)
 
     @cached_property
     def firsts(self) -> NDArray[np.int64]:
@@ -137,20 +127,55 @@ class TaggedText:
         return found
 
 
-def read_files(files: Sequence[tuple[Location, TextReading]], runner: StageRunner) -> list[Stored]:
-    """Cut each file into parts of sentences."""
-    for _, reading in files:
-        checked_encoding(reading.encoding)
-    stages = [CutIntoSentences(SourceFile.identify(file), reading) for file, reading in files]
-    return runner.build("Reading", stages)
+def read_parts(
+    files: Sequence[Location], how: Reading, runner: StageRunner, dropped: Counter[str]
+) -> list[list[Part]]:
+    """Return the parts of each file, and add what is left out to ``dropped``."""
+    planned = reading.plan_reading(files, how)
+    read = iter(runner.build("Reading", [stage for stages in planned for stage in stages]))
+    by_file = []
+    for stages in planned:
+        splits = list(islice(read, len(stages)))
+        by_file.append([part for split in splits for part in split.parts])
+        for split in splits:
+            dropped.update(split.dropped)
+    return by_file
 
 
-def tag_text(files: Sequence[Stored], language: Language, runner: StageRunner) -> TaggedText:
-    """Tag the raw parts of files that ``read_files`` has cut. The others are used as they are."""
-    parts = [part for file in files for part in file.parts]
-    raw = [part for part in parts if part.table == RAW]
+def tag_parts(
+    parts: Sequence[Part],
+    language: Language,
+    runner: StageRunner,
+    dropped: Counter[str],
+    is_aligned: bool = False,
+) -> TaggedText:
+    """Cut the parts of raw documents into sentences, and tag them. Tagged parts are kept."""
+    raw = [part for part in parts if part.table != reading.TAGGED]
     if not raw:
-        return TaggedText(parts)
-    stages = [TagSentences(part, language.require_tagger()) for part in raw]
-    tagged = iter(runner.build(f"Tagging {language.code}", stages))
-    return TaggedText([next(tagged).parts[0] if part.table == RAW else part for part in parts])
+        return TaggedText(parts, dropped)
+    tagger = language.require_tagger()
+    cutting = [
+        CutIntoSentences(part, language.code, language.sentences, is_aligned) for part in raw
+    ]
+    cut = runner.build("Cleaning", cutting)
+    tagging = [TagSentences(part, tagger) for stored in cut for part in stored.parts]
+    tagged = iter(runner.build(f"Tagging {language.code}", tagging))
+
+    # Each raw part gives way to its tagged sentences, in the order of the text.
+    remaining = iter(cut)
+    in_order = []
+    for part in parts:
+        if part.table == reading.TAGGED:
+            in_order.append(part)
+        else:
+            in_order += [stored.parts[0] for stored in islice(tagged, len(next(remaining).parts))]
+    return TaggedText(in_order, sum((Counter(stored.dropped) for stored in cut), dropped))
+
+
+def tag_corpus(
+    files: Sequence[Location], how: Reading, language: Language, runner: StageRunner
+) -> TaggedText:
+    """Read, clean and tag the files of one language."""
+    dropped: Counter[str] = Counter()
+    parts = [part for of_file in read_parts(files, how, runner, dropped) for part in of_file]
+    return tag_parts(parts, language, runner, dropped)

@@ -1,5 +1,6 @@
 """From a parallel text to a ranked bilingual lexicon of expressions."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -25,6 +26,7 @@ from lexrel_dist.mwe.translation.lexicon import Translation, build_lexicon_table
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.empty_results import suspect_language
 from lexrel_dist.pipelines.expressions.aligning import compare_words
 from lexrel_dist.pipelines.expressions.extract_mwe import (
     CANDIDATES,
@@ -33,13 +35,19 @@ from lexrel_dist.pipelines.expressions.extract_mwe import (
     name_of_text,
     read_source_patterns,
 )
-from lexrel_dist.pipelines.expressions.extraction import Extraction, extract_candidates
+from lexrel_dist.pipelines.expressions.extraction import (
+    Extraction,
+    extract_candidates,
+    warn_if_empty,
+)
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
 from lexrel_dist.pipelines.expressions.train_bivec import VECTOR_FILES, train_space, vector_files
 from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
 from lexrel_dist.settings.expressions import TranslationSettings
 from lexrel_dist.vectors.word_vectors import read_vectors
+
+log = logging.getLogger(__name__)
 
 LEXICON, TBX = "lexicon.tsv", "lexicon.tbx"
 
@@ -99,6 +107,7 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
         in_target = None
         if target_patterns:
             in_target = extract_candidates(target, target_patterns, settings.match, 1, runner)
+    warn_if_empty(found, source, settings.language, settings.min_count)
     numbers = found.occurrences["sentence"]
     instances = Occurrence.all_of(
         found.occurrences, source.sentences(numbers), target.sentences(numbers)
@@ -201,11 +210,26 @@ def _write(
         **result.files,
     }
     silent = sum(not each.translated_by for each in instances)
+    if instances and silent == len(instances):
+        log.warning(
+            "None of the %d occurrence(s) has a translation.%s",
+            silent,
+            _explain_silence(instances, settings),
+        )
     counts = {"occurrences with no translation": silent, "translations": len(lexicon)}
     stats = replace(found.stats, kept=found.stats.kept | counts)
     particles = settings.target_language.particles
     record = result.record | {"particles": [*particles.always, *particles.sometimes]}
     return write_with_stats(context, files, stats, **record), lexicon
+
+
+def _explain_silence(instances: list[Occurrence], settings: TranslationSettings) -> str:
+    """Return a sentence on why no occurrence was translated."""
+    targets = ["".join(token.text for token in each.target) for each in instances]
+    if not any(targets):
+        return " Their sentences are empty on the target side."
+    doubt = suspect_language(targets, settings.target_language, "target_language")
+    return doubt or " Check that the two sides match line for line."
 
 
 def _with_targets(occurrences: pa.Table, instances: list[Occurrence]) -> pa.Table:

@@ -1,7 +1,9 @@
 """Counting the pairs that Hearst patterns find in a corpus."""
 
+import logging
 import math
 import zlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
@@ -15,16 +17,20 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.writing import stream_tsv
 from lexrel_dist.hypernymy.hearst.count_files import FILE
 from lexrel_dist.hypernymy.hearst.grammar import Grammar
-from lexrel_dist.hypernymy.hearst.tagging import tag
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.documents import select_documents
 from lexrel_dist.pipelines.corpus.duplicates import Block
-from lexrel_dist.pipelines.corpus.reading import read_running_texts
+from lexrel_dist.pipelines.corpus.reading import read_saved_documents
+from lexrel_dist.pipelines.empty_results import suspect_language
 from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
 from lexrel_dist.settings.corpus import HearstSettings
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text import cleaning
+from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.tagger import Tagger
+
+log = logging.getLogger(__name__)
 
 EXAMPLES = "hearst_examples.tsv"
 MATCHES_PER_PARTITION = 2_000_000
@@ -43,15 +49,19 @@ class FindHearstMatches(Task):
 
     name, version = "hearst_matches", 2
     tables = {"": _MATCHES.names}
-    libraries = ("mwparserfromhell", "spacy")
+    libraries = (*cleaning.LIBRARIES, "spacy")
     unit = "documents"
 
     part: Part
+    language: str
+    rules: SentenceRules
     grammar: Grammar
     tagger: Tagger
 
     def parameters(self) -> Mapping[str, Any]:
-        return asdict(self.grammar) | {"tagger": self.tagger.versions()}
+        tagger = asdict(self.tagger) | self.tagger.versions()
+        reading = {"language": self.language, "sentences": asdict(self.rules), "tagger": tagger}
+        return asdict(self.grammar) | reading
 
     def inputs(self) -> Mapping[str, str]:
         return {"part": self.part.sha256}
@@ -60,9 +70,11 @@ class FindHearstMatches(Task):
         return self.part.rows
 
     def run(self, writer: StageWriter) -> None:
-        texts = enumerate(read_running_texts(self.part))
-        found = [(row, each) for row, text in texts for each in self.grammar.sentences(text)]
-        tagged = tag(self.tagger.model, (sentence for _, sentence in found))
+        found = []
+        for row, (document, kind) in enumerate(read_saved_documents(self.part)):
+            sentences = self.rules.split(cleaning.clean_document(document, kind, self.language))
+            found += [(row, each) for each in self.grammar.select(sentences, writer.dropped)]
+        tagged = self.tagger.tag(sentence for _, sentence in found)
         rows = [
             {"row": row, "hash": zlib.crc32(match.hyponym.encode()), "sentence": sentence}
             | match._asdict()
@@ -145,21 +157,27 @@ class SumHearstMatches(Task):
 def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
     """Write the count of each pair, and some of its sentences."""
     settings = context.settings
-    grammar = settings.language.hearst
+    language = settings.language
+    grammar = language.hearst
     if not grammar:
         raise LexrelError(
-            f"The language '{settings.language.code}' has no Hearst grammar. Add a hearst key to "
+            f"The language '{language.code}' has no Hearst grammar. Add a hearst key to "
             "its file: see docs/hearst.md."
         )
     files = context.list_text_files(settings.corpus)
     context.check_out([FILE, EXAMPLES], files)
-    tagger = settings.language.require_tagger()
+    tagger = language.require_tagger()
     tagger.versions()  # A missing tagger is named now, and not after the corpus is read.
     with open_text_runner(context, files) as runner:
         selection = select_documents(settings, files, runner)
         blocks = selection.blocks
-        finding = [FindHearstMatches(p.raw, grammar, tagger) for b in blocks for p in b.parts]
-        matches = iter(runner.build("Tagging", finding))
+        parts = [part.raw for block in blocks for part in block.parts]
+        finding = [
+            FindHearstMatches(part, language.code, language.sentences, grammar, tagger)
+            for part in parts
+        ]
+        found = runner.build("Tagging", finding)
+        matches = iter(found)
         keeping = [KeepHearstMatches(b, list(islice(matches, len(b.parts)))) for b in blocks]
         kept = runner.build("Selecting", keeping)
         count = math.ceil(sum(each.parts[0].rows for each in kept) / MATCHES_PER_PARTITION) or 1
@@ -169,5 +187,14 @@ def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
         FILE: stream_tsv(stored.read("counts") for stored in sums),
         EXAMPLES: stream_tsv(stored.read("examples") for stored in sums),
     }
-    stats = RunStats({"words": sum(block.words for block in blocks)}, selection.dropped)
-    return write_with_stats(context, results, stats.plus([*kept, *sums]))
+    dropped = sum((Counter(each.dropped) for each in found), selection.dropped)
+    stats = RunStats({"words": sum(block.words for block in blocks)}, dropped).plus([*kept, *sums])
+    if not stats.kept["pairs"]:
+        log.warning(
+            "No pair was found in %d word(s). %d sentence(s) had a pattern's words, but none had "
+            "noun phrases around them.%s",
+            stats.kept["words"],
+            sum(each.totals["sentences"] for each in found),
+            suspect_language((text for text, _ in read_saved_documents(parts[0])), language),
+        )
+    return write_with_stats(context, results, stats)

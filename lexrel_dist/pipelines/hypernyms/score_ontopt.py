@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 class BuildOntoptSet(Task):
     """Builds the set of Paes 2021 from Onto.PT, on the driver."""
 
-    name, version = "ontopt_set", 1
+    name, version = "ontopt_set", 2
     tables = {"": COLUMNS}
 
     lexicon: Location

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from typing import IO
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.text import decode_lines
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines
 from lexrel_dist.registry import Registry
+from lexrel_dist.text.tagged.sentences import Sentence
+from lexrel_dist.text.tagged.tmp_detect import detect_tagged_format
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 
@@ -18,17 +21,18 @@ class Source:
     """A file, or a stretch of one that holds whole documents.
 
     Attributes:
-        name: What to call the file in an error.
+        file: Where the file is.
         stream: Its bytes, already decompressed.
-        encoding: The value of ``encoding=``.
+        encoding: The file's encoding.
         text_field: The value of ``text_field=``.
         start: Where the stretch starts in the file, which is 0 for a whole one.
         stop: Where it ends, or ``None`` at the end of the file.
         dropped: Where a format counts, by reason, the documents that it leaves out.
         read_top: Returns the first 64 KiB of the whole file, even for a later stretch.
+        is_aligned: Whether the file is one side of a parallel text, whose lines must not shift.
     """
 
-    name: str
+    file: Location
     stream: IO[bytes]
     encoding: str
     text_field: str
@@ -37,10 +41,34 @@ class Source:
     dropped: Counter[str]
     read_top: Callable[[], bytes]
 
+    is_aligned: bool = False
+
+    @property
+    def name(self) -> str:
+        """What to call the stretch in an error."""
+        return f"{self.file}, from byte {self.start:,}" if self.start else str(self.file)
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Yield each line with its number."""
-        lines = decode_lines(self.stream, self.name, self.encoding, MAX_DOCUMENT_LENGTH)
+        if self.is_aligned:
+            return self._aligned_lines()
+        lines = decode_lines(
+            self.stream, self.file, self.encoding, MAX_DOCUMENT_LENGTH, name=self.name
+        )
         return enumerate(lines, 1)
+
+    def _aligned_lines(self) -> Iterator[tuple[int, str]]:
+        """Let only a line feed end a line, since a stray carriage return would shift one side."""
+        lines = decode_lines(
+            self.stream, self.file, self.encoding, MAX_LINE_LENGTH, "\n", self.name
+        )
+        for number, line in enumerate(lines, 1):
+            if number == 1 and not line.endswith("\n") and "\r" in line.strip():
+                raise LexrelError(
+                    f"{self.name} has carriage returns but no line feeds, so it is one line. Save "
+                    "it with Unix or Windows line endings."
+                )
+            yield number, line
 
     def check_length(self, length: int) -> None:
         """Refuse a document that is past the limit."""
@@ -58,7 +86,8 @@ class Source:
         )
 
 
-ReadDocuments = Callable[[Source], Iterator[str]]
+# A format of tagged text yields sentences of tokens in the place of documents.
+ReadDocuments = Callable[[Source], Iterator[str | Sentence]]
 
 
 @dataclass(frozen=True)
@@ -100,9 +129,15 @@ def register_format(
     return register
 
 
-def detect_format(file_name: str, head: bytes, encoding: str) -> str:
-    """Tell a file's format from its first bytes or, failing that, from its last known suffix."""
+def detect_format(file_name: str, head: bytes, encoding: str, is_aligned: bool = False) -> str:
+    """Tell a file's format from its first bytes or, failing that, from its last known suffix.
+
+    One side of a parallel text is either tagged or plain.
+    """
     text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
+    tagged = detect_tagged_format(file_name, text)
+    if tagged or is_aligned:
+        return tagged or "text"
     for name, each in FORMATS.items():
         # A binary format's mark is in ASCII, whatever the encoding of the text inside it.
         decodings = (text, head.decode("latin-1"))
@@ -117,10 +152,9 @@ def detect_format(file_name: str, head: bytes, encoding: str) -> str:
 
 
 def _refuse_other_data(file_name: str, suffix: str) -> None:
-    if suffix in ("conllu", "cupt", "tmx"):
-        job = "translate_mwe" if suffix == "tmx" else "extract_mwe"
+    if suffix in ("tmx", "xlf", "xliff", "sdlxliff", "mqxliff", "po"):
         raise LexrelError(
-            f"{file_name} is no running text. Save its sentences as text, or use {job}."
+            f"{file_name} holds two languages. Save one as text, or use translate_mwe."
         )
     if suffix in ("csv", "tsv"):
         raise LexrelError(

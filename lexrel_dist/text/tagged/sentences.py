@@ -22,6 +22,8 @@ class Token(NamedTuple):
 
     ``place`` counts from 1. In tagged input it is the token's own number, and in raw text it is the
     number of its run of characters between spaces.
+
+    ``fine_pos`` is the tag in the tagger's own set, for raw text that we have tagged.
     """
 
     form: str
@@ -29,6 +31,7 @@ class Token(NamedTuple):
     pos: str
     text: str
     place: int
+    fine_pos: str = ""
 
     @property
     def upos(self) -> str:
@@ -66,6 +69,10 @@ class Sentences:
         # Equal tokens share one object, since a lexicon's sentences are all held at once.
         shared = cache(Token)
         return [list(map(shared, *fields)) for fields in zip(*columns, strict=True)]
+
+    def print_all(self) -> list[str]:
+        """Return each sentence as it was written."""
+        return pc.binary_join(self.table["text"], "").to_pylist()
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import metadata
+from itertools import groupby, tee
 from typing import Any
 
 import simplemma
@@ -15,6 +16,8 @@ from lexrel_dist.text.tagged.sentences import Sentence, Token
 from lexrel_dist.text.tagged.tags import VERBS
 
 _BEFORE_A_CAPITAL = {*".!?:…\"'“«(—-", "..."}
+_NO_TOKEN = Token("", "", "", "", 0)
+_FEWEST_IN_A_RUN = 3
 
 
 @dataclass(frozen=True)
@@ -40,21 +43,25 @@ class Tagger:
     def tag(self, texts: Iterable[str]) -> Iterator[Sentence]:
         """Return the tokens of each text, with their lemmas and tags."""
         pipeline = load_spacy(self.model)
-        written = [pipeline.make_doc(text) for text in texts]
-        tagged = pipeline.pipe(map(self._simplify, written), batch_size=64)
+        written, to_tag = tee(map(pipeline.make_doc, texts))
+        tagged = pipeline.pipe(map(self._simplify, to_tag), batch_size=64)
         return map(self._build_sentence, written, tagged)
 
     def _simplify(self, written: Any) -> Any:
         """Return a document with the same tokens, in the forms that the model knows best."""
-        words = [self._strip_clitics(token.text) for token in written]
+        as_written = [token.text for token in written]
+        words = [self._strip_clitics(word) for word in _lower_capitals(as_written, written.vocab)]
         for at, word in enumerate(words):
             opens_a_sentence = at == 0 or words[at - 1] in _BEFORE_A_CAPITAL
+            if not opens_a_sentence:
+                continue
             opens_a_name = "".join(words[at + 1 : at + 2]).istitle()  # As in "São Paulo".
-            if opens_a_sentence and not opens_a_name and self._find_infinitive(word, written.lang_):
+            if not opens_a_name and self._find_infinitive(word, written.lang_):
                 words[at] = word.lower()
+        if words == as_written:
+            return written
         spaces = [bool(token.whitespace_) for token in written]
-        plain = type(written)(written.vocab, words, spaces)
-        return written if plain.text == written.text else plain
+        return type(written)(written.vocab, words, spaces)
 
     def _strip_clitics(self, word: str) -> str:
         if "-" not in word:
@@ -69,12 +76,13 @@ class Tagger:
         """Join the written forms with the model's lemmas and tags, and rejoin hyphenated words."""
         tokens: list[Token] = []
         place = 1
+        has_hyphen = any(token.text == "-" for token in written)
         for shown, token in zip(written, tagged, strict=True):
-            start = tokens.pop() if continues_a_word(shown) else Token("", "", "", "", place)
+            start = tokens.pop() if has_hyphen and _continues_a_word(shown) else _NO_TOKEN
             lemma, pos = self._correct_lemma_and_tag(token, had_clitic=len(token) < len(shown))
             form = start.form + shown.text
             lemma = start.form.lower() + lemma
-            tokens.append(Token(form, lemma, pos, form + shown.whitespace_, place))
+            tokens.append(Token(form, lemma, pos, form + shown.whitespace_, place, token.tag_))
             place += bool(shown.whitespace_)
         return tokens
 
@@ -106,6 +114,22 @@ class Tagger:
         return lemma if lemma and re.search(str(self.infinitive), lemma) else None
 
 
+def _lower_capitals(words: list[str], vocabulary: Any) -> list[str]:
+    """Put text that is all in capitals in lower case, since a model takes it for names.
+
+    That is a whole sentence, or a run of words with a stop word in it. Acronyms stay as they are.
+    """
+    if len(words) > 1 and "".join(words).isupper():
+        return [word.lower() for word in words]
+    lowered: list[str] = []
+    for is_upper, group in groupby(words, str.isupper):
+        run = list(group)
+        is_long = is_upper and len(run) >= _FEWEST_IN_A_RUN
+        is_prose = is_long and any(vocabulary[word.lower()].is_stop for word in run)
+        lowered += map(str.lower, run) if is_prose else run
+    return lowered
+
+
 @lru_cache(2**18)
 def _dictionary_lemma(word: str, language: str) -> str | None:
     return simplemma.lemmatize(word, language) if simplemma.is_known(word, language) else None
@@ -122,7 +146,7 @@ def load_spacy(name: str) -> Any:
         raise _not_installed(name) from error
 
 
-def continues_a_word(token: Any) -> bool:
+def _continues_a_word(token: Any) -> bool:
     """Tell whether a token belongs to the same hyphenated word as the one before it.
 
     spaCy's English splits "x-ray" in three. Joined again, the word takes its last part's tag.

@@ -1,0 +1,140 @@
+"""Reading the two sides of a parallel text into parts that have equally many sentences."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.encodings import choose_encoding
+from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS, TAGGED, read_saved_documents
+from lexrel_dist.pipelines.expressions.tagged_text import read_parts
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.settings.expressions import ParallelSettings
+from lexrel_dist.store.parts import Part
+from lexrel_dist.store.sources import FileTask, SourceFile
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.parallel import Codes
+from lexrel_dist.text.parallel.units import read_units
+from lexrel_dist.text.splits import Reading
+from lexrel_dist.text.tagged.sentences import Token
+
+FilePair = tuple[Location, Location]
+Sides = tuple[list[Part], list[Part]]
+
+_SIDES = ("source", "target")
+_UNITS_PER_PART = 50_000
+
+
+@dataclass(frozen=True)
+class ReadUnits(FileTask):
+    """Reads a file that holds both languages, such as TMX, into a table of lines for each."""
+
+    name, version = "translation_units", 1
+    tables = dict.fromkeys(_SIDES, DOCUMENT_COLUMNS)
+
+    codes: Codes
+    encoding: str
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"codes": self.codes, "encoding": self.encoding, **super().parameters()}
+
+    def read(self, writer: StageWriter) -> None:
+        unread = read_units(self.source.file, self.codes, self.encoding)
+        while units := list(islice(unread, _UNITS_PER_PART)):
+            for side, texts in zip(_SIDES, zip(*units, strict=True), strict=True):
+                lines = pa.array(texts, pa.large_string())
+                writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS), side)
+
+
+@dataclass(frozen=True)
+class KeepFirstRows(Task):
+    """Copies a part without the empty sentences that it ends in."""
+
+    name, version = "first_rows", 1
+    tables = {"": DOCUMENT_COLUMNS, TAGGED: Token._fields}
+
+    part: Part
+    rows: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"rows": self.rows}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"part": self.part.sha256}
+
+    def run(self, writer: StageWriter) -> None:
+        writer.add(self.part.read()[: self.rows], self.part.table)
+
+
+def read_sides(
+    settings: ParallelSettings,
+    file_pairs: Sequence[FilePair],
+    runner: StageRunner,
+    dropped: Counter[str],
+) -> Sides:
+    """Return the parts of each side, and add what is left out to ``dropped``."""
+    apart = [file for pair in file_pairs if pair[0] != pair[1] for file in pair]
+    how = Reading(settings.corpus_format, settings.encoding, is_aligned=True)
+    parts_of = dict(zip(apart, read_parts(apart, how, runner, dropped), strict=True))
+    together = [source for source, target in file_pairs if source == target]
+    sides_of = dict(zip(together, _read_units(settings, together, runner, dropped), strict=True))
+
+    sources, targets = [], []
+    for source, target in file_pairs:
+        if source == target:
+            sides = sides_of[source]
+        else:
+            sides = _even_out((source, target), (parts_of[source], parts_of[target]), runner)
+        sources += sides[0]
+        targets += sides[1]
+    return sources, targets
+
+
+def _read_units(
+    settings: ParallelSettings,
+    files: Sequence[Location],
+    runner: StageRunner,
+    dropped: Counter[str],
+) -> list[Sides]:
+    codes = settings.language.code, settings.target_language.code
+    stages = [
+        ReadUnits(SourceFile.identify(file), codes, choose_encoding(settings.encoding, file))
+        for file in files
+    ]
+    sides = []
+    for stored in runner.build("Reading", stages):
+        dropped.update(stored.dropped)
+        sources, targets = (
+            [part for part in stored.parts if part.table == side] for side in _SIDES
+        )
+        sides.append((sources, targets))
+    return sides
+
+
+def _even_out(files: FilePair, sides: Sides, runner: StageRunner) -> Sides:
+    """Cut the empty lines from the end of the longer side, and fail if it has more than those."""
+    source_size, target_size = (sum(part.rows for part in side) for side in sides)
+
+    def shorten(parts: list[Part]) -> list[Part]:
+        kept = []
+        room = min(source_size, target_size)
+        for part in parts:
+            if part.rows <= room:
+                kept.append(part)
+            elif any(text.strip() for text, _ in read_saved_documents(part)[room:]):
+                raise LexrelError(
+                    f"{files[0]} has {source_size:,} sentences and {files[1]} has "
+                    f"{target_size:,}. The sides must match line for line: leave an empty line "
+                    "where a sentence has no translation."
+                )
+            elif room:
+                kept += runner.store.build(KeepFirstRows(part, room)).parts
+            room = max(0, room - part.rows)
+        return kept
+
+    return shorten(sides[0]), shorten(sides[1])
