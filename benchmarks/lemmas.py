@@ -28,12 +28,13 @@ def main(treebank: str) -> None:
     split = Split(Location.parse(treebank), Reading("conllu"))
     gold = [sentence for sentence, _ in split.documents(Counter())]
     texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
-    tagger = packaged_language("pt").require_tagger()
+    portuguese = packaged_language("pt")
+    tagger = portuguese.require_tagger()
     runs = {
         "spaCy": [
             {t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)
         ],
-        "mended": list(map(by_offset, tagger.tag(texts))),
+        "mended": list(map(by_offset, tagger.tag(texts, portuguese.sentences))),
     }
     for verbs, is_wanted in (
         ("the dissertation's light verbs", lambda lemma, tag: lemma in PAPER),

@@ -19,8 +19,8 @@ _BROKEN_WORD = re.compile(
 )
 _HYPHEN_ENDS_A_LINE = re.compile(r"[-\u00ad\u2010\u2011][ \t]*\r?\n")
 # On the Zipf scale, 3 is once in a million words.
-_A_KNOWN_WORD, _A_RARE_WORD = 3.0, 2.0
-_LONGEST_FUNCTION_WORD = 4
+_A_KNOWN_WORD, _A_RARE_WORD = 3.2, 2.0
+_LONGEST_FUNCTION_WORD = 3
 
 
 def clean_document(document: str, kind: str, language: str) -> str:
@@ -64,7 +64,9 @@ def _is_a_compound(first: str, second: str, language: str) -> bool:
         return False
     frequency = partial(wordfreq.zipf_frequency, lang=language)
     are_words = min(frequency(first), frequency(second)) >= _A_KNOWN_WORD
-    return are_words and frequency(first + second) < _A_RARE_WORD
+    # Two long words are seldom mere syllables, and people also misspell them as one: "longterm".
+    are_long = min(len(first), len(second)) > _LONGEST_FUNCTION_WORD
+    return are_words and frequency(first + second) < (_A_KNOWN_WORD if are_long else _A_RARE_WORD)
 
 
 def _unwrap_lines(document: str) -> str:
@@ -81,5 +83,5 @@ def _goes_on(line: str, following: str) -> bool:
     _, space, last_word = line.rpartition(" ")
     if not (space and following) or last_word[-1] in ".!?:;":
         return False
-    is_short_word = last_word.isalpha() and len(last_word) < _LONGEST_FUNCTION_WORD
+    is_short_word = last_word.isalpha() and len(last_word) <= _LONGEST_FUNCTION_WORD
     return following[0].islower() or last_word[-1] == "," or (is_short_word and last_word.islower())

@@ -13,7 +13,7 @@ _POSSIBLE_END = re.compile(
     rf"[.!?…](?:[{_CLOSERS}]| [”»)]){{0,4}}\s+|[。\uff01\uff1f][{_CLOSERS}]*"
 )
 _WORD_BEFORE = re.compile(r"[\w.ºª]*\Z")
-_FIRST_CHARACTER = re.compile(r"[\"'“«(\[¿¡—\u2013 -]{0,4}(.?)")
+_FIRST_CHARACTER = re.compile(r"[\"'“«(\[¿¡—\u2013\s-]{0,8}(.?)")
 # As in "U.S" and "Ph.D", before their last stop.
 _DOTTED = re.compile(r"([^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
 _LONGEST_ABBREVIATION = 12
@@ -44,6 +44,11 @@ class SentenceRules:
                     start = end.end()
             yield from _cut_to_length(line[start:])
 
+    def is_abbreviation(self, word: str, following: str) -> bool:
+        """Tell whether a word is a listed abbreviation, given the text after its full stop."""
+        listed = self._before_a_number if following[:1].isdigit() else self._anywhere
+        return word.lower() in listed
+
     def _ends_a_sentence(self, line: str, end: re.Match[str]) -> bool:
         following = _FIRST_CHARACTER.match(line, end.end())[1]  # type: ignore[index]
         if following.islower() or following in (",", ";"):
@@ -55,8 +60,7 @@ class SentenceRules:
         is_initial = len(word) == 1 and word.isupper() and word.isascii()
         if is_initial or _DOTTED.fullmatch(word):
             return False
-        listed = self._before_a_number if following.isdigit() else self._anywhere
-        return word.lower() not in listed
+        return not self.is_abbreviation(word, following)
 
     @cached_property
     def _anywhere(self) -> set[str]:

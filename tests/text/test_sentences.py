@@ -71,7 +71,7 @@ def test_the_jobs_share_their_reading_and_count_what_it_drops(tasks_run, tmp_pat
     assert tasks_run["Reading"] == 1
     assert record_of(tmp_path)["kept"]["sentences"] == 2
     assert "2 documents: no words" in summary
-    assert "fazer aprox" not in (tmp_path / "out/candidates.tsv").read_text().replace("aprox.", "")
+    assert "fazer aprox" not in (tmp_path / "out/candidates.tsv").read_text()
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.conllu"])

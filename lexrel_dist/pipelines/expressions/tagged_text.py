@@ -77,9 +77,10 @@ class TagSentences(Task):
 
     raw: Part
     tagger: Tagger
+    rules: SentenceRules
 
     def parameters(self) -> Mapping[str, Any]:
-        return asdict(self.tagger) | {"versions": self.tagger.versions()}
+        return asdict(self.tagger) | asdict(self.rules) | {"versions": self.tagger.versions()}
 
     def inputs(self) -> Mapping[str, str]:
         return {"part": self.raw.sha256}
@@ -89,7 +90,7 @@ class TagSentences(Task):
 
     def run(self, writer: StageWriter) -> None:
         texts = self.raw.read()["text"].to_pylist()
-        writer.add(Sentences.of(self.tagger.tag(texts)).table)
+        writer.add(Sentences.of(self.tagger.tag(texts, self.rules)).table)
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,9 @@ def tag_parts(
         CutIntoSentences(part, language.code, language.sentences, is_aligned) for part in raw
     ]
     cut = runner.build("Cleaning", cutting)
-    tagging = [TagSentences(part, tagger) for stored in cut for part in stored.parts]
+    tagging = [
+        TagSentences(part, tagger, language.sentences) for stored in cut for part in stored.parts
+    ]
     tagged = iter(runner.build(f"Tagging {language.code}", tagging))
 
     # Each raw part gives way to its tagged sentences, in the order of the text.

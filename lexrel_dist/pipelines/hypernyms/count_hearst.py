@@ -74,7 +74,7 @@ class FindHearstMatches(Task):
         for row, (document, kind) in enumerate(read_saved_documents(self.part)):
             sentences = self.rules.split(cleaning.clean_document(document, kind, self.language))
             found += [(row, each) for each in self.grammar.select(sentences, writer.dropped)]
-        tagged = self.tagger.tag(sentence for _, sentence in found)
+        tagged = self.tagger.tag((sentence for _, sentence in found), self.rules)
         rows = [
             {"row": row, "hash": zlib.crc32(match.hyponym.encode()), "sentence": sentence}
             | match._asdict()

@@ -12,6 +12,7 @@ import simplemma
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.extras import INSTALL
+from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.sentences import Sentence, Token
 from lexrel_dist.text.tagged.tags import VERBS
 
@@ -40,12 +41,13 @@ class Tagger:
         except metadata.PackageNotFoundError as error:
             raise _not_installed(self.model) from error
 
-    def tag(self, texts: Iterable[str]) -> Iterator[Sentence]:
+    def tag(self, texts: Iterable[str], rules: SentenceRules) -> Iterator[Sentence]:
         """Return the tokens of each text, with their lemmas and tags."""
         pipeline = load_spacy(self.model)
         written, to_tag = tee(map(pipeline.make_doc, texts))
         tagged = pipeline.pipe(map(self._simplify, to_tag), batch_size=64)
-        return map(self._build_sentence, written, tagged)
+        sentences = map(self._build_sentence, written, tagged)
+        return (_join_abbreviations(sentence, rules) for sentence in sentences)
 
     def _simplify(self, written: Any) -> Any:
         """Return a document with the same tokens, in the forms that the model knows best."""
@@ -112,6 +114,21 @@ class Tagger:
             return None
         lemma = _dictionary_lemma(word.lower(), language)
         return lemma if lemma and re.search(str(self.infinitive), lemma) else None
+
+
+def _join_abbreviations(sentence: Sentence, rules: SentenceRules) -> Sentence:
+    """Give each abbreviation its full stop back, so that no pattern takes it for a whole noun."""
+    tokens: list[Token] = []
+    for at, token in enumerate(sentence):
+        if token.form == "." and tokens and at + 1 < len(sentence):
+            word = tokens[-1]
+            if word.text == word.form and rules.is_abbreviation(word.form, sentence[at + 1].form):
+                pos = "PROPN" if word.form.istitle() else "X"
+                form = f"{word.form}."
+                tokens[-1] = Token(form, form, pos, word.text + token.text, word.place)
+                continue
+        tokens.append(token)
+    return tokens
 
 
 def _lower_capitals(words: list[str], vocabulary: Any) -> list[str]:
