@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.measuring import make_context
 from jobs.discover_hypernyms import JOB
-from lexrel_dist.hypernymy.evaluation.retrieval import ranked_list_measures
+from lexrel_dist.hypernymy.evaluation.retrieval import measure_ranked_lists
 from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
 
 DEPTH = 15
@@ -30,7 +30,7 @@ def main(gold_file: str, *keys: str) -> None:
         result = discover_hypernyms(context)
     for row in result.hypernyms.to_pylist():
         found[row["term"]].append(row["hypernym"])
-    measures = ranked_list_measures(found, gold, DEPTH)
+    measures = measure_ranked_lists(found, gold, DEPTH)
     print(f"{len(gold)} terms: MRR {measures['mrr']:.1f}, MAP {measures['map']:.1f}")
     print("Entries left out:", result.candidates.dropped)
 

@@ -26,7 +26,7 @@ def by_offset(sentence: Sentence) -> dict[int, tuple[str, str]]:
 def main(treebank: str) -> None:
     gold = list(TextReading("conllu", "utf-8").sentences(Location.parse(treebank)))
     texts = ["".join(token.text for token in sentence).strip() for sentence in gold]
-    tagger = packaged_language("pt").required_tagger()
+    tagger = packaged_language("pt").require_tagger()
     runs = {
         "spaCy": [
             {t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)

@@ -22,7 +22,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.datasets.published import TEST_SETS
 from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
-from lexrel_dist.hypernymy.evaluation.held_out import held_out_metrics, ranking_by
+from lexrel_dist.hypernymy.evaluation.held_out import measure_held_out, ranking_by
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
 from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.models.terms import term_key
@@ -55,7 +55,7 @@ def main(princeton: str, portuguese: str, spanish: str, *arguments: str) -> None
     for index, (code, lexicon) in enumerate(lexicons.items()):
         pairs = trained.held_out.filter(pc.field("source") == index)
         (trained.out / f"{code}.tsv").write_bytes(tsv_bytes(pairs.select(range(4))))
-        by_kind = held_out_metrics(pairs)["by_negative"]
+        by_kind = measure_held_out(pairs)["by_negative"]
         print(code, *(f"{row['kind']} {row['new']:.1f}" for row in by_kind), sep=" | ")
         print(code, *by_kind_of_term(pairs, lexicon, code), sep=" | ")
     print_reliability(trained.held_out, load_weights(context.settings.out).calibration)

@@ -11,10 +11,10 @@ import yaml
 from pydantic import ConfigDict, PositiveInt, TypeAdapter, with_config
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.calibration import calibration_for
-from lexrel_dist.hypernymy.datasets.frames import pairs_from, terms_from
-from lexrel_dist.hypernymy.discovery.search import discovery_for
-from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
+from lexrel_dist.hypernymy.calibration import choose_calibration
+from lexrel_dist.hypernymy.datasets.frames import convert_pairs, convert_terms
+from lexrel_dist.hypernymy.discovery.search import make_discovery
+from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
 from lexrel_dist.hypernymy.probing.local import LocalProber
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
@@ -89,7 +89,7 @@ class Hypernymy:
             raise LexrelError("Pass model= to Hypernymy(), which loads it once for all calls.")
         plain = {key: fspath(v) if isinstance(v, PathLike) else v for key, v in keys.items()}
         given: _ScoreKeys = check_keys(plain | {"model": self._given_model}, _ScoreKeys)
-        rows = pairs_from(pairs)
+        rows = convert_pairs(pairs)
         inputs = ScorerInputs(given, self._language, given.seed)
         # The model is this object's, so a scorer that runs none is no mistake of the caller's.
         scorers = make_scorers([given.scorer], inputs, given.calibration, also_used=["model"])
@@ -97,7 +97,7 @@ class Hypernymy:
         signature = scorer.settings()
         if scorer.runs == "masked model":
             signature["revision"] = self._checkpoint.revision
-        curve = calibration_for(given.calibration, signature, scorer.calibration())
+        curve = choose_calibration(given.calibration, signature, scorer.calibration())
         (scored,) = score_tables([(scorer, rows)], self._prober)
         return curve.add_probability(scored, given.positive_share) if curve else scored
 
@@ -117,14 +117,16 @@ class Hypernymy:
             Rows of ``term``, ``rank``, ``hypernym`` and ``score``. A term that has no hypernym
             gets one row with a ``reason``.
         """
-        language, wanted = self._language, terms_from(terms, "terms")
-        discovery = discovery_for(language, check_value("top_k", top_k, PositiveInt), patterns=None)
+        language, wanted = self._language, convert_terms(terms, "terms")
+        discovery = make_discovery(
+            language, check_value("top_k", top_k, PositiveInt), patterns=None
+        )
         longest = check_value("max_pieces", max_pieces, PositiveInt)
         tokenizer = self._prober.tokenizer
         if vocabulary is None:
-            entries = own_words(tokenizer, language.code)
+            entries = list_model_words(tokenizer, language.code)
         else:
-            entries = terms_from(vocabulary, "vocabulary")
+            entries = convert_terms(vocabulary, "vocabulary")
         candidates = Candidates.among(entries, set(language.stopwords()), tokenizer, longest)
         return discovery.run(self._prober.model, candidates, wanted)
 

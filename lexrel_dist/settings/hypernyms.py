@@ -17,9 +17,11 @@ def _list_scorers() -> list[str]:
 
 
 def _check_scheme(iri: str) -> str:
-    from lexrel_dist.hypernymy.discovery.skos import checked_scheme  # It imports an RDF library.
+    from lexrel_dist.hypernymy.discovery.skos import (
+        validate_scheme_iri,
+    )  # It imports an RDF library.
 
-    return checked_scheme(iri)
+    return validate_scheme_iri(iri)
 
 
 ScorerName = Annotated[str, one_of(_list_scorers)]

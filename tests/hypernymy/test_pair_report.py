@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from lexrel_dist.hypernymy.reports.pair_pages import unlabelled_report
+from lexrel_dist.hypernymy.reports.pair_pages import render_unlabelled_report
 from tests.support.browser import MARKUP, needs_browser, opened
 
 
@@ -13,7 +13,7 @@ def report_on(rows, file):
     )
     columns = [list(hyponyms), list(hypernyms), pa.array(scores, pa.float64()), reasons]
     scored = pa.table(columns, ["hyponym", "hypernym", "score", "reason"])
-    file.write_bytes(unlabelled_report("Mine", scored, {"scorer": "learned"}))
+    file.write_bytes(render_unlabelled_report("Mine", scored, {"scorer": "learned"}))
     return file
 
 

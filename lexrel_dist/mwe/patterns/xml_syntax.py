@@ -12,7 +12,7 @@ from lexrel_dist.mwe.patterns.model import (
     Node,
     PatternError,
     Word,
-    repetitions,
+    parse_repeat,
     truth,
 )
 
@@ -37,7 +37,7 @@ def _parse_node(element: Element) -> Node:
         return truth(name, element.get(name, "false"))
 
     options = (nodes,) if element.tag == "pat" else tuple((node,) for node in nodes)
-    least, most = repetitions(element.get("repeat", "{1}"))
+    least, most = parse_repeat(element.get("repeat", "{1}"))
     group = Group(options, least, most, flag("ignore"), flag("first"))
     start = (Edge("^"),) if flag("anchor_start") else ()
     end = (Edge("$"),) if flag("anchor_end") else ()

@@ -150,6 +150,6 @@ def tag_text(files: Sequence[Stored], language: Language, runner: StageRunner) -
     raw = [part for part in parts if part.table == RAW]
     if not raw:
         return TaggedText(parts)
-    stages = [TagSentences(part, language.required_tagger()) for part in raw]
+    stages = [TagSentences(part, language.require_tagger()) for part in raw]
     tagged = iter(runner.build(f"Tagging {language.code}", stages))
     return TaggedText([next(tagged).parts[0] if part.table == RAW else part for part in parts])

@@ -11,7 +11,7 @@ from lexrel_dist.hypernymy.evaluation.comparison import measures, standings
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
 from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
 from lexrel_dist.hypernymy.probing.patterns import Pattern
-from lexrel_dist.hypernymy.reports.comparison_page import comparison_report
+from lexrel_dist.hypernymy.reports.comparison_page import render_comparison_report
 from lexrel_dist.hypernymy.scorers.bhearst import BHearst
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
@@ -57,7 +57,7 @@ def compare_scorers(context: RunContext[ComparisonSettings]) -> dict[str, Any]:
         "scorers": {name: scorer.settings() for name, scorer in scorers.items()},
     }
     metrics = {"summary": _summary(results), "datasets": results, **metrics, "settings": signature}
-    files = {"metrics.json": json_bytes(metrics), "report.html": comparison_report(metrics)}
+    files = {"metrics.json": json_bytes(metrics), "report.html": render_comparison_report(metrics)}
     context.write_results(files, signature)
     return metrics
 

@@ -153,7 +153,7 @@ def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
         )
     files = context.list_text_files(settings.corpus)
     context.check_out([FILE, EXAMPLES], files)
-    tagger = settings.language.required_tagger()
+    tagger = settings.language.require_tagger()
     tagger.versions()  # A missing tagger is named now, and not after the corpus is read.
     with open_text_runner(context, files) as runner:
         selection = select_documents(settings, files, runner)

@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
-from lexrel_dist.hypernymy.discovery.hierarchy import cycle_free
-from lexrel_dist.hypernymy.discovery.search import SCHEMA, Discovery, discovery_for, load_worker
-from lexrel_dist.hypernymy.discovery.skos import skos_turtle
-from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, own_words
+from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
+from lexrel_dist.hypernymy.discovery.search import SCHEMA, Discovery, load_worker, make_discovery
+from lexrel_dist.hypernymy.discovery.skos import serialise_skos
+from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
 from lexrel_dist.hypernymy.probing.answers import stable_shard_count
 from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
 from lexrel_dist.pipelines.context import RunContext
@@ -85,10 +85,10 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     entries = read_words(*context.user_file(settings.vocabulary)) if settings.vocabulary else None
     stopwords = context.read_stop_words(settings.stopwords)
     patterns = read_patterns(settings.patterns, context.user_file)
-    discovery = discovery_for(language, settings.top_k, patterns)
+    discovery = make_discovery(language, settings.top_k, patterns)
     with open_prober(context, settings.model) as prober:
         candidates = Candidates.among(
-            entries or own_words(prober.tokenizer, language.code),
+            entries or list_model_words(prober.tokenizer, language.code),
             stopwords,
             prober.tokenizer,
             settings.max_pieces,
@@ -97,8 +97,8 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     hypernyms = rows.filter(pc.field("reason").is_null()).drop_columns("reason")
     skipped = rows.filter(pc.field("reason").is_valid()).select(["term", "reason"])
     accepted = _accepted(hypernyms, settings)
-    hierarchy = cycle_free(accepted)
-    turtle = skos_turtle(hierarchy, language.code, settings.scheme_iri)
+    hierarchy = build_acyclic_graph(accepted)
+    turtle = serialise_skos(hierarchy, language.code, settings.scheme_iri)
     files = dict(zip(_FILES, (tsv_bytes(hypernyms), tsv_bytes(skipped), turtle), strict=True))
     context.write_results(files, discovery.settings() | prober.settings())
     return Discovered(

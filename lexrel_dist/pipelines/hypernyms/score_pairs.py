@@ -10,13 +10,16 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.files.writing import stream_parquet, stream_tsv
-from lexrel_dist.hypernymy.calibration import calibration_for
+from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.pairs import code_pairs
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking
-from lexrel_dist.hypernymy.reports.pair_pages import labelled_report, unlabelled_report
+from lexrel_dist.hypernymy.reports.pair_pages import (
+    render_labelled_report,
+    render_unlabelled_report,
+)
 from lexrel_dist.hypernymy.scorers.registry import make_control, make_scorers
-from lexrel_dist.hypernymy.scoring import Scorer, beside_scores, score_rows, with_scores
+from lexrel_dist.hypernymy.scoring import Scorer, attach_scores, score_rows, with_scores
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.pair_sets import open_pairs
 from lexrel_dist.pipelines.hypernyms.scorer_inputs import scorer_inputs
@@ -65,23 +68,23 @@ def score_and_report(
         controls.append(make_control(settings.language, [scorer]))
     with open_prober(context, settings.model) as prober:
         signature = scorer.settings() | prober.settings([scorer])
-        calibration = calibration_for(settings.calibration, signature, scorer.calibration())
+        calibration = choose_calibration(settings.calibration, signature, scorer.calibration())
         scores, *prior = score_rows([(each, rows) for each in (scorer, *controls)], prober)
     if calibration:
         scores = calibration.add_probability(scores, settings.positive_share)
         signature["positive_share"] = settings.positive_share
     files: dict[str, Content] = {
-        "scores.tsv": stream_tsv(beside_scores(tables, scores)),
-        "scores.parquet": stream_parquet(beside_scores(tables, scores)),
+        "scores.tsv": stream_tsv(attach_scores(tables, scores)),
+        "scores.parquet": stream_parquet(attach_scores(tables, scores)),
     }
     scored, metrics = with_scores(rows, scores), None
     if prior:
         ranking, control = Ranking.of(scored), Ranking.of(with_scores(rows, prior[0]))
         metrics = _metrics(scored, ranking, control) | {"settings": signature}
         files["metrics.json"] = json_bytes(metrics)
-        files["report.html"] = labelled_report(title, scored, ranking, control, metrics)
+        files["report.html"] = render_labelled_report(title, scored, ranking, control, metrics)
     else:
-        files["report.html"] = unlabelled_report(title, scored, signature)
+        files["report.html"] = render_unlabelled_report(title, scored, signature)
     context.write_results(files, signature)
     return ScoredPairs(scored, metrics, context.out)
 

@@ -11,7 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.engines.engine import Shard
-from lexrel_dist.hypernymy.probing.answers import AnswerSheet, sheets_for, stable_shard_count
+from lexrel_dist.hypernymy.probing.answers import (
+    AnswerSheet,
+    make_answer_sheets,
+    stable_shard_count,
+)
 from lexrel_dist.hypernymy.probing.probes import Request
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.models.checkpoint import Checkpoint
@@ -70,7 +74,7 @@ class StoredProber:
         return {"precision": self.encoder_runtime.precision} if "encoder" in runs else {}
 
     def run(self, requests: Sequence[Request]) -> Iterator[pa.Table]:
-        sheets = sheets_for(requests)
+        sheets = make_answer_sheets(requests)
         for sheet in sheets.values():
             self._fill_from_store(sheet)
         total = sum(map(len, sheets.values()))
