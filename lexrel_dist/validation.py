@@ -1,7 +1,7 @@
 """Checking what a user gave against a type, in the same words for the jobs and the API."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -22,7 +22,7 @@ def check_keys(given: Mapping[str, Any], kind: Any, where_listed: str = "") -> A
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        if first["type"] == "unexpected_keyword_argument" and is_dataclass(kind):
+        if first["type"] == "unexpected_keyword_argument" and isinstance(kind, type):
             hint = did_you_mean(key, {*keys_of(kind), *(field.name for field in fields(kind))})
             raise LexrelError(f"Unknown key '{key}'.{hint} {where_listed}".strip()) from None
         if first["input"] is None:

@@ -77,6 +77,8 @@ def work_log(monkeypatch, tmp_path):
         return map_here(self, make_worker, shards, title, unit)
 
     monkeypatch.setattr(LocalEngine, "map", recording)
+    # A tiny model gives many more answers in the time that Ray takes to start.
+    monkeypatch.setattr("lexrel_dist.pipelines.hypernyms.stored_prober.FEW_ANSWERS", 10**6)
     monkeypatch.chdir(tmp_path)
     return log
 

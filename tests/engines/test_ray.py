@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import time
@@ -84,6 +85,7 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
         with engine, pytest.raises(LexrelError, match="other jobs may hold it"):
             list(engine.map(lambda: str, shards(1), "Test", "tasks"))
     finally:
+        gc.collect()  # Or the actor that never started would take what the other job gives up.
         ray.util.remove_placement_group(other_job)
 
 
