@@ -15,6 +15,14 @@ _NOT_TEXT = re.compile(
     r"|/((READ|LEIA)-?ME[^/]*|(LICEN[CS]E|LICENÇA|COPYING)(\.\w+)*)$|multistream-index",
     re.IGNORECASE,
 )
+# What vouches for a dump: lists of checksums, signatures, and the reports of the run that made it.
+_CHECKSUMS_AND_MARKERS = re.compile(
+    r"[/_.-](md5|sha\d+|b2|check)sums?(\.(txt|json|asc|gpg|sig))*$|/(md5|sha\d+)sums-[^/]*$"
+    r"|\.(md5|sha(1|224|256|384|512)|crc|sig|torrent)$|-rss\.xml$"
+    r"|/(dump(status|runinfo|specialfiles)\.\w+|_(started|committed)_\d+|_DONE|_READY)$"
+    r"|/(_?SUCCESS|DONE)$",
+    re.IGNORECASE,
+)
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)
 
 
@@ -45,7 +53,7 @@ def _find_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Lo
         parent = root if is_folder else root.rpartition("/")[0]
         for file in Location(given.fs, root).files_inside():
             relative_path = file.path[len(parent) :]
-            is_text[file] = not (_NOT_TEXT.search(relative_path) or is_ours(file))
+            is_text[file] = not (_comes_with_a_corpus(relative_path) or is_ours(file))
     if skipped := [file for file, wanted in is_text.items() if not wanted]:
         log.info("Skipping %d file(s) that are no corpus, such as %s.", len(skipped), skipped[0])
     if not any(is_text.values()):
@@ -55,3 +63,7 @@ def _find_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Lo
             "as cleaned.txt, is read only when it is named."
         )
     return sorted(filter(is_text.get, is_text), key=str)
+
+
+def _comes_with_a_corpus(relative_path: str) -> bool:
+    return bool(_NOT_TEXT.search(relative_path) or _CHECKSUMS_AND_MARKERS.search(relative_path))

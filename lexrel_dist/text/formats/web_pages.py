@@ -1,7 +1,6 @@
 """HTML, in which each file is a document."""
 
 import io
-import re
 from collections.abc import Iterator
 
 from lexrel_dist.text.formats import Source, register_format
@@ -9,7 +8,7 @@ from lexrel_dist.text.formats import Source, register_format
 
 @register_format(
     "html",
-    starts=r"(?i)(<\?xml.*?\?>\s*)?<(!doctype )?html\b",
+    starts=r"(?is)(<\?xml.*?\?>\s*)?(?><!--.*?-->\s*)*<(!doctype\s+)?html\b",
     suffixes=["html", "htm", "xhtml", "xhtm"],
     opening=b"<!DOCTYPE",
 )
@@ -19,4 +18,4 @@ def read_page(source: Source) -> Iterator[str]:
     for _, line in source.lines():
         page.write(line)
         source.check_length(page.tell())
-    yield re.sub(r"(?i)<(\?xml|!doctype)[^<>]*>", "", page.getvalue())
+    yield page.getvalue()
