@@ -18,9 +18,8 @@ _NOT_TEXT = re.compile(
 # What vouches for a dump: lists of checksums, signatures, and the reports of the run that made it.
 _CHECKSUMS_AND_MARKERS = re.compile(
     r"[/_.-](md5|sha\d+|b2|check)sums?(\.(txt|json|asc|gpg|sig))*$|/(md5|sha\d+)sums-[^/]*$"
-    r"|\.(md5|sha(1|224|256|384|512)|crc|sig|torrent)$|-rss\.xml$"
-    r"|/(dump(status|runinfo|specialfiles)\.\w+|_(started|committed)_\d+|_DONE|_READY)$"
-    r"|/(_?SUCCESS|DONE)$",
+    r"|\.(md5|sha(1|224|256|384|512)|crc|sig|torrent)$|\.(bz2|gz|7z)-rss\.xml$"
+    r"|/(dump(status|runinfo|specialfiles)\.\w+|_(started|committed)_\d+|_DONE|_READY)$",
     re.IGNORECASE,
 )
 _UNREAD = re.compile(r"\.(7z|docx?|epub|odt|pdf|rar|rtf|tar(\.\w+)?|tgz|xlsx?)$", re.IGNORECASE)

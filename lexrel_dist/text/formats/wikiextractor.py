@@ -33,7 +33,7 @@ def read_docs(source: Source) -> Iterator[str]:
             yield remove_title("".join(lines), title)
             opened_at = 0
         else:
-            lines.append(line)
+            lines.append(line.rstrip() + "\n")
             length += len(line)
     if opened_at:
         raise LexrelError(

@@ -20,7 +20,7 @@ from lexrel_dist.text.markup.wikitext import strip_wikitext
 LIBRARIES = ("selectolax",)
 
 # Punctuation after an address belongs to the sentence.
-_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,;:!?)\]\"'”’»]")
+_URL = re.compile(r"https?://[^\s<>]*[^\s<>.,;:!?)\]\"'”\u2019»]")
 _DATA_URI = re.compile(r"data:\w++/[\w+.-]++(?:;[\w=-]++)*+,[^\s)\"'>]*")
 # What wikiextractor leaves in the place of formulas and code.
 _PLACEHOLDER = re.compile(r"(?:formula|codice)_\d+")

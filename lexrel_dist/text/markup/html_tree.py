@@ -11,7 +11,9 @@ from lexrel_dist.text.markup.names import read_names
 # These marks stand for the edges of elements until the spaces around them are settled.
 _BLOCK_EDGE = "\x00"
 _WORD_EDGE = "\x01"
-_WORD_EDGES_IN_A_WORD = re.compile(r"\x01(?<=[^\s\x00\x01(\[“‘«]\x01)\x01*+(?=[^\s\x00.,;:!?)\]])")
+_WORD_EDGES_IN_A_WORD = re.compile(
+    r"\x01(?<=[^\s\x00\x01(\[“\u2018«]\x01)\x01*+(?=[^\s\x00.,;:!?)\]])"
+)
 _SOURCE_SPACE = re.compile(r"[\t\n\r\f][ \t\n\r\f]*| [ \t\n\r\f]+")
 _HIDDEN_BY_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"\s*[\d\[]")
@@ -31,10 +33,11 @@ def extract_text(html: str, line_feeds: LineFeeds) -> str:
     """Return the text of a page or a fragment, with a line feed between its blocks."""
     root = LexborHTMLParser(_SELF_CLOSED.sub("", html.removeprefix("\ufeff"))).root
     text = "".join(_walk(root, line_feeds)) if root else ""
-    text = _WORD_EDGES_IN_A_WORD.sub(" ", text).replace(_WORD_EDGE, "")
+    if _WORD_EDGE in text:
+        text = _WORD_EDGES_IN_A_WORD.sub(" ", text).replace(_WORD_EDGE, "")
     blocks = [block.strip() for block in text.split(_BLOCK_EDGE)]
     text = "\n".join(filter(None, blocks))
-    return re.sub("  +", " ", text)
+    return text if line_feeds is LineFeeds.KEEP else re.sub("  +", " ", text)
 
 
 def _walk(root: LexborNode, line_feeds: LineFeeds) -> Iterator[str]:

@@ -37,7 +37,7 @@ def _show_link(link: str, depth: int) -> str:
         return title.rpartition(":")[2]
     if colon and _is_no_article(prefix):
         return GAP
-    return target.removeprefix(":").replace("#", " ")
+    return target.removeprefix(":").replace("#", " ").replace("_", " ")
 
 
 def _is_media_or_category(target: str) -> bool:

@@ -47,7 +47,7 @@ def remove_switches(text: str) -> str:
         is_magic = switch[1].isupper() or switch[1].lower() in _SWITCHES_OF_ANY_CASE
         return GAP if is_magic else switch[0]
 
-    return _SWITCH.sub(replace, text) if "__" in text else text
+    return _SWITCH.sub(replace, text) if "_" in text else text
 
 
 def close_gaps(text: str) -> str:

@@ -20,7 +20,7 @@ _FIELD = re.compile(r"\$\{([^}]+)\}")
 
 def replace_templates(wikitext: str, depth: int = 0) -> str:
     """Replace each template, parser function and variable by its prose, if it has any."""
-    if "{{" not in wikitext:
+    if "{" not in wikitext:
         return wikitext
     text = replace_pairs(wikitext, _BRACES, partial(_show_template, depth=depth))
     return _UNCLOSED.sub(GAP, text).replace("{{", "").replace("}}", "")

@@ -22,7 +22,8 @@ _TABLE_MARKS = re.compile(r"\n[ \t:\x7f]*+(?:\{\|(?P<opens>)|\|\}(?P<closes>)|==
 _HTML_TABLE_MARKS = re.compile(r"<table\b[^<>]*>(?P<opens>)|</table\s*>(?P<closes>)", re.I)
 # The row of a table that lacks an end, with the lines that go on with its cell up to the next row.
 _TABLE_ROW = re.compile(
-    r"\n[ \t:\x7f]*+(?:\|\}.*|(?:\{\||[|!]|<t(?:able|[rdh])\b).*(?:(?:\n[^|!=\n].*){1,9}(?=\n[|!]))?)"
+    r"\n[ \t:\x7f]*+(?:\|\}.*|(?:\{\||[|!]|<t(?:able|[rdh])\b).*"
+    r"(?:(?:\n[^|!=\n].*){1,9}(?=\n[|!]))?)"
 )
 _LIST_MARKS = "*#:;"
 _APOSTROPHES = re.compile(r"'{2,}")
@@ -39,7 +40,7 @@ def strip_wikitext(wikitext: str) -> str:
     text = _join_paragraphs(text)
     text = strip_tags(close_gaps(text), LineFeeds.KEEP)
     text = tidy_brackets(text)
-    blocks = (" ".join(filter(None, line.split(" "))) for line in text.split("\n"))
+    blocks = (" ".join(filter(None, line.strip().split(" "))) for line in text.split("\n"))
     return "\n".join(block for block in blocks if any(map(str.isalnum, block)))
 
 
