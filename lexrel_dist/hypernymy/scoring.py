@@ -25,6 +25,11 @@ from lexrel_dist.hypernymy.probing.templates import first_fault
 Floats = NDArray[np.float64]
 
 PAIRS_PER_BLOCK = 250_000
+# The answers that are awaited at one time, which bounds the memory that they take.
+ANSWERS_PER_ROUND = 4_000_000
+_SCORE_COLUMNS = pa.schema(
+    {"score": pa.float64(), "reason": pa.dictionary(pa.int32(), pa.string())}
+)
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,9 @@ class Scorer(ABC):
     def settings(self) -> dict[str, Any]:
         """Return all that the scores depend on, the masked model aside, to show beside them."""
 
-    def plan_blocks(self, blocks: Sequence[pa.Table], prober: Prober) -> list[Plan]:
+    def plan_blocks(self, blocks: Sequence[pa.Table], prober: Prober) -> Iterable[Plan]:
         """Plan each block. A scorer overrides this to share work among all of them."""
-        return [self.plan(pairs, prober) for pairs in blocks]
+        return (self.plan(pairs, prober) for pairs in blocks)
 
     def hypernym_only(self) -> "Scorer | None":
         """Return the control that never sees the hyponym, if this scorer has one of its own."""
@@ -136,7 +141,8 @@ def with_scores(rows: pa.Table, scores: pa.Table) -> pa.Table:
 def score_rows(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[pa.Table]:
     """Return a ``score`` and a dictionary-encoded ``reason`` for each row of each table.
 
-    All the requests go to the prober together, so a cluster loads its models once.
+    Requests go to the prober together, up to a few million pairs, so that a cluster seldom loads
+    its models twice.
     """
     # By identity: a scorer and its control read one table, and one scorer may read many.
     tables = {id(rows): rows for _, rows in work}
@@ -145,34 +151,49 @@ def score_rows(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[
     for key, rows in tables.items():
         pairs[key], pair_of_row[key] = distinct_pairs(rows)
     blocks = [_cut_into_blocks(pairs[id(rows)], scorer) for scorer, rows in work]
-    plans_by_table = _plan_tables([scorer for scorer, _ in work], blocks, prober)
+    plans = _plan_tables([scorer for scorer, _ in work], blocks, prober)
 
-    all_plans = [plan for plans in plans_by_table for plan in plans]
-    requests = _collect_requests(all_plans)
-    answers = prober.run(requests) if requests else []
-    finished = _finish_each(all_plans, answers)
+    scored: list[list[pa.Table]] = [[] for _ in work]
+    for indices, in_round in _group_into_rounds(plans):
+        requests = _collect_requests(in_round)
+        answers = prober.run(requests) if requests else []
+        for index, scores in zip(indices, _finish_each(in_round, answers), strict=True):
+            scored[index].append(_as_columns(scores))
     return [
-        _join_blocks(islice(finished, len(plans))).take(pair_of_row[id(rows)])
-        for (_, rows), plans in zip(work, plans_by_table, strict=True)
+        _join_blocks(its_blocks).take(pair_of_row[id(rows)])
+        for (_, rows), its_blocks in zip(work, scored, strict=True)
     ]
 
 
 def _plan_tables(
     scorers: Sequence[Scorer], blocks: Sequence[list[pa.Table]], prober: Prober
-) -> list[list[Plan]]:
-    """Return a plan for each block of each table, where ``scorers[i]`` scores ``blocks[i]``.
+) -> Iterator[tuple[int, Plan]]:
+    """Yield ``i`` and a plan for each block of ``blocks[i]``, which ``scorers[i]`` scores.
 
     A scorer gets the blocks of all its tables in one call, so that it can share work among them.
     """
-    plans: list[list[Plan]] = [[] for _ in scorers]
     distinct_scorers = {id(scorer): scorer for scorer in scorers}
     for scorer in distinct_scorers.values():
         indices = [index for index, other in enumerate(scorers) if other is scorer]
         own_blocks = [block for index in indices for block in blocks[index]]
-        planned = iter(scorer.plan_blocks(own_blocks, prober) if own_blocks else [])
-        for index in indices:
-            plans[index] = list(islice(planned, len(blocks[index])))
-    return plans
+        table_of_block = [index for index in indices for _ in blocks[index]]
+        if own_blocks:
+            yield from zip(table_of_block, scorer.plan_blocks(own_blocks, prober), strict=True)
+
+
+def _group_into_rounds(plans: Iterable[tuple[int, Plan]]) -> Iterator[tuple[list[int], list[Plan]]]:
+    """Yield runs of plans, and their tables' indices, that ask for about a round of answers."""
+    indices: list[int] = []
+    in_round: list[Plan] = []
+    asked = 0
+    for index, plan in plans:
+        indices.append(index)
+        in_round.append(plan)
+        asked += sum(len(request.pairs) for request in plan.requests)
+        if asked >= ANSWERS_PER_ROUND:
+            yield indices, in_round
+            indices, in_round, asked = [], [], 0
+    yield indices, in_round
 
 
 def distinct_pairs(rows: pa.Table) -> tuple[pa.Table, NDArray[np.int32]]:
@@ -210,15 +231,15 @@ def _cut_into_blocks(pairs: pa.Table, scorer: Scorer) -> list[pa.Table]:
     return blocks
 
 
-def _join_blocks(blocks: Iterator[Scores]) -> pa.Table:
-    """Join the scores of consecutive blocks into a table of ``score`` and ``reason``."""
-    values, reasons = [], []
-    for scores in blocks:
-        values.append(pa.array(scores.values, from_pandas=True))
-        reasons.append(code_column(scores.reasons))
-    coded = pa.chunked_array(reasons, pa.dictionary(pa.int32(), pa.string()))
-    score = pa.chunked_array(values, pa.float64())
-    return pa.table({"score": score, "reason": code_column(coded)})
+def _as_columns(scores: Scores) -> pa.Table:
+    values = pa.array(scores.values, pa.float64(), from_pandas=True)
+    return pa.table([values, code_column(scores.reasons)], _SCORE_COLUMNS)
+
+
+def _join_blocks(blocks: Sequence[pa.Table]) -> pa.Table:
+    """Return the scores of all the blocks as one table, whose reasons share a dictionary."""
+    joined = pa.concat_tables([_SCORE_COLUMNS.empty_table(), *blocks])
+    return pa.table({"score": joined["score"], "reason": code_column(joined["reason"])})
 
 
 def _collect_requests(plans: Sequence[Plan]) -> list[Request]:

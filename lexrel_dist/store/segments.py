@@ -8,6 +8,7 @@ else, takes the rows that it needs, and adds segments for the rest.
 import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
@@ -38,8 +39,10 @@ def read_segments(
     with ThreadPoolExecutor(_READ_AHEAD) as threads:
         for start in range(0, len(segments), _READ_AHEAD):
             some = segments[start : start + _READ_AHEAD]
-            tables = threads.map(read_if_whole, [stored for _, stored in some])
-            for (key, stored), table in zip(some, tables, strict=True):
+            # Threads only fetch the bytes: each one that decoded them would keep its own memory.
+            fetched = threads.map(_fetch_main_table, [stored for _, stored in some])
+            for (key, stored), in_memory in zip(some, fetched, strict=True):
+                table = read_if_whole(in_memory)
                 if table is not None:
                     yield key, stored, table
 
@@ -51,3 +54,11 @@ def read_if_whole(stored: Stored, table: str = "") -> pa.Table | None:
     except DamagedPartError as damage:
         log.warning("%s is damaged and will be rebuilt.", damage.file)
         return None
+
+
+def _fetch_main_table(stored: Stored) -> Stored:
+    """Return the stage with the bytes of its main table in memory, unless they are damaged."""
+    with suppress(DamagedPartError):
+        main = [replace(part, held=part.content()) for part in stored.parts if not part.table]
+        return replace(stored, parts=tuple(main))
+    return stored

@@ -8,7 +8,7 @@ import wordfreq
 from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.text import markup
 
-LIBRARIES = ("mwparserfromhell", "ftfy", "wordfreq")
+LIBRARIES = (*markup.LIBRARIES, "ftfy", "wordfreq")
 
 # These put a paragraph on one line, or say by their markup where it ends.
 _NEVER_WRAPPED = ("mediawiki", "wikiextractor")

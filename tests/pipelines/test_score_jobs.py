@@ -193,6 +193,7 @@ def test_blocks_change_no_result(scorer, shards_run, tiny_model, tmp_path, monke
     call_job("score_pairs", **keys, out="whole")
     monkeypatch.setattr("lexrel_dist.files.blocks._CELLS_PER_BLOCK", 10)
     monkeypatch.setattr("lexrel_dist.hypernymy.scoring.PAIRS_PER_BLOCK", 7)
+    monkeypatch.setattr("lexrel_dist.hypernymy.scoring.ANSWERS_PER_ROUND", 40)
     call_job("score_pairs", **keys, out="blocks", store="another")
     for name in ("scores.tsv", "metrics.json", "report.html"):
         assert (tmp_path / "blocks" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()

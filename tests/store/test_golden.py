@@ -140,8 +140,8 @@ def test_the_output_is_the_one_recorded_for_this_version(name, outputs):
 @pytest.mark.parametrize(
     ("name", "library"),
     [
-        ("words", "mwparserfromhell"),
-        ("sentences", "mwparserfromhell"),
+        ("words", "selectolax"),
+        ("sentences", "selectolax"),
         ("tagged", "spacy"),
         ("hearst_matches", "spacy"),
     ],

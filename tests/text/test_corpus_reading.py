@@ -92,7 +92,9 @@ def test_faults_are_named_with_their_file_and_line(name, damage, message, size, 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_text_as_windows_saves_it(encoding, tmp_path):
     text = ("\ufeff" if encoding == "utf-8" else "") + "\r\n\r\n".join(DOCUMENTS)
-    assert read(tmp_path / "a.txt", text.encode(encoding), 500, encoding=encoding)[0] == DOCUMENTS
+    lines, _, _ = read(tmp_path / "a.txt", text.encode(encoding), 500, encoding=encoding)
+    assert lines[::2] == DOCUMENTS
+    assert not any(lines[1::2])
 
 
 def test_a_dump_keeps_only_articles(tmp_path):
@@ -122,7 +124,7 @@ def test_wikitext_is_removed(wikitext, words):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("AÇÃO é Über-rápida, d'água!", "ação é über rápida d água"),
+        ("AÇÃO é Über-rápida, d'água!", "ação é über-rápida d água"),
         ("mp3 1990s x² 12 _itálico_", "itálico"),
         ('&lt;a href="b%20c"&gt;goat&lt;/a&gt;s<p>R&amp;D formula_12', "goats r d"),
         ("x <y and z> w <script>var a</script>", "x y and z w"),
