@@ -1,44 +1,158 @@
 """XML from users, read as a stream and within limits."""
 
-from collections.abc import Iterable, Iterator
+import codecs
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from lexrel_dist.errors import LexrelError
 
 MAX_DEPTH = 100
 MAX_RECORD_BYTES = 2**27
 
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_CONTROL = re.compile(r"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#x0{0,4}(1?[0-9A-Fa-f]);|&#0{0,4}(\d\d?);")
+_LONGEST_REFERENCE = len("&#x00001F;")
+# Word's non-breaking hyphen and optional hyphen.
+_WORD_HYPHENS = {0x1E: "-", 0x1F: ""}
+
 
 def local_name(name: str) -> str:
+    """Return the name of an element or an attribute without its namespace."""
     return name.rpartition("}")[2]
 
 
-def records(name: str, chunks: Iterable[bytes], tag: str) -> Iterator[ElementTree.Element]:
-    """Each element called ``tag``, in any namespace. It is forgotten once the next is asked for."""
+def get_attribute(element: Element, name: str) -> str:
+    """Return the attribute of this name in any namespace, or an empty string."""
+    return next((value for key, value in element.items() if local_name(key) == name), "")
+
+
+def records(name: str, chunks: Iterable[bytes], tag: str) -> Iterator[Element]:
+    """Yield each element called ``tag``, in any namespace, and forget it afterwards."""
+    return (record for record, _ in records_with_ancestors(name, chunks, [tag]))
+
+
+def records_with_ancestors(
+    name: str, chunks: Iterable[bytes | str], tags: Collection[str]
+) -> Iterator[tuple[Element, Sequence[Element]]]:
+    """Yield each element called one of ``tags``, with the elements around it, outermost first.
+
+    The ancestors have their attributes, but not their other children.
+    """
     parser: Any = ElementTree.XMLPullParser(["start", "end"])
-    open_elements: list[ElementTree.Element] = []
+    open_elements: list[Element] = []
     held = 0
-    try:
+    with _naming_faults(name):
         for chunk in chunks:
             parser.feed(chunk)
             held += len(chunk)
             for event, element in parser.read_events():
                 if event == "start":
                     open_elements.append(element)
-                elif local_name(open_elements.pop().tag) == tag:
-                    yield element
+                elif local_name(open_elements.pop().tag) in tags:
+                    yield element, tuple(open_elements)
                     held = 0
-                    for parent in open_elements[-1:]:
-                        parent.clear()
+                    for ancestor in open_elements:
+                        del ancestor[:]
                 if len(open_elements) > MAX_DEPTH:
                     break
             if len(open_elements) > MAX_DEPTH or held > MAX_RECORD_BYTES:
                 raise LexrelError(
                     f"{name} is past the limits for XML: {MAX_DEPTH} levels, and "
-                    f"{MAX_RECORD_BYTES >> 20} MiB for each <{tag}>. Is it the right file?"
+                    f"{MAX_RECORD_BYTES >> 20} MiB for each <{'> or <'.join(tags)}>. "
+                    "Is it the right file?"
                 )
         parser.close()
+
+
+def find_root_name(name: str, chunks: Iterable[bytes | str]) -> str:
+    """Return the local name of the outermost element, or an empty string if none comes soon."""
+    parser: Any = ElementTree.XMLPullParser(["start"])
+    held = 0
+    with _naming_faults(name):
+        for chunk in chunks:
+            parser.feed(chunk)
+            for _, element in parser.read_events():
+                return local_name(element.tag)
+            held += len(chunk)
+            if held > MAX_RECORD_BYTES:
+                return ""
+        parser.close()
+    return ""
+
+
+def decode_exported_xml(name: str, chunks: Iterable[bytes]) -> Iterator[str]:
+    """Decode XML that an office tool wrote, and mend what such tools get wrong.
+
+    They copy a document's control characters, which XML forbids, and may declare UTF-16 in a file
+    of UTF-8. The parser takes text as it comes, whatever encoding is declared.
+    """
+    texts = _decode_chunks(name, iter(chunks))
+    pending = next(texts, "").lstrip()
+    while True:
+        # A character reference may straddle two chunks.
+        cut = pending.rfind("&", -_LONGEST_REFERENCE)
+        if cut < 0:
+            cut = len(pending)
+        yield _CONTROL.sub(_replace_control, pending[:cut])
+        following = next(texts, "")
+        pending = pending[cut:] + following
+        if not following:
+            yield _CONTROL.sub(_replace_control, pending)
+            return
+
+
+def _decode_chunks(name: str, chunks: Iterator[bytes]) -> Iterator[str]:
+    head = next(chunks, b"")
+    line = 1
+    try:
+        for text in codecs.iterdecode(chain([head], chunks), _choose_encoding(head)):
+            line += text.count("\n")
+            yield text
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise LexrelError(
+            f"{name}, line {line}: not {error.encoding} text. Export it again as UTF-8, or name "
+            'its encoding in its first line, as in <?xml version="1.0" encoding="windows-1252"?>.'
+        ) from error
+
+
+def _choose_encoding(head: bytes) -> str:
+    """Return the encoding that the first bytes state, as in appendix F of the XML standard."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if head.startswith(b"<\0"):
+        return "utf-16-le"
+    if head.startswith(b"\0<"):
+        return "utf-16-be"
+    declared = _DECLARED_ENCODING.match(head)
+    if not declared or declared[1].lower().startswith(b"utf"):
+        return "utf-8-sig"
+    encoding = declared[1].decode()
+    "".encode(encoding)  # This refuses a codec that is not for text, such as zlib.
+    return encoding
+
+
+def _replace_control(match: re.Match[str]) -> str:
+    if match[1]:
+        number = int(match[1], 16)
+    elif match[2]:
+        number = int(match[2])
+    else:
+        number = ord(match[0])
+    if number >= ord(" ") or chr(number) in "\t\n\r":
+        return match[0]
+    return _WORD_HYPHENS.get(number, " ")
+
+
+@contextmanager
+def _naming_faults(name: str) -> Iterator[None]:
+    try:
+        yield
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise LexrelError(
             f"{name} is truncated or damaged: {error}. Mend the XML, or get the file again."
