@@ -1,4 +1,21 @@
-"""Files that hold both sides of a parallel text."""
+"""Files that hold both sides of a parallel text.
+
+``units`` chooses the reader: ``tmx``, ``xliff``, ``po`` or ``two_columns``. The first three make
+plain text in the same way. ``inline_elements`` reads the XML inside a segment, ``messages`` removes
+the markup that is written as text, and ``seams`` decides where a removed tag leaves a space.
+"""
 
 # The codes of the source language and the target language.
 Codes = tuple[str, str]
+
+# Why a unit, or a part of one, is left out.
+CODE_BLOCK = "units: block of code"
+COPIED = "units: copy of the source"
+FUZZY = "units: fuzzy"
+NO_TEXT = "units: only tags or placeholders"
+NOT_TO_TRANSLATE = "units: not to be translated"
+OBSOLETE = "units: obsolete"
+OTHER_LANGUAGES = "units: in other languages"
+REJECTED = "units: rejected"
+SUB_FLOW = "units: footnote or other text inside a tag"
+UNTRANSLATED = "units: untranslated"

@@ -1,44 +1,50 @@
 """Translation memories in TMX."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location, chunks_of
-from lexrel_dist.files.xml import local_name, records
-from lexrel_dist.text.parallel import Codes
-from lexrel_dist.text.splits import Reading, Split
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.xml import get_attribute
+from lexrel_dist.text.parallel import COPIED, NO_TEXT, SUB_FLOW, UNTRANSLATED, Codes
+from lexrel_dist.text.parallel.files import read_elements
+from lexrel_dist.text.parallel.inline_elements import has_sub_flow, read_segment
+from lexrel_dist.text.parallel.languages import base_language, wrong_languages
+from lexrel_dist.text.parallel.messages import is_copy, make_plain
 
-# These hold the formatting codes of the translated document, not its text.
-_NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
-
-def read_tmx(file: Location, codes: Codes) -> Iterator[tuple[str, str]]:
+def read_tmx(file: Location, codes: Codes, dropped: Counter[str]) -> Iterator[tuple[str, str]]:
     """Yield the two sides of each unit. A missing side is empty, so that numbers do not shift."""
     found: set[str] = set()
-    with Split(file, Reading()).open() as stream:
-        for unit in records(str(file), chunks_of(stream), "tu"):
-            segments = {
-                _language_code(variant): _segment_text(variant.find("{*}seg"))
-                for variant in reversed(unit.findall("{*}tuv"))
-            }
-            found.update(segments)
-            yield segments.get(codes[0], ""), segments.get(codes[1], "")
-    if missing := [code for code in codes if code not in found]:
-        raise LexrelError(
-            f"{file} has no text in '{missing[0]}' (found: {', '.join(sorted(found)) or 'none'}). "
-            "Check language= and target_language=."
-        )
+    has_translations = False
+    for unit, _ in read_elements(file, ["tu"]):
+        variants = _read_variants(unit)
+        found.update(language for language, _ in variants)
+        has_translations = has_translations or len(variants) > 1
+        # Of two regional variants, the first one counts.
+        texts = dict(reversed(variants))
+        source, target = (make_plain(texts.get(code, ""), code) for code in codes)
+        if not all(code in texts for code in codes):
+            dropped[UNTRANSLATED] += 1
+        elif not source or not target:
+            dropped[NO_TEXT] += 1
+        elif is_copy(source, target):
+            dropped[COPIED] += 1
+            source = target = ""
+        elif has_sub_flow(unit):
+            dropped[SUB_FLOW] += 1
+        yield source, target
+    if has_translations and not found.issuperset(codes):
+        raise wrong_languages(file, codes, found)
 
 
-def _language_code(variant: Element) -> str:
-    given = next((value for key, value in variant.items() if local_name(key) == "lang"), "")
-    return re.split("[-_]", given.lower())[0]
-
-
-def _segment_text(element: Element | None) -> str:
-    if element is None or local_name(element.tag) in _NATIVE_CODES:
-        return ""
-    children = (_segment_text(child) + (child.tail or "") for child in element)
-    return (element.text or "") + "".join(children)
+def _read_variants(unit: Element) -> list[tuple[str, str]]:
+    """Return the language and the text of each variant that is not empty."""
+    variants = []
+    for variant in unit.iterfind("{*}tuv"):
+        # Some tools write the text straight inside <tuv>.
+        segments = variant.findall("{*}seg") or [variant]
+        text = " ".join(map(read_segment, segments))
+        if text.strip():
+            variants.append((base_language(get_attribute(variant, "lang")), text))
+    return variants
