@@ -30,7 +30,7 @@ _ACTOR_START_SECONDS = 120
 # Pools in a row that may die with nothing done, as when an actor always runs out of memory.
 _RETRIES = 3
 # Tasks wait in Ray's object store, so a pool is given only so many, and the next pool the rest.
-_BYTES_PER_WAVE = 96 * 2**20
+_BYTES_PER_WAVE = 64 * 2**20
 
 
 class RayEngine(ExitStack):

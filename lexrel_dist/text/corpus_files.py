@@ -9,10 +9,12 @@ from lexrel_dist.files.locations import Location
 
 log = logging.getLogger(__name__)
 
-# What comes with a corpus: hidden files, Spark's markers, a read-me, a multistream dump's index.
+# What comes with a corpus: hidden files, Spark's markers, a read-me, a multistream dump's index,
+# and gettext's compiled catalogues.
 _NOT_TEXT = re.compile(
     r"/(\.|__MACOSX|_SUCCESS|_temporary|_(common_)?metadata|Thumbs\.db|desktop\.ini)"
-    r"|/((READ|LEIA)-?ME[^/]*|(LICEN[CS]E|LICENÇA|COPYING)(\.\w+)*)$|multistream-index",
+    r"|/((READ|LEIA)-?ME[^/]*|(LICEN[CS]E|LICENÇA|COPYING)(\.\w+)*)$|multistream-index"
+    r"|\.mo$",
     re.IGNORECASE,
 )
 # What vouches for a dump: lists of checksums, signatures, and the reports of the run that made it.

@@ -9,14 +9,15 @@ from statistics import fmean
 from xml.etree.ElementTree import Element
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.encodings import choose_encoding
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines, tidy
 from lexrel_dist.files.xml import get_attribute, local_name
 from lexrel_dist.text.parallel import Codes
 from lexrel_dist.text.parallel.files import (
-    choose_encoding,
     format_suffix,
     marked_encoding,
+    prefer_declared_encoding,
     read_elements,
     read_head,
     read_root_name,
@@ -168,10 +169,11 @@ def _read_omegat_rows(file: Location, encoding: str) -> list[tuple[str, str]]:
     head = read_head(file)
     comment = _MAGIC_COMMENT.match(_decode_head(head))
     declared = comment[1] if comment else None
-    encoding = marked_encoding(head) or choose_encoding(file, declared, encoding)
+    given = choose_encoding(encoding, file)
+    encoding = marked_encoding(head) or prefer_declared_encoding(file, declared, given)
     rows = []
     with Split(file, Reading()).open() as stream:
-        for line in decode_lines(stream, str(file), encoding, MAX_LINE_LENGTH):
+        for line in decode_lines(stream, file, encoding, MAX_LINE_LENGTH):
             if line.strip() and not line.startswith("#"):
                 source, target, *_ = [*line.split("\t"), ""]
                 rows.append((tidy(source), tidy(target)))

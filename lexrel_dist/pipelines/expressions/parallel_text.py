@@ -47,7 +47,7 @@ def pair_files(context: RunContext[ParallelSettings]) -> list[FilePair]:
         if source == target and not holds_both_sides(source):
             raise LexrelError(
                 f"{source} is one side of a parallel text. Pass its translation as target=, "
-                "or pass a TMX file or a table of two columns."
+                "or pass TMX, XLIFF, PO or a table of two columns."
             )
     return pairs
 

@@ -36,6 +36,7 @@ class ReadUnits(FileTask):
 
     name, version = "translation_units", 1
     tables = dict.fromkeys(_SIDES, DOCUMENT_COLUMNS)
+    libraries = ("langcodes", "wordfreq")
 
     codes: Codes
     encoding: str
@@ -44,7 +45,7 @@ class ReadUnits(FileTask):
         return {"codes": self.codes, "encoding": self.encoding, **super().parameters()}
 
     def read(self, writer: StageWriter) -> None:
-        unread = read_units(self.source.file, self.codes, self.encoding)
+        unread = read_units(self.source.file, self.codes, self.encoding, writer.dropped)
         while units := list(islice(unread, _UNITS_PER_PART)):
             for side, texts in zip(_SIDES, zip(*units, strict=True), strict=True):
                 lines = pa.array(texts, pa.large_string())

@@ -70,6 +70,7 @@ def score_and_report(
         signature = scorer.settings() | prober.settings([scorer])
         calibration = choose_calibration(settings.calibration, signature, scorer.calibration())
         scores, *prior = score_rows([(each, rows) for each in (scorer, *controls)], prober)
+    pa.default_memory_pool().release_unused()  # The report needs as much memory again.
     if calibration:
         scores = calibration.add_probability(scores, settings.positive_share)
         signature["positive_share"] = settings.positive_share

@@ -38,7 +38,7 @@ def marked_encoding(head: bytes) -> str | None:
     return next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
 
 
-def choose_encoding(file: Location, declared: str | None, given: str) -> str:
+def prefer_declared_encoding(file: Location, declared: str | None, given: str) -> str:
     """Return the encoding that a file declares if the file is valid in it, or else ``given``."""
     if not declared or declared.lower() == given.lower():
         return given

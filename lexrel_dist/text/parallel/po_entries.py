@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import decode_lines
-from lexrel_dist.text.parallel.files import choose_encoding, marked_encoding, read_head
+from lexrel_dist.text.parallel.files import marked_encoding, prefer_declared_encoding, read_head
 from lexrel_dist.text.splits import Reading, Split
 
 _LONGEST_LINE = 2**24
@@ -48,9 +48,9 @@ def read_entries(file: Location, encoding: str) -> Iterator[Entry]:
     head = read_head(file)
     charset = _CHARSET.search(head)
     declared = charset[1].decode() if charset else None
-    encoding = marked_encoding(head) or choose_encoding(file, declared, encoding)
+    encoding = marked_encoding(head) or prefer_declared_encoding(file, declared, encoding)
     with Split(file, Reading()).open() as stream:
-        lines = decode_lines(stream, str(file), encoding, _LONGEST_LINE)
+        lines = decode_lines(stream, file, encoding, _LONGEST_LINE)
         for entry in _parse_entries(file, lines, encoding):
             if "msgid" not in entry.strings or not entry.is_complete():
                 raise _syntax_error(file, entry.line, "this entry lacks its msgid or its msgstr")
