@@ -44,7 +44,7 @@ class ParallelSettings(JobSettings):
     """The keys of the jobs that read a parallel text."""
 
     source: Several[str] = key(
-        help="Files, folders or globs; alone, TMX, XLIFF, PO or a table of two columns",
+        help="Files, folders or globs; alone, TMX, XLIFF, PO or a table",
         role=Role.INPUT,
     )
     target: Several[str] | None = key(None, "The translation, line for line", Role.INPUT)
