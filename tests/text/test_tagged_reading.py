@@ -70,7 +70,7 @@ def test_conllu_ranges_empty_nodes_and_missing_lemmas(tmp_path):
         "4 Sol Sol PROPN",
     ]
     body = "".join("\t".join([*row.split(), *"______"]) + "\r\n" for row in rows)
-    text = f"# global.columns = ID\n\n# text = a\n{body}\n\n# sent_id = 2\n\n{body}"
+    text = f"# newdoc\n\n# text = a\n{body}\n\n# sent_id = 2\n\n{body}"
     first, empty, last = read(tmp_path / "a.txt", text)
     assert [token[:3] for token in first] == [
         *(("Gosta", "gostar", "VERB"), ("de", "de", "ADP")),

@@ -11,11 +11,9 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.patterns.model import Group
-from lexrel_dist.text.tagged.columns import Lines, parse_conllu_tokens, read_conllu_rows
+from lexrel_dist.text.tagged.columns import Lines, Row, parse_conllu_tokens, read_conllu_rows
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS
-
-_MWE_COLUMN = 10
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,14 @@ class MarkedText:
         """Read the expressions of some categories. LVC includes subtypes such as LVC.full."""
         sentences, marked = [], []
         for number, rows in enumerate(read_conllu_rows(name, lines)):
-            sentences.append(parse_conllu_tokens(rows))
-            marked += [(number, words) for words in _marked_expressions(rows, categories)]
+            tokens = parse_conllu_tokens(rows)
+            sentences.append(tokens)
+            marked += [(number, words) for words in _marked_expressions(rows, tokens, categories)]
         if not marked:
             raise LexrelError(
                 f"{name} marks no expression of categories={','.join(categories)} in its 11th "
-                "column. Pass a .cupt file, and categories such as LVC,VID or all."
+                "column, or in the one that global.columns calls PARSEME:MWE. Pass a .cupt file, "
+                "and categories such as LVC,VID or all."
             )
         return cls(sentences, marked)
 
@@ -64,17 +64,21 @@ class MarkedText:
         return row, frozenset(content if len(content) > 1 else words)
 
 
-def _marked_expressions(rows: list[list[str]], categories: Sequence[str]) -> list[list[int]]:
-    """Return the positions of the words of each wanted expression in one sentence."""
+def _marked_expressions(
+    rows: list[Row], tokens: Sentence, categories: Sequence[str]
+) -> list[list[int]]:
+    """Return the positions among the tokens of the words of each wanted expression."""
     words = defaultdict(list)
     category_of: dict[str, str] = {}
-    word_rows = [row for row in rows if row[0].isdecimal()]
-    for at, row in enumerate(word_rows):
-        cell = row[_MWE_COLUMN] if len(row) > _MWE_COLUMN else ""
+    position_of = {token.place: at for at, token in enumerate(tokens)}
+    for row in rows:
+        if not row.id.isdecimal():
+            continue
         # An expression's first word has a code such as "1:LVC.full", and its others just "1".
-        for code in cell.split(";"):
+        for code in row.marks.split(";"):
             key, _, category = code.partition(":")
-            words[key].append(at)
+            if int(row.id) in position_of:  # A blank token has none.
+                words[key].append(position_of[int(row.id)])
             if category:
                 category_of[key] = category
     expressions = []
