@@ -133,7 +133,8 @@ def test_gaps_take_linear_time():
     pattern = f"[pos=V] {GAP} {GAP} ([]+){{repeat=* ignore=true}} [pos=N]"
     found(pattern, "a/V b/N")
     start = time.process_time()
-    assert len(found(pattern, "a/V " * 90_000 + "b/N", "a/V " * 90_000)) == 90_000
+    (closest,) = found(pattern, "a/V " * 90_000 + "b/N", "a/V " * 90_000)
+    assert closest["words"] == [89_999, 90_000]
     assert time.process_time() - start < 20  # Scanning on from each start would take 10¹⁰ steps.
 
 

@@ -87,15 +87,14 @@ def measure(occurrences: pa.Table, count: Counter, size: int) -> pa.Table:
     lengths = pc.list_value_length(occurrences["keys"])
     observed = np.bincount(ids)
     # Tagged input may have a lemma with a space, so that one string stands for two lengths.
+    # Only the longer occurrences are measured, since only their words are counted.
     longest = np.zeros(len(observed), int)
     np.maximum.at(longest, ids, lengths)
     values = {name: np.zeros(len(observed)) for name in MEASURES}
     for length in np.unique(longest):
         has_length = (longest[ids] == length) & (lengths.to_numpy() == length)
         rows, candidate = np.unique(ids[has_length], return_inverse=True)
-        counts = _gather_counts(
-            occurrences.filter(has_length), candidate, observed[rows], count, size
-        )
+        counts = _gather_counts(occurrences.filter(has_length), candidate, count, size)
         for name, function in MEASURES.items():
             values[name][rows] = function(counts)
     measures = [pa.array(column, from_pandas=True) for column in values.values()]
@@ -103,7 +102,7 @@ def measure(occurrences: pa.Table, count: Counter, size: int) -> pa.Table:
 
 
 def _gather_counts(
-    occurrences: pa.Table, candidate: Any, observed: Any, count: Counter, size: int
+    occurrences: pa.Table, candidate: Any, count: Counter, size: int
 ) -> CandidateCounts:
     """Look up the frequencies of the words and word pairs of candidates of one length."""
     slots = pc.list_flatten(occurrences["keys"]).to_numpy().reshape(len(occurrences), -1).T
@@ -115,6 +114,7 @@ def _gather_counts(
         counts = count(distinct["key"].to_numpy(), distance)
         return np.bincount(distinct["candidate"], counts).astype(np.float64)
 
+    observed = np.bincount(candidate)
     has_gap = np.bincount(candidate, occurrences["has_gap"].to_numpy()) > 0
     pairs = np.full((len(observed), 3), np.nan)
     if len(slots) == 3 and not has_gap.all():

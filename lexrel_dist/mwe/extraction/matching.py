@@ -24,6 +24,11 @@ MATCHES = pa.schema({"row": pa.int64(), "expression": pa.string(), "words": pa.l
 
 
 def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
+    """Return the matches that count as occurrences: those of ``find_all_matches``, less repeats."""
+    return drop_repeats(find_all_matches(sentences, patterns, extent))
+
+
+def find_all_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
     """Return each pattern's match from each start, in the order of the text.
 
     A match must keep from two to ``MOST_WORDS`` words.
@@ -44,6 +49,42 @@ def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent
     words = pa.ListArray.from_arrays(offsets, (flat - sentences.starts[rows]).astype(np.int32))
     match_rows = rows[offsets.to_numpy()[:-1]]
     return pa.table([match_rows, pc.binary_join(lemmas, " "), words], MATCHES)
+
+
+def drop_repeats(matches: pa.Table) -> pa.Table:
+    """Drop each match that uses a token as a closer match of the same expression does.
+
+    *Fez e fará a entrega* has one *entrega*, and so one *fazer entrega*. No expression then occurs
+    more often than one of its words. A token may still be the last word of one occurrence and the
+    first of the next, since *a a a* has the bigram *a a* twice.
+    """
+    if not len(matches):
+        return matches
+    words = matches["words"].combine_chunks()
+    starts = words.offsets.to_numpy()
+    positions = words.flatten().to_numpy()
+    match_of = pc.list_parent_indices(words).to_numpy()
+    expressions = matches["expression"].combine_chunks().dictionary_encode().indices.to_numpy()
+
+    # A use is one token as the first, the second or a later word of one expression.
+    slots = np.arange(len(positions)) - starts[match_of]
+    tokens = matches["row"].to_numpy()[match_of] * (int(positions.max()) + 1) + positions
+    roles = expressions[match_of].astype(np.int64) * MOST_WORDS + slots
+    token_ids = pa.array(tokens).dictionary_encode().indices.to_numpy()
+    uses = pa.array(roles * len(tokens) + token_ids).dictionary_encode().indices.to_numpy()
+    rivals = np.unique(match_of[np.bincount(uses)[uses] > 1])
+
+    leftmost = np.minimum.reduceat(positions, starts[:-1])
+    spans = np.maximum.reduceat(positions, starts[:-1]) - leftmost
+    is_kept = np.ones(len(matches), bool)
+    taken: set[int] = set()
+    for match in rivals[np.argsort(spans[rivals], kind="stable")]:
+        own_uses = uses[starts[match] : starts[match + 1]].tolist()
+        if taken.isdisjoint(own_uses):
+            taken.update(own_uses)
+        else:
+            is_kept[match] = False
+    return matches.filter(is_kept)
 
 
 class _Text:

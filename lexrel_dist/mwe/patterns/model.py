@@ -123,8 +123,10 @@ def parse_repeat(text: str) -> tuple[int, int | None]:
     raise PatternError(f"repeat={text} is not one of *, +, ?, {{2}}, {{0,3}} and {{2,}}")
 
 
-def truth(name: str, text: str) -> bool:
-    """Parse the value of the flag ``name``, which must be true or false."""
-    if text.lower() not in ("true", "false"):
-        raise PatternError(f"{name}={text} is neither true nor false")
-    return text.lower() == "true"
+def parse_flag(text: str) -> bool:
+    """Parse the value of a flag such as ``ignore``.
+
+    As in mwetoolkit, whose own files have ``ignore="t"``, any value that is not empty is true.
+    Unlike there, one that plainly says no is false.
+    """
+    return text.strip().lower() not in ("", "false", "f", "no", "n", "off", "0")

@@ -11,8 +11,8 @@ from lexrel_dist.mwe.patterns.model import (
     Node,
     PatternError,
     Word,
+    parse_flag,
     parse_repeat,
-    truth,
 )
 
 _MAX_NESTING = 50
@@ -96,9 +96,9 @@ class _Parser:
             if name == "repeat":
                 group = Group(group.options, *parse_repeat(value), group.ignore, group.first)
             elif name == "ignore":
-                group = replace(group, ignore=truth(name, value))
+                group = replace(group, ignore=parse_flag(value))
             elif name == "first":
-                group = replace(group, first=truth(name, value))
+                group = replace(group, first=parse_flag(value))
             elif name != "id":  # A name is harmless, since nothing can refer to it.
                 raise PatternError.unsupported(name)
         return group

@@ -12,8 +12,8 @@ from lexrel_dist.mwe.patterns.model import (
     Node,
     PatternError,
     Word,
+    parse_flag,
     parse_repeat,
-    truth,
 )
 
 
@@ -34,7 +34,7 @@ def _parse_node(element: Element) -> Node:
         raise PatternError(f"a <{element.tag}> is empty")
 
     def flag(name: str) -> bool:
-        return truth(name, element.get(name, "false"))
+        return parse_flag(element.get(name, ""))
 
     options = (nodes,) if element.tag == "pat" else tuple((node,) for node in nodes)
     least, most = parse_repeat(element.get("repeat", "{1}"))

@@ -111,7 +111,7 @@ def log_likelihood(counts: CandidateCounts) -> Floats:
     for cell in product((0, 1), repeat=length):
         shares = np.where(np.array(cell)[:, None], words, counts.size - words) / counts.size
         expected = counts.size * shares.prod(axis=0)
-        # Across gaps, one token can be in two occurrences, which can take a cell below zero.
+        # A word that a candidate repeats, as in "a a", can take a cell below zero.
         observed = table[cell].clip(0)
         total += xlogy(observed, observed / np.where(expected > 0, expected, 1))
     return 2 * total
