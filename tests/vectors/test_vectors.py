@@ -167,7 +167,7 @@ def score(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "dive.txt").write_text("4 2\ncat 3 0\nanimal 3 4\nwild 1 2\nrare 0 0\n")
     (tmp_path / "w2v.txt").write_text("cat -1 0\r\nAnimal 1 1\r\n\r\nwild 1 0\r\n")
-    pairs = [("Cat", "animal"), ("animal", "cat"), ("the wild_cat", "animal"), ("rare", "cat")]
+    pairs = [("Cat", "animal"), ("animal", "cat"), ("Wild_cat", "animal"), ("rare", "cat")]
     labelled = [(*pair, number % 2) for number, pair in enumerate([*pairs, ("cat", "pet")])]
     write_tsv(tmp_path / "pairs.tsv", labelled)
 
