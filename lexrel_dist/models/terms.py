@@ -30,6 +30,8 @@ _TERMS_PER_CPU_SHARD = 2048
 
 def term_key(term: str) -> str:
     """Return the form under which a term is encoded and stored, which ignores its capitals."""
+    # NFKC would turn an acute accent that is typed for an apostrophe into a space and an accent.
+    term = term.replace("\u00b4", "'")
     return normalise_term(unicodedata.normalize("NFKC", term)).lower()
 
 

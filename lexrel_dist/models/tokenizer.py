@@ -1,8 +1,10 @@
 """Splitting text into a model's pieces, many terms at a time."""
 
+import re
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,15 @@ from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
 Ints = NDArray[np.int64]
 
 _MOST_TEXTS_REMEMBERED = 300_000
+# Each ASCII mark, and the dashes and quotes that it stands in for where a vocabulary lacks them.
+_TYPOGRAPHIC_MARKS = {
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\u2e3a\u2e3b\ufe58\ufe63\uff0d",
+    "'": "`\u00b4\u02b9\u02bb\u02bc\u2018\u2019\u201a\u201b\u2032\u2035\u2039\u203a\uff07",
+    '"': "\u00ab\u00bb\u02ba\u201c\u201d\u201e\u201f\u2033\u2036\u301d\u301e\u301f\uff02",
+}
+_CAPITALISED = re.compile("[A-Z][a-z]")
+# Cased vocabularies have a tenth of such pieces or more. Uncased ones have a few strays at most.
+_MOST_CAPITALISED_IF_UNCASED = 0.02
 
 
 @dataclass(frozen=True)
@@ -84,6 +95,12 @@ class Tokenizer:
             raise LexrelError(
                 f"{folder} has no vocabulary. Add the model's tokenizer.json or vocab.txt."
             )
+        if _lowers_a_cased_vocabulary(backend):
+            raise LexrelError(
+                f"{folder} has a vocabulary with capitals, but its tokenizer puts all text in "
+                "lower case, and may strip accents too. Pass a folder with the model's own "
+                'tokenizer files, or whose tokenizer_config.json has {"do_lower_case": false}.'
+            )
         return cls(backend, config)
 
     def piece_texts(self) -> list[str]:
@@ -125,6 +142,28 @@ class Tokenizer:
             return [self._remembered[text] for text in texts]
 
     def _tokenise(self, texts: list[str]) -> list[list[int]]:
+        """Return the ids of each text, with ASCII for any dash or quote that the model lacks."""
+        encoded = self._run_backend(texts)
+        unknown_id = self._backend.unk_token_id
+        rows = [row for row, ids in enumerate(encoded) if unknown_id in ids]
+        if rows:
+            plain = [texts[row].translate(self._missing_marks) for row in rows]
+            for row, ids in zip(rows, self._run_backend(plain), strict=True):
+                encoded[row] = ids
+        return encoded
+
+    @cached_property
+    def _missing_marks(self) -> dict[int, str]:
+        """The ASCII stand-in for each dash and quote that the model cannot read in a word."""
+        stand_ins = {mark: plain for plain, marks in _TYPOGRAPHIC_MARKS.items() for mark in marks}
+        encoded = self._run_backend([f"{mark}a a{mark}a" for mark in stand_ins])
+        return {
+            ord(mark): stand_ins[mark]
+            for mark, ids in zip(stand_ins, encoded, strict=True)
+            if self._backend.unk_token_id in ids
+        }
+
+    def _run_backend(self, texts: list[str]) -> list[list[int]]:
         encoded = self._backend(
             texts,
             add_special_tokens=False,
@@ -134,6 +173,18 @@ class Tokenizer:
             verbose=False,
         )
         return encoded["input_ids"]
+
+
+def _lowers_a_cased_vocabulary(backend: Any) -> bool:
+    """Tell whether a tokenizer can never give its own vocabulary's capitalised pieces.
+
+    BERT's tokenizer does this by default, when a cased model comes with a bare ``vocab.txt``.
+    """
+    if backend.tokenize("A E O") != backend.tokenize("a e o"):
+        return False
+    pieces = backend.get_vocab().keys() - backend.get_added_vocab().keys()
+    capitalised = sum(bool(_CAPITALISED.search(piece)) for piece in pieces)
+    return capitalised > _MOST_CAPITALISED_IF_UNCASED * len(pieces)
 
 
 def first_position(config: Any) -> int:

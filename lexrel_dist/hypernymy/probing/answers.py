@@ -51,6 +51,9 @@ class AnswerSheet:
     def __len__(self) -> int:
         return len(self._keys)
 
+    def list_terms(self) -> list[str]:
+        return [term for numbers in self._numbers.values() for term in numbers]
+
     def count_missing(self, part: slice = _WHOLE) -> int:
         return int((self._states[part] == _UNANSWERED).sum())
 
@@ -110,6 +113,11 @@ def make_answer_sheets(requests: Iterable[Request]) -> dict[Probe, AnswerSheet]:
     for request in requests:
         tables[request.probe].append(request.pairs)
     return {probe: AnswerSheet(probe, probe_tables) for probe, probe_tables in tables.items()}
+
+
+def list_terms(sheets: Iterable[AnswerSheet]) -> set[str]:
+    """Return the hyponyms and the hypernyms of all the sheets."""
+    return {term for sheet in sheets for term in sheet.list_terms()}
 
 
 def _sort_distinct_terms(tables: Sequence[pa.Table], side: str) -> pa.Array:

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import pyarrow as pa
 
-from lexrel_dist.hypernymy.probing.answers import make_answer_sheets
+from lexrel_dist.hypernymy.probing.accents import warn_of_lost_accents
+from lexrel_dist.hypernymy.probing.answers import list_terms, make_answer_sheets
 from lexrel_dist.hypernymy.probing.probes import Request
 from lexrel_dist.hypernymy.probing.templates import Template
 from lexrel_dist.models.checkpoint import Checkpoint
@@ -41,6 +42,7 @@ class LocalProber:
 
     def run(self, requests: Sequence[Request]) -> Iterator[pa.Table]:
         sheets = make_answer_sheets(requests)
+        warn_of_lost_accents(list_terms(sheets.values()), self)
         shards = []
         for probe, sheet in sheets.items():
             shard_count = math.ceil(len(sheet) / probe.most_pairs_per_shard)
