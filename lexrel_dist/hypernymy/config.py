@@ -32,3 +32,7 @@ class HypernymyConfig:
     forms: Forms = field(default_factory=dict)
     discovery: tuple[Cue, ...] = ()
     endings: tuple[str, ...] = ()
+
+    def stopwords(self) -> list[str]:
+        """Return the stop words. Only a whole ``Language`` has any."""
+        return []

@@ -48,7 +48,7 @@ def extract(tmp_path, name, text, **keys):
 
 
 def test_conllu_plus_gives_its_expressions(tasks_run, tmp_path):
-    assert extract(tmp_path, "a.conllup", PLUS, corpus_format="conllu") == [("1", "tomar banho")]
+    assert extract(tmp_path, "a.conllup", PLUS) == [("1", "tomar banho")]
 
 
 def test_a_space_token_breaks_no_match(tasks_run, tmp_path):

@@ -1,5 +1,6 @@
 """Scoring with word vectors: a hypernym is similar to its hyponym, and more general."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -39,6 +40,7 @@ class Distributional(Scorer):
     name: str
     similarity: Embedding | None = None
     generality: Embedding | None = None
+    stopwords: frozenset[str] = frozenset()
     sees_hyponym: bool = True
 
     runs = None
@@ -77,7 +79,7 @@ class Distributional(Scorer):
         sides = []
         for side in ("hyponym", "hypernym"):
             terms = code_column(pairs[side].cast(pa.string()))
-            matrix, known = vectors.of_terms(terms.dictionary.to_pylist())
+            matrix, known = vectors.of_terms(terms.dictionary.to_pylist(), self.stopwords)
             rows = terms.indices.to_numpy()
             sides.append((matrix[rows], known[rows]))
         if not self.sees_hyponym:
@@ -98,23 +100,35 @@ def _delta_s(x: Floats, y: Floats) -> Floats:
 @register_scorer("dive", keys=["vectors"])
 def make_dive(inputs: ScorerInputs) -> Scorer:
     dive = _read_dive(inputs)
-    return Distributional("dive", similarity=dive, generality=dive)
+    return _make(inputs, "dive", similarity=dive, generality=dive)
 
 
 @register_scorer("delta_s", keys=["vectors"])
 def make_delta_s(inputs: ScorerInputs) -> Scorer:
-    return Distributional("delta_s", generality=_read_dive(inputs))
+    return _make(inputs, "delta_s", generality=_read_dive(inputs))
 
 
 @register_scorer("word2vec", keys=["vectors", "word2vec_vectors"])
 def make_word2vec(inputs: ScorerInputs) -> Scorer:
-    return Distributional("word2vec", similarity=_read_word2vec(inputs))
+    return _make(inputs, "word2vec", similarity=_read_word2vec(inputs))
 
 
 @register_scorer("word2vec_delta_s", keys=["vectors", "word2vec_vectors"])
 def make_word2vec_delta_s(inputs: ScorerInputs) -> Scorer:
     word2vec, dive = _read_word2vec(inputs), _read_dive(inputs)
-    return Distributional("word2vec_delta_s", similarity=word2vec, generality=dive)
+    return _make(inputs, "word2vec_delta_s", similarity=word2vec, generality=dive)
+
+
+def _make(
+    inputs: ScorerInputs,
+    name: str,
+    similarity: Embedding | None = None,
+    generality: Embedding | None = None,
+) -> Scorer:
+    stopwords: frozenset[str] = frozenset()
+    with suppress(LexrelError):  # A user's own language need not have stop words.
+        stopwords = frozenset(inputs.language.stopwords())
+    return Distributional(name, similarity, generality, stopwords)
 
 
 def _read_dive(inputs: ScorerInputs) -> Embedding:

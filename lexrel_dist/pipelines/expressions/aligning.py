@@ -30,7 +30,7 @@ Compare = Callable[[pa.Table], pa.Table]
 class CompareWords(ModelTask[Compare]):
     """Gives the cosines of each occurrence's words with the words of its translation."""
 
-    name, version = "alignment", 1
+    name, version = "alignment", 2
     tables = {"": ["cosines", "reason"]}
     unit = "occurrences"
 

@@ -45,7 +45,7 @@ _OCCURRENCE_COLUMNS = ["sentence", "expression", *_PLACES, "words"]
 class MatchExpressions(Task):
     """Runs the patterns on a part of tagged text, and counts each of its words by its key."""
 
-    name, version = "expression_matches", 1
+    name, version = "expression_matches", 2
     tables = {
         "matches": ["row", "expression", "words", "keys", "has_gap", *_PLACES, "hash"],
         "words": ["key", "count"],

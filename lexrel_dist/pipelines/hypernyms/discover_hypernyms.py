@@ -17,6 +17,7 @@ from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
 from lexrel_dist.hypernymy.discovery.search import SCHEMA, Discovery, load_worker, make_discovery
 from lexrel_dist.hypernymy.discovery.skos import serialise_skos
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
+from lexrel_dist.hypernymy.probing.accents import warn_of_lost_accents
 from lexrel_dist.hypernymy.probing.answers import stable_shard_count
 from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
 from lexrel_dist.pipelines.context import RunContext
@@ -40,7 +41,7 @@ Search = Callable[[Sequence[str]], pa.Table]
 class DiscoverForTerms(ModelTask[Search]):
     """Ranks a vocabulary for each of some terms. ``vocabulary`` is the entries' checksum."""
 
-    name, version = "discovery", 1
+    name, version = "discovery", 2
     tables = {"": SCHEMA.names}
     unit = "terms"
 
@@ -87,6 +88,7 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     patterns = read_patterns(settings.patterns, context.user_file)
     discovery = make_discovery(language, settings.top_k, patterns)
     with open_prober(context, settings.model) as prober:
+        warn_of_lost_accents([*terms, *(entries or ())], prober)
         candidates = Candidates.among(
             entries or list_model_words(prober.tokenizer, language.code),
             stopwords,

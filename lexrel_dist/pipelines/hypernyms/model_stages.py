@@ -72,19 +72,19 @@ class AskProbe(ModelTask[Answer]):
 
 
 class AskCloze(AskProbe):
-    name, version = "cloze", 1
+    name, version = "cloze", 2
 
 
 class AskPrior(AskProbe):
-    name, version = "prior", 1
+    name, version = "prior", 2
 
 
 class AskHyponymLogits(AskProbe):
-    name, version = "hyponym_logits", 1
+    name, version = "hyponym_logits", 2
 
 
 class AskRemainingLogits(AskProbe):
-    name, version = "remaining_logits", 1
+    name, version = "remaining_logits", 2
 
 
 PROBE_STAGES = {stage.name: stage for stage in AskProbe.__subclasses__()}

@@ -4,15 +4,17 @@ import logging
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.engines.engine import Shard
+from lexrel_dist.hypernymy.probing.accents import warn_of_lost_accents
 from lexrel_dist.hypernymy.probing.answers import (
     AnswerSheet,
+    list_terms,
     make_answer_sheets,
     stable_shard_count,
 )
@@ -75,6 +77,7 @@ class StoredProber:
 
     def run(self, requests: Sequence[Request]) -> Iterator[pa.Table]:
         sheets = make_answer_sheets(requests)
+        warn_of_lost_accents(list_terms(sheets.values()), self)
         for sheet in sheets.values():
             self._fill_from_store(sheet)
         total = sum(map(len, sheets.values()))
@@ -116,10 +119,14 @@ class StoredProber:
             yield segment.read().append_column("vector", segment.read("vectors")["vector"])
 
     def _fill_from_store(self, sheet: AnswerSheet) -> None:
-        like = self._stage_for(sheet, slice(0)).key
-        for key, _, answers in read_segments(self.runner.store, like, "pairs"):
-            if sheet.record(answers):
-                self.runner.store.note_use(key)
+        store = self.runner.store
+        current = self._stage_for(sheet, slice(0)).key
+        for like in (current, replace(current, version=1)):
+            for key, _, answers in read_segments(store, like, "pairs"):
+                # Version 1 gave the same values, but none to a term with an unknown dash or quote.
+                usable = answers if like is current else answers.filter(answers["value"].is_valid())
+                if sheet.record(usable):
+                    store.note_use(key)
 
     def _fill_by_model(self, sheets: Sequence[AnswerSheet]) -> None:
         parts = [(sheet, part) for sheet in sheets for part in self._cut(sheet)]

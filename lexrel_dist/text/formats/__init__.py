@@ -10,8 +10,8 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.text import MAX_LINE_LENGTH, decode_lines
 from lexrel_dist.registry import Registry
+from lexrel_dist.text.tagged.columns import detect_tagged_format
 from lexrel_dist.text.tagged.sentences import Sentence
-from lexrel_dist.text.tagged.tmp_detect import detect_tagged_format
 
 MAX_DOCUMENT_LENGTH = 100_000_000
 

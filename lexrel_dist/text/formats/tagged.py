@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.text.formats import Source, register_format
-from lexrel_dist.text.tagged.columns import Lines, read_conllu, read_treetagger
+from lexrel_dist.text.tagged.columns import Lines, is_empty_line, read_conllu, read_treetagger
 from lexrel_dist.text.tagged.sentences import Sentence
 
 
 @register_format("conllu", opening=b"\n")
 def read_conllu_sentences(source: Source) -> Iterator[Sentence]:
     """Yield each sentence of CoNLL-U, CoNLL-U Plus or PARSEME's .cupt."""
-    return read_conllu(source.name, _read_lines(source))
+    top = source.read_top().decode(source.encoding, "replace") if source.start else ""
+    return read_conllu(source.name, _read_lines(source), top)
 
 
 @register_format("treetagger", opening=b"<s>")
@@ -36,7 +37,7 @@ def _check_even_spacing(name: str, lines: Lines) -> Lines:
     for number, line in lines:
         if line.lstrip().startswith(("#", "<")):
             last_word = 0
-        elif line.strip():
+        elif not is_empty_line(line):
             gap = number - last_word - 1 if last_word else 0
             usual = usual or gap
             if gap and gap != usual:
