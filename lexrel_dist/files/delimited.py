@@ -36,34 +36,59 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def delimited_rows(source: Location, lines: Iterator[str], delimiter: str | None) -> Iterator[Row]:
+def find_delimiter(lines: Iterator[str], given: str | None = None) -> tuple[str, Iterator[str]]:
+    """Return the delimiter that the first lines show, unless one is given, and all the lines."""
     sample = list(islice(lines, _SAMPLE_LINES))
-    delimiter = delimiter or _delimiter([line for line in sample if line.strip()])
+    delimiter = given or _delimiter([line for line in sample if line.strip()])
     if sample and re.fullmatch(r"sep=.", sample[0].rstrip("\r\n")):  # Excel's own hint.
         delimiter, sample[0] = sample[0][4], "\n"
+    return delimiter, chain(sample, lines)
+
+
+def split_lines(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Yield the rows that the lines hold."""
     if delimiter == "\t":
-        return _tsv_rows(source, chain(sample, lines))
-    return _csv_rows(source, chain(sample, lines), delimiter)
+        return TsvSplitter(source).split(lines)
+    return _csv_rows(source, lines, delimiter)
 
 
-def _tsv_rows(source: Location, lines: Iterable[str]) -> Iterator[Row]:
-    """Split line by line, or one stray quote would swallow the rows after it."""
-    opened_in, full = 0, 0  # The widths of a line that leaves a quote open, and of a whole row.
-    for number, line in enumerate(lines, 1):
-        cells = line.rstrip("\r\n").split("\t")
-        if '"' not in line and "'" not in line:
-            opened_in, full = 0, max(full, len(cells))
-            yield Row(number, cells)
-            continue
-        # In two whole rows, it is a quotation that runs over two sentences.
-        if opened_in and _CLOSES_A_QUOTE.fullmatch(cells[0]) and {opened_in, len(cells)} != {full}:
-            raise LexrelError(
-                f"{source}, line {number - 1}: a quoted cell goes on in the next line. Remove the "
-                "line break, or save the file as CSV or xlsx."
-            )
-        opened_in = len(cells) if _OPENS_A_QUOTE.fullmatch(cells[-1]) else 0
-        full = full if opened_in else max(full, len(cells))
-        yield Row(number, [unescape_cell(cell) for cell in cells])
+class TsvSplitter:
+    """Splits TSV line by line, since one stray quote would otherwise swallow the rows after it."""
+
+    def __init__(self, source: Location) -> None:
+        self.lines_read = 0
+        self._source = source
+        # The widths of a last line that leaves a quote open, and of a whole row.
+        self._open_width = 0
+        self._full_width = 0
+
+    def split(self, lines: Iterable[str]) -> Iterator[Row]:
+        """Yield the rows of the file's next lines."""
+        for line in lines:
+            cells = line.rstrip("\r\n").split("\t")
+            if '"' not in line and "'" not in line:
+                self.note_plain_lines(1, len(cells))
+                yield Row(self.lines_read, cells)
+                continue
+            # In two whole rows, it is a quotation that runs over two sentences.
+            are_whole = {self._open_width, len(cells)} == {self._full_width}
+            if self._open_width and _CLOSES_A_QUOTE.fullmatch(cells[0]) and not are_whole:
+                raise LexrelError(
+                    f"{self._source}, line {self.lines_read}: a quoted cell goes on in the next "
+                    "line. Remove the line break, or save the file as CSV or xlsx."
+                )
+            if _OPENS_A_QUOTE.fullmatch(cells[-1]):
+                self.lines_read += 1
+                self._open_width = len(cells)
+            else:
+                self.note_plain_lines(1, len(cells))
+            yield Row(self.lines_read, [unescape_cell(cell) for cell in cells])
+
+    def note_plain_lines(self, count: int, width: int) -> None:
+        """Move past lines that leave no quote open, of which the widest has ``width`` cells."""
+        self.lines_read += count
+        self._open_width = 0
+        self._full_width = max(self._full_width, width)
 
 
 def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
@@ -82,12 +107,16 @@ def _csv_rows(source: Location, lines: Iterable[str], delimiter: str) -> Iterato
             raise csv.Error("a quote opens here and never closes")
     except csv.Error as error:
         raise LexrelError(
-            f'{source}, line {start}: {error}. Close the quote ("), or save the file as TSV.'
+            f'{source}, line {start}: {error}. Close the quote ("), or save the file as TSV or '
+            "xlsx."
         ) from error
 
 
 def _spans_rows(cells: list[str], delimiter: str, width: int) -> bool:
     """Whether a cell with a line break holds a whole row, and so is more than a two-line note."""
+    lines = delimiter.join(cells).splitlines()
+    if all(line.count(delimiter) == width - 1 for line in lines):
+        return True
     later_lines = (line for cell in cells for line in cell.splitlines()[1:])
     return any(line.count(delimiter) >= width - 1 for line in later_lines)
 

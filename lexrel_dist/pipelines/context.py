@@ -3,6 +3,7 @@
 Every job imports this module, so what needs Arrow is imported only when it is used.
 """
 
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import fields
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic_core import to_jsonable_python
 
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns, find_choice, parse_choices
 from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.keys import Role, keys_of, paths_in
 from lexrel_dist.settings.common import JobSettings
@@ -21,6 +23,8 @@ from lexrel_dist.text.corpus_files import corpus_files
 
 if TYPE_CHECKING:
     from lexrel_dist.store.store import Store
+
+log = logging.getLogger(__name__)
 
 Settings = TypeVar("Settings", covariant=True)
 
@@ -36,6 +40,7 @@ class RunContext(ExitStack, Generic[Settings]):
         self._writer = results.writer_name(job)
         self.settings = settings
         self.stages_used: set[str] = set()
+        self._choices_used: set[str | None] = set()
 
     @cached_property
     def out(self: "RunContext[JobSettings]") -> Location:
@@ -71,6 +76,22 @@ class RunContext(ExitStack, Generic[Settings]):
             return file, "utf-8"
         return file, encoding
 
+    def user_table(
+        self: "RunContext[JobSettings]", path: str, is_main: bool = False
+    ) -> tuple[Location, str, Columns]:
+        """Return a table, its encoding, and what ``columns=`` says of it."""
+        file, encoding = self.user_file(path)
+        return file, encoding, self.choose_columns(file, is_main)
+
+    def choose_columns(
+        self: "RunContext[JobSettings]", file: Location, is_main: bool = False
+    ) -> Columns:
+        """Return what ``columns=`` says of a file. What names no file is for the main table."""
+        choices = parse_choices(self.settings.columns or ())
+        name = find_choice(choices, file, is_main)
+        self._choices_used.add(name)
+        return NOT_GIVEN if name is None else choices.get(name, NOT_GIVEN)
+
     def given_or_published(
         self: "RunContext[JobSettings]", given: str | None, published: PublishedFile
     ) -> Location:
@@ -85,7 +106,7 @@ class RunContext(ExitStack, Generic[Settings]):
 
         if given is None:
             return set(self.settings.language.stopwords())
-        words = [] if given == "none" else read_terms(*self.user_file(given))
+        words = [] if given == "none" else read_terms(*self.user_table(given))
         return {word.lower() for word in words}
 
     def list_text_files(
@@ -118,6 +139,11 @@ class RunContext(ExitStack, Generic[Settings]):
         self: "RunContext[JobSettings]", files: Mapping[str, Content], record: Mapping[str, Any]
     ) -> None:
         """Write the files to ``out``. ``run.json`` gets the keys that matter, and ``record``."""
+        for name in parse_choices(self.settings.columns or ()).keys() - self._choices_used:
+            log.warning(
+                "columns= was ignored for %s. Start it with a table's name, as in FILE:none.",
+                f"{name}, which is no table of this run" if name else "want of a main table",
+            )
         declared, keys = keys_of(type(self.settings)), {}
         for name in (each.name for each in fields(self.settings)):
             value = getattr(self.settings, name)

@@ -1,10 +1,14 @@
 """Reading judging sheets that people have filled in."""
 
+import re
 from dataclasses import dataclass, field
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.headers import Layout, split_header
+from lexrel_dist.files.headings import fold, names
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows, split_header
+from lexrel_dist.files.tables import read_rows
 
 EXPRESSION, TRANSLATION = "expression", "translation"
 IS_EXPRESSION, IS_RIGHT = "is an expression", "translation is"
@@ -12,7 +16,7 @@ IS_EXPRESSION, IS_RIGHT = "is an expression", "translation is"
 ANSWERS = {
     IS_EXPRESSION: {
         "yes": "y sim s true verdadeiro 1",
-        "no": "n nao false falso 0",
+        "no": "n nao false falso 0 -1",
     },
     IS_RIGHT: {
         "correct": "c right yes y sim s correta correto certa certo true verdadeiro",
@@ -20,13 +24,18 @@ ANSWERS = {
         "wrong": "w incorrect no n nao errada errado incorreta incorreto false falso",
     },
 }
-_HEADINGS = {
-    EXPRESSION: "expressao",
-    TRANSLATION: "traducao",
-    IS_EXPRESSION: "isexpression isitanexpression eexpressao eumaexpressao",
-    IS_RIGHT: "verdict judgement atraducaoe traducaoe avaliacao",
+_EXPRESSION = {"expression": names("expression expressao")}
+_QUESTIONS = {
+    "is_expression": names("isanexpression isexpression isitanexpression eexpressao eumaexpressao"),
+    "verdict": names("translationis verdict judgement atraducaoe traducaoe avaliacao"),
 }
-_LINES_BEFORE_HEADER = 20
+_SHEET = Layout(
+    conventions=[_EXPRESSION | {role: headings} for role, headings in _QUESTIONS.items()],
+    positions=("expression",),
+    optional={"translation": names("translation traducao"), **_QUESTIONS},
+    needs_header=True,
+)
+_WHOLE_NUMBER = re.compile(r"([-+\u2212\u2013]?) ?(\d)(?:[.,]0*)?")
 
 
 @dataclass(frozen=True)
@@ -38,28 +47,21 @@ class Judge:
     translations: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
-def read_sheet(file: Location, encoding: str) -> Judge:
+def read_sheet(file: Location, encoding: str, columns: Columns = NOT_GIVEN) -> Judge:
     """Read one person's answers from a filled-in copy of the judging sheet."""
-    header, rows = split_header(read_rows(file, encoding), _named_columns, _LINES_BEFORE_HEADER)
-    if not header:
-        raise LexrelError(
-            f"{file} has no header with '{EXPRESSION}' and '{IS_EXPRESSION}'. Fill in a copy of "
-            "judging.xlsx, and keep its first row."
-        )
+    header, rows = split_header(file, read_rows(file, encoding), _SHEET, columns)
     judge = Judge(str(file))
     for each in rows:
-        row = dict.fromkeys(_HEADINGS, "")
-        for name, column in header.columns.items():
-            row[name] = each.cell(column)
+        row = {role: each.cell(column) for role, column in header.roles.items()}
         where = f"{file}, line {each.line}"
-        expression = row[EXPRESSION]
-        if row[IS_EXPRESSION]:
-            answer = _parse_answer(where, IS_EXPRESSION, row[IS_EXPRESSION])
+        expression = row["expression"]
+        if row.get("is_expression"):
+            answer = _parse_answer(where, IS_EXPRESSION, row["is_expression"])
             earlier = judge.expressions.setdefault(expression, answer)
             _check_same_answer(where, expression, earlier, answer)
-        if row[IS_RIGHT] and row[TRANSLATION]:
-            pair = (expression, row[TRANSLATION])
-            answer = _parse_answer(where, IS_RIGHT, row[IS_RIGHT])
+        if row.get("verdict") and row.get("translation"):
+            pair = (expression, row["translation"])
+            answer = _parse_answer(where, IS_RIGHT, row["verdict"])
             earlier = judge.translations.setdefault(pair, answer)
             _check_same_answer(where, " → ".join(pair), earlier, answer)
     if not (judge.expressions or judge.translations):
@@ -67,20 +69,21 @@ def read_sheet(file: Location, encoding: str) -> Judge:
     return judge
 
 
-def _standard_spelling(cell: str, spellings: dict[str, str]) -> str | None:
-    """Return the key of ``spellings`` that a cell spells in any of its ways, or ``None``."""
-    for name, variants in spellings.items():
-        if fold(cell) in (fold(name), *variants.split()):
-            return name
-    return None
+def _spell(cell: str) -> str:
+    """Return an answer as ``ANSWERS`` spells it. A number keeps its sign, and a doubt its mark."""
+    if number := _WHOLE_NUMBER.fullmatch(cell):
+        sign = "" if number[1] in ("", "+") else "-"
+        return sign + number[2]
+    has_meaningful_mark = "?" in cell or any(map(str.isdigit, cell))
+    return cell if has_meaningful_mark else fold(cell)
 
 
 def _parse_answer(where: str, question: str, cell: str) -> str:
-    answer = _standard_spelling(cell, ANSWERS[question])
-    if not answer:
-        choices = ", ".join(ANSWERS[question])
-        raise LexrelError(f"{where}: '{cell}' is no answer to '{question}'. Use one of {choices}.")
-    return answer
+    for answer, spellings in ANSWERS[question].items():
+        if _spell(cell) in (answer, *spellings.split()):
+            return answer
+    choices = ", ".join(ANSWERS[question])
+    raise LexrelError(f"{where}: '{cell}' is no answer to '{question}'. Use one of {choices}.")
 
 
 def _check_same_answer(where: str, item: str, earlier: str, answer: str) -> None:
@@ -88,13 +91,3 @@ def _check_same_answer(where: str, item: str, earlier: str, answer: str) -> None
         raise LexrelError(
             f"{where}: '{item}' is judged {answer} here and {earlier} above. Keep one answer."
         )
-
-
-def _named_columns(cells: list[str]) -> dict[str, int]:
-    """Return the column of each known heading, or nothing if these cells are not the header."""
-    columns = {}
-    for column, cell in enumerate(cells):
-        if name := _standard_spelling(cell, _HEADINGS):
-            columns[name] = column
-    is_header = EXPRESSION in columns and any(question in columns for question in ANSWERS)
-    return columns if is_header else {}

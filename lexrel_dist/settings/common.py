@@ -18,6 +18,7 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.files.column_choices import parse_choices
 from lexrel_dist.files.locations import Location
 from lexrel_dist.keys import Role, key
 from lexrel_dist.models.runtime import Precision
@@ -42,6 +43,16 @@ def _split_items(value: Any) -> Any:
     return [value] if is_one else [item.strip() for item in value.split(",")]
 
 
+def _split_columns(value: Any) -> Any:
+    # A list in brackets arrives as text if it starts like a pattern, as "[hyponym=2" does.
+    return value.removeprefix("[").removesuffix("]").split(",") if isinstance(value, str) else value
+
+
+def _check_columns(items: tuple[str, ...]) -> tuple[str, ...]:
+    parse_choices(items)
+    return items
+
+
 def one_of(list_choices: Callable[[], Iterable[str]]) -> AfterValidator:
     """Return a check against names that are listed only when a value is checked."""
 
@@ -58,6 +69,9 @@ def one_of(list_choices: Callable[[], Iterable[str]]) -> AfterValidator:
 _Item = TypeVar("_Item")
 # A list, which may also be typed as one item or as items between commas.
 Several = Annotated[tuple[_Item, ...], Field(min_length=1), BeforeValidator(_split_items)]
+ColumnChoices = Annotated[
+    tuple[str, ...], BeforeValidator(_split_columns), AfterValidator(_check_columns)
+]
 Count = Annotated[int, Field(ge=1, le=10**15)]
 
 
@@ -73,6 +87,9 @@ class JobSettings:
         None, "Searched for published files before they are downloaded", Role.NO_EFFECT, rare=True
     )
     encoding: str = key("utf-8", "The encoding of your text files", rare=True)
+    columns: ColumnChoices | None = key(
+        None, "A table's columns, as hyponym=child,hypernym=2, or none for no header", rare=True
+    )
     seed: NonNegativeInt = key(0, "The seed of every random draw", rare=True)
     cluster: Cluster = key(
         None, "local, gpu1, gpu4, existing, standalone, ...", Role.NO_EFFECT, group="cluster"

@@ -1,36 +1,77 @@
 """Word lists: a user's, with or without a count after each entry, or a language's own."""
 
+import logging
+import math
 import re
-from itertools import zip_longest
+from collections import defaultdict
+from itertools import product
 
 import wordfreq
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.delimited import Row
+from lexrel_dist.files.headers import (
+    NUMBER,
+    Header,
+    Layout,
+    advise,
+    is_number,
+    show_row,
+    split_header,
+    unclear_header,
+)
+from lexrel_dist.files.headings import COUNT, fold, names
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import is_text, read_rows
 
-_NUMBER = r"-?\d[\d.,]*(?:e-?\d+)?"
-_IS_NUMBER = re.compile(_NUMBER).fullmatch
-WORD_HEADINGS = {"word", "words", "term", "terms", "palavra", "palavras", "termo", "termos"}
-COUNT_HEADINGS = {"count", "freq", "frequency", "contagem", "frequencia"}
-PATTERN_HEADINGS = {"pattern", "patterns", "padrao", "padroes"}
-_LINES_BEFORE_HEADER = 5
+log = logging.getLogger(__name__)
+
+PATTERN_HEADINGS = names("pattern patterns padrao padroes")
+
+_WORD = names("word words term terms palavra palavras termo termos palabra palabras termino")
+_LEMMA = names("lemma lemmas lema lemas stopword stopwords vocabulario")
+# Alone at the top of a list, these may just as well be its first entry.
+_DOUBTFUL = names(
+    "name nome nombre entry entrada concept conceito token keyword vocabulary item label"
+)
+# "word count" is one cell where a mere space sets off the counts.
+_WORD_AND_COUNT = frozenset(map("".join, [*product(_WORD, COUNT), *product(COUNT, _WORD)]))
+WORD_LIST = Layout(
+    conventions=[
+        {"term": _WORD},
+        {"term": _LEMMA},
+        {"term": _DOUBTFUL},
+        {"term": _WORD_AND_COUNT},
+        {"count": COUNT},
+    ],
+    positions=("term",),
+    optional={"count": COUNT},
+    is_value=is_number,
+    telltales=_DOUBTFUL,
+)
+_TOTALS = names("total totals grandtotal totalgeral sum soma")
+# As in "1,3-butadiene".
+_CHEMICAL_PREFIX = re.compile(r"\d+['\u2032]?-\D")
 
 
-def read_words(source: Location, encoding: str = "utf-8") -> list[str]:
+def read_words(
+    source: Location, encoding: str = "utf-8", columns: Columns = NOT_GIVEN
+) -> list[str]:
     """Read the distinct words of a vocabulary, without a count before or after each."""
-    words, is_one_column = _read_entries(source, encoding)
+    words, is_one_column = _read_entries(source, encoding, columns)
     # "catch 22" is an entry, unless the other lines end in a number too.
-    for count in (f" {_NUMBER}$", f"^{_NUMBER} "):
+    for count in (f" {NUMBER}$", f"^{NUMBER} "):
         if is_one_column and _most_match(count, words):
             words = [re.sub(count, "", word) for word in words]
     return list(dict.fromkeys(words))
 
 
-def read_terms(source: Location, encoding: str | None = "utf-8") -> list[str]:
+def read_terms(
+    source: Location, encoding: str | None = "utf-8", columns: Columns = NOT_GIVEN
+) -> list[str]:
     """Read the distinct entries of a list, in order and as they are written."""
-    terms, _ = _read_entries(source, encoding)
+    terms, _ = _read_entries(source, encoding, columns)
     return list(dict.fromkeys(terms))
 
 
@@ -41,52 +82,60 @@ def commonest_words(language: str, count: int) -> list[str]:
     return wordfreq.top_n_list(language, count)
 
 
-def _read_entries(source: Location, encoding: str | None) -> tuple[list[str], bool]:
-    """Return the entries of a list, and whether the file has just that one column.
-
-    They are in the column headed "word" or "term", or else in the first that is not all numbers.
-    """
+def _read_entries(
+    source: Location, encoding: str | None, columns: Columns
+) -> tuple[list[str], bool]:
+    """Return the entries of a list, and whether the file has just that one column."""
 
     def read(delimiter: str | None) -> list[Row]:
         rows = read_rows(source, encoding, delimiter)
         return [row for row in rows if not row.cells[0].startswith("# ")]
 
-    rows = read(None)
-    start, column = _find_header(rows)
-    header_has_columns = start > 0 and len(rows[start - 1].cells) > 1
-    if rows and rows[0].line == 0:  # Line 0 holds the names of a Parquet file's columns.
-        start = 1
-    elif not header_has_columns and not _is_a_table(rows[start:]):
-        rows = read("\t")  # Commas and semicolons are then part of the entries.
-    table = [row.cells for row in rows[start:]]
-    columns = [list(filter(None, cells)) for cells in zip_longest(*table)]
-    if column is None:
-        column = next((i for i, cells in enumerate(columns) if _non_numbers(cells)), 0)
-    if not any(columns[column : column + 1]):
+    table = read(None)
+    header, data = split_header(source, table, WORD_LIST, columns)
+    rows = list(data)
+    has_columns = header.may_repeat or (header.roles and not header.row)
+    if is_text(source) and not has_columns and not _is_a_table(rows):
+        # Commas and semicolons are then part of the entries.
+        whole = [row for row in read("\t") if row.line >= header.first_line]
+        if not header.row and not header.is_chosen:
+            _refuse_hidden_columns(source, whole)
+        rows = whole
+    filled = _list_filled_cells(_drop_total(source, rows))
+    column = header.roles.get("term")
+    if column is None and filled:
+        column = _choose_column(source, header, rows[0], filled)
+    if column not in filled:
         raise LexrelError(f"{source} has no words. Put one on each line.")
-    return columns[column], sum(map(bool, columns)) == 1
+    return filled[column], len(filled) == 1
 
 
-def _find_header(rows: list[Row]) -> tuple[int, int | None]:
-    """Return the row at which the entries start, and their column if a header names it."""
-    for index, row in enumerate(rows[:_LINES_BEFORE_HEADER]):
-        parts = " ".join(row.cells).split()
-        if _non_numbers(parts) != parts:  # "word 12" is an entry with its count.
-            continue
-        column = next((i for i, c in enumerate(row.cells) if fold(c) in WORD_HEADINGS), None)
-        words = set(map(fold, parts))
-        names_counts = words & WORD_HEADINGS and words & COUNT_HEADINGS
-        # Further down a plain list, "word" is an entry.
-        is_at_top = index == 0 or (index == 1 and row.line > rows[0].line + 1)
-        is_first_row = row.filled > 1 and all(above.filled == 1 for above in rows[:index])
-        has_counts = not COUNT_HEADINGS.isdisjoint(map(fold, row.cells))
-        if (
-            (names_counts and (is_at_top or row.filled > 1))
-            or (column is not None and (is_at_top or is_first_row))
-            or (has_counts and is_first_row)
-        ):
-            return index + 1, column
-    return 0, None
+def _list_filled_cells(rows: list[Row]) -> dict[int, list[str]]:
+    """Return the filled cells of each column that has any, from left to right."""
+    filled = defaultdict(list)
+    for row in rows:
+        for column, cell in enumerate(row.cells):
+            if cell:
+                filled[column].append(cell)
+    return dict(sorted(filled.items()))
+
+
+def _choose_column(
+    source: Location, header: Header, first: Row, filled: dict[int, list[str]]
+) -> int:
+    """Return the first column that is not all numbers, unless another is as likely."""
+    worded = [column for column, cells in filled.items() if not all(map(is_number, cells))]
+    if len(worded) > 1 and not header.is_chosen:
+        if header.row:
+            raise unclear_header(source, header.row, WORD_LIST)
+        # Tags and classes repeat, and entries do not.
+        variety = [len(set(filled[column])) for column in worded]
+        if 2 * variety[0] <= max(variety):
+            raise LexrelError(
+                f"{source}, line {first.line}: cannot tell which column holds the term in "
+                f"({show_row(first)}). Give its number, as in {advise(source, 'term=2')}."
+            )
+    return (worded or list(filled))[0]
 
 
 def _is_a_table(rows: list[Row]) -> bool:
@@ -95,14 +144,49 @@ def _is_a_table(rows: list[Row]) -> bool:
     It takes a column of numbers to show that. Otherwise "Paris, Texas" is one entry.
     """
     wide = [row.cells for row in rows if row.filled > 1]
-    counted = sum(any(map(_IS_NUMBER, cells[1:])) for cells in wide)
-    numbered = sum(bool(_IS_NUMBER(cells[0])) for cells in wide)
+    counted = sum(any(map(is_number, cells[1:])) for cells in wide)
+    numbered = sum(is_number(cells[0]) and not _CHEMICAL_PREFIX.match(cells[1]) for cells in wide)
     return not wide or counted > len(rows) / 2 or numbered >= 0.9 * len(rows)
 
 
-def _non_numbers(cells: list[str]) -> list[str]:
-    """Return the cells that are neither empty nor numbers."""
-    return [cell for cell in cells if cell and not _IS_NUMBER(cell)]
+def _refuse_hidden_columns(source: Location, rows: list[Row]) -> None:
+    """Refuse lines such as "cat,NOUN", if every line has a separator with no space after it."""
+    if len(rows) > 1 and all(re.search(r"\D[,;]\S", row.cells[0]) for row in rows):
+        raise LexrelError(
+            f"{source}, line {rows[0].line}: ({show_row(rows[0])}) may be one entry or several "
+            f"columns. Give the terms' column, as in {advise(source, 'term=1')}, or pass "
+            f"{advise(source, 'none')} to read whole lines."
+        )
+
+
+def _drop_total(source: Location, rows: list[Row]) -> list[Row]:
+    """Leave out a last row named "Total", if it has the sum of a column above it."""
+    if len(rows) < 2 or _TOTALS.isdisjoint(map(fold, rows[-1].cells)):
+        return rows
+    *entries, last = rows
+    for column, cells in _list_filled_cells(entries).items():
+        if _is_sum(last.cell(column), cells):
+            log.info(
+                "%s: skipped the total on line %d (%s).", source.name, last.line, show_row(last)
+            )
+            return entries
+    return rows
+
+
+def _is_sum(total: str, cells: list[str]) -> bool:
+    """Tell whether a cell is the sum of others, whichever mark groups their digits."""
+    if total.upper().startswith(("=SUM(", "=SUBTOTAL(")):
+        return True
+    for grouping in ",.":
+        try:
+            whole, *parts = (
+                float(cell.replace(grouping, "").replace(",", ".")) for cell in (total, *cells)
+            )
+        except ValueError:
+            continue
+        if math.isclose(whole, sum(parts)):
+            return True
+    return False
 
 
 def _most_match(pattern: str, words: list[str]) -> bool:

@@ -7,10 +7,10 @@ import pandas as pd
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.tables import fold
-from lexrel_dist.hypernymy.datasets.headings import find_roles
-from lexrel_dist.hypernymy.datasets.pairs import TERMS, name_columns, unclear_header
-from lexrel_dist.text.word_lists import WORD_HEADINGS
+from lexrel_dist.files.headers import match_headings
+from lexrel_dist.hypernymy.datasets.pair_layout import PAIRS, TERMS
+from lexrel_dist.hypernymy.datasets.pairs import name_columns
+from lexrel_dist.text.word_lists import WORD_LIST
 
 _TABLES = (pd.DataFrame, pa.Table, pa.RecordBatch, Mapping)
 
@@ -23,10 +23,14 @@ def convert_pairs(given: Any) -> pa.Table:
     is_numbered = headings == [str(number) for number in range(len(headings))]
     if is_numbered and len(headings) >= 2:
         headings[:2] = TERMS
-    if not find_roles(headings):
-        raise unclear_header("pairs", headings)
+    roles = match_headings(headings, PAIRS)
+    if not roles:
+        raise LexrelError(
+            f"pairs: cannot tell the hyponym from the hypernym in the header "
+            f"({', '.join(headings)}). Name the columns hyponym and hypernym."
+        )
     table = {}
-    for name, index in name_columns(headings, range(len(headings))).items():
+    for name, index in name_columns(dict(enumerate(headings)), roles).items():
         table[name] = (
             _convert_to_text(columns[index], name)
             if name in TERMS
@@ -36,19 +40,19 @@ def convert_pairs(given: Any) -> pa.Table:
 
 
 def convert_terms(given: Any, key: str) -> list[str]:
-    """Return the terms of a list, or of a table's only column or its column ``term`` or ``word``.
+    """Return the terms of a list, or of a table's only column or the column that it names so.
 
     One string is one term.
     """
     if isinstance(given, _TABLES):
         headings, columns = _split_table(given)
-        named = [index for index, heading in enumerate(headings) if fold(heading) in WORD_HEADINGS]
-        if not named and len(headings) != 1:
+        named = match_headings(headings, WORD_LIST).get("term")
+        if named is None and len(headings) != 1:
             raise LexrelError(
                 f"{key}: cannot tell which column holds the terms ({', '.join(headings)}). Name "
                 "it term, or pass that column alone."
             )
-        given = columns[named[0] if named else 0]
+        given = columns[named or 0]
     if not isinstance(given, Iterable):
         raise LexrelError(f"{key}={given} is not valid. Pass a list of terms.")
     return _convert_to_text([given] if isinstance(given, str) else given, key).to_pylist()

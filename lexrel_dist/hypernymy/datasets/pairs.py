@@ -1,32 +1,28 @@
 """Reading a user's list of pairs."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import NoReturn
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.blocks import RowBlock, SpooledBlocks, blocks_of
+from lexrel_dist.files.blocks import RowBlock, SpooledBlocks
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.columns import code_column
 from lexrel_dist.files.delimited import Row
+from lexrel_dist.files.headers import ROWS_SAMPLED, advise, find_header, is_repeat, report_repeats
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import check_row_count, read_raw_rows, split_header, tidy_rows
-from lexrel_dist.hypernymy.datasets.headings import find_roles, names_a_role
+from lexrel_dist.files.tables import check_row_count, read_blocks
+from lexrel_dist.hypernymy.datasets.pair_layout import LABELS, PAIRS, TERMS
 
 log = logging.getLogger(__name__)
 
-TERMS = ("hyponym", "hypernym")
-
-_UNNAMED_COLUMNS = (*TERMS, "label", "relation")
+_USUAL_ROLES = (*TERMS, "label", "relation")
 _OUTPUT_COLUMNS = ("score", "probability", "reason")
-_LINES_BEFORE_HEADER = 20
-_TRUE = ("true", "1", "1.0", "yes", "y", "t", "positive", "sim", "s", "verdadeiro", "positivo")
-_FALSE = ("false", "0", "0.0", "-1", "no", "n", "f", "negative", "não", "nao", "falso", "negativo")
-_LABELS = {"": None} | dict.fromkeys(_TRUE, True) | dict.fromkeys(_FALSE, False)
-_NAME_THE_COLUMNS = "Start the file with a header that names the columns hyponym and hypernym."
 # A column with more distinct values than this holds no labels.
 _MOST_SPELLINGS = 200
 
@@ -38,17 +34,20 @@ class PairFile:
     read once, and its rows wait on disk, so its size is not bound by memory.
     """
 
-    def __init__(self, source: Location, encoding: str = "utf-8") -> None:
+    def __init__(
+        self, source: Location, encoding: str = "utf-8", columns: Columns = NOT_GIVEN
+    ) -> None:
         self._source = source
         self._blocks = SpooledBlocks()
-        raw_rows = read_raw_rows(source, encoding)
-        from_first_content = dropwhile(_is_comment, tidy_rows(raw_rows))
-        top = list(islice(from_first_content, _LINES_BEFORE_HEADER))
-        self._header, top_rows = _split_header(source, top)
-        # The distinct values of each column in lower case, or just some of them if it has many.
-        self._values: list[set[str]] = [set() for _ in self._header.cells] if self._header else []
-        for block in blocks_of(chain(top_rows, raw_rows)):
-            self._add(block)
+        top, blocks = _peek(read_blocks(source, encoding))
+        self._header = find_header(source, top, PAIRS, columns)
+        self._headings = self._header.row.cells if self._header.row else []
+        self._repeats = 0
+        # The distinct values of each filled column in lower case, or some of them if it has many.
+        self._values: dict[int, set[str]] = {}
+        for block in blocks:
+            self._add(block.filter(block.lines >= self._header.first_line))
+        report_repeats(source, self._repeats)
         if not self._blocks.row_count:
             raise LexrelError(f"{source} has no pairs. Put a hyponym and a hypernym on each line.")
         self._columns = self._name_columns()
@@ -66,80 +65,86 @@ class PairFile:
 
     def _add(self, block: RowBlock) -> None:
         """Check a block of rows, note the values in its columns, and store it."""
-        if self._header:
-            # Files joined end to end repeat their header.
-            block = block.filter(~block.rows_equal_to(self._header.cells))
+        if self._header.may_repeat:
+            block = self._drop_repeats(block)
         is_short = block.widths < 2
         if is_short.any():
             raise _one_column_error(self._source, block.lines[is_short][0])
-        for index in range(block.widths.max(initial=0)):
-            column = block.column(index)
-            if self._header and index >= len(self._header.cells):
-                self._refuse_extra_cells(block, column, len(self._header.cells))
-                continue
-            if index == len(self._values):
-                self._values.append(set())
-            if len(self._values[index]) < _MOST_SPELLINGS:
-                some = column.unique()[: 2 * _MOST_SPELLINGS]
-                self._values[index].update(value.lower() for value in some.to_pylist() if value)
+        for index in block.filled_columns():
+            if self._headings and index >= len(self._headings):
+                self._refuse_extra_cells(block, block.column(index), len(self._headings))
+            values = self._values.setdefault(index, set())
+            if len(values) < _MOST_SPELLINGS:
+                some = block.column(index).unique()[: 2 * _MOST_SPELLINGS]
+                values.update(value.lower() for value in some.to_pylist() if value)
         self._blocks.append(block)
         check_row_count(self._source, self._blocks.row_count)
 
-    def _refuse_extra_cells(self, block: RowBlock, column: pa.Array, width: int) -> None:
+    def _drop_repeats(self, block: RowBlock) -> RowBlock:
+        """Leave out the repeats of the header, which files joined end to end have."""
+        is_dropped = block.rows_made_of(self._headings)
+        suspects = block.filter(is_dropped).rows()
+        is_dropped[is_dropped.copy()] = [is_repeat(self._source, self._header, r) for r in suspects]
+        self._repeats += int(is_dropped.sum())
+        return block.filter(~is_dropped)
+
+    def _refuse_extra_cells(self, block: RowBlock, column: pa.Array, width: int) -> NoReturn:
         row = pc.index(pc.equal(column, ""), False).as_py()  # The first cell that is not empty.
-        if row >= 0:
-            raise LexrelError(
-                f"{self._source}, line {block.lines[row]}: {block.widths[row]} columns, but the "
-                f"header has {width}. Name every column, and put quotes around a cell that holds "
-                "the separator."
-            )
+        raise LexrelError(
+            f"{self._source}, line {block.lines[row]}: {block.widths[row]} columns, but the "
+            f"header has {width}. Name every column, and put quotes around a cell that holds "
+            "the separator."
+        )
 
     def _name_columns(self) -> dict[str, int]:
         """Return the index of each column by its name in the output, with the terms first."""
-        headings = self._header.cells if self._header else []
-        first_block = next(block for block in self._blocks if len(block.lines))
         # A margin of empty columns carries nothing; an empty column that has a name is kept.
-        kept = [i for i, values in enumerate(self._values) if values or any(headings[i : i + 1])]
+        named = {index for index, heading in enumerate(self._headings) if heading}
+        kept = sorted({*self._values, *named, *self._header.roles.values()})
         if len(kept) < 2:
-            raise _one_column_error(self._source, first_block.lines[0])
-        if self._header:
-            return name_columns([headings[index] for index in kept], kept)
-        if self._values[kept[1]] <= {"true", "false", "1", "0"}:
-            raise LexrelError(
-                f"{self._source}: the hypernym column holds labels. {_NAME_THE_COLUMNS}"
-            )
-        first_pair = [first_block.column(index)[0].as_py() for index in kept[:2]]
-        log.info(
-            "%s has no header that we know. Its first pair is %s → %s.",
-            self._source.name,
-            *first_pair,
-        )
-        return dict(zip(_default_names(len(kept)), kept, strict=True))
+            raise _one_column_error(self._source, self.line_numbers()[0])
+        roles = self._header.roles
+        if not roles:
+            # Under a header, a further column keeps its heading.
+            roles = dict(zip(TERMS if self._headings else _USUAL_ROLES, kept, strict=False))
+            hypernyms = self._values.get(kept[1], set())
+            if not self._header.is_chosen and hypernyms <= {"true", "false", "1", "0"}:
+                raise LexrelError(
+                    f"{self._source}: the hypernym column holds labels. {self._advise_naming()}"
+                )
+        header = Row(0, self._headings)
+        return name_columns({index: header.cell(index) for index in kept}, roles)
+
+    def _advise_naming(self) -> str:
+        example = advise(self._source, "hyponym=1,hypernym=2")
+        return f"Name the columns hyponym and hypernym in a header, or as in {example}."
 
     def _check_labels(self) -> None:
         """Refuse an unknown label, or give a hint if labels seem to be in another column."""
         if "label" not in self._columns:
             for name, index in self._columns.items():
-                meanings = {_LABELS.get(value) for value in self._values[index]}
+                meanings = {LABELS.get(value) for value in self._values.get(index, ())}
                 if meanings == {True, False}:
-                    log.info("If the column '%s' holds labels, name it 'label' to get AP.", name)
+                    hint = "If the column '%s' holds labels, add label=%d to columns= to get AP."
+                    log.info(hint, name, index + 1)
             return
-        if self._values[self._columns["label"]] <= _LABELS.keys():
+        if self._values.get(self._columns["label"], set()) <= LABELS.keys():
             return
-        advice = "" if self._header else f" If column 3 holds no labels: {_NAME_THE_COLUMNS}"
+        advice = f" If column 3 holds no labels: {self._advise_naming()}"
         for block in self._blocks:
             labels = block.column(self._columns["label"]).to_pylist()
             for line, label in zip(block.lines, labels, strict=True):
-                if label.lower() not in _LABELS:
+                if label.lower() not in LABELS:
                     raise LexrelError(
                         f"{self._source}, line {line}: unknown label '{label}'. Use True or False "
-                        f"(1 or 0, yes or no, sim or não), or leave it empty.{advice}"
+                        "(1 or 0, yes or no, sim or não), or leave it empty."
+                        + ("" if self._header.roles else advice)
                     )
 
 
-def read_pairs(source: Location, encoding: str = "utf-8") -> pa.Table:
+def read_pairs(source: Location, encoding: str = "utf-8", columns: Columns = NOT_GIVEN) -> pa.Table:
     """Read a whole file of pairs into one table."""
-    return pa.concat_tables(PairFile(source, encoding))
+    return pa.concat_tables(PairFile(source, encoding, columns))
 
 
 def code_pairs(tables: Iterable[pa.Table]) -> pa.Table:
@@ -159,74 +164,36 @@ def code_pairs(tables: Iterable[pa.Table]) -> pa.Table:
 def parse_labels(column: pa.ChunkedArray) -> pa.Array:
     """Return true, false, or null for a row that has no label."""
     spellings = code_column(column)
-    meanings = [_LABELS[label.lower()] for label in spellings.dictionary.to_pylist()]
+    meanings = [LABELS[label.lower()] for label in spellings.dictionary.to_pylist()]
     return pa.array(meanings, pa.bool_()).take(spellings.indices)
 
 
-def name_columns(headings: Sequence[str], indices: Sequence[int]) -> dict[str, int]:
+def name_columns(headings: Mapping[int, str], roles: Mapping[str, int]) -> dict[str, int]:
     """Give each column its name in the output, where it must not clash with one of ours."""
-    known = {index: name for name, index in find_roles(headings).items()}
-    names: list[str] = []
-    for index, heading in enumerate(headings):
-        name = known.get(index) or heading or f"column{index + 1}"
-        while index not in known and name in (*names, *known.values(), *_OUTPUT_COLUMNS):
+    role_of = {index: role for role, index in roles.items()}
+    taken = {*roles, *_OUTPUT_COLUMNS}
+    columns = {role: roles[role] for role in TERMS}
+    for position, (index, heading) in enumerate(headings.items(), 1):
+        name = role_of.get(index) or heading or f"column{position}"
+        if index not in role_of and name in taken:
             name = f"input_{name}"
-        names.append(name)
-    columns = dict(zip(names, indices, strict=True))
-    term_columns = {name: columns.pop(name) for name in TERMS}
-    return term_columns | columns
+            while name in taken:
+                name = f"{name}_{position}"
+        taken.add(name)
+        columns[name] = index
+    return columns
 
 
-def unclear_header(where: object, headings: Sequence[str]) -> LexrelError:
-    """Return the error for a header that does not say which term is which."""
-    return LexrelError(
-        f"{where}: cannot tell the hyponym from the hypernym in the header "
-        f"({', '.join(headings)}). Name the columns hyponym and hypernym."
-    )
-
-
-def _split_header(source: Location, top: list[Row]) -> tuple[Row | None, Iterator[Row]]:
-    """Find the header among the first rows, and return it with those of them that are data."""
-    header, rows = split_header(top, find_roles, len(top))
-    if header:
-        data_above = [row for row in header.above if _could_be_data(row, header.columns)]
-        if data_above:
-            raise LexrelError(
-                f"{source}, line {header.row.line} looks like a header, but line "
-                f"{data_above[0].line} above it looks like a pair. Put the header first."
-            )
-        return header.row, rows
-    first = next(rows, None)
-    # A first row of 0, 1, 2... is the header that pandas writes for unnamed columns.
-    if not first or first.cells == [str(number) for number in range(len(first.cells))]:
-        return None, rows
-    if first.line == 0 or _is_unclear_header(first.cells):  # Parquet's names are on line 0.
-        raise unclear_header(source, first.cells)
-    return None, chain([first], rows)
-
-
-def _is_unclear_header(cells: list[str]) -> bool:
-    """Tell whether a row looks like a header, although its two terms were not recognised."""
-    has_label = len(cells) > 2 and cells[2].lower() in (*_TRUE, *_FALSE)
-    filled_cells = [cell for cell in cells if cell]
-    return len(filled_cells) > 1 and names_a_role(cells) and not has_label
-
-
-def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("# ") and not find_roles(row.cells)
-
-
-def _could_be_data(row: Row, roles: dict[str, int]) -> bool:
-    """Tell whether a row above the header is a pair rather than a title or a note."""
-    cells = {name: row.cell(i) for name, i in roles.items()}
-    is_note = cells["hyponym"].endswith(":") or row.cells[0].startswith("#")
-    has_terms = bool(cells["hyponym"] and cells["hypernym"])
-    return has_terms and not is_note and cells.get("label", "").lower() in _LABELS
-
-
-def _default_names(count: int) -> list[str]:
-    numbered = (f"column{index + 1}" for index in range(len(_UNNAMED_COLUMNS), count))
-    return [*_UNNAMED_COLUMNS[:count], *numbered]
+def _peek(blocks: Iterator[RowBlock]) -> tuple[list[Row], Iterator[RowBlock]]:
+    """Return a table's first rows, and all its blocks."""
+    top: list[Row] = []
+    seen = []
+    for block in blocks:
+        seen.append(block)
+        top += block.head(ROWS_SAMPLED - len(top)).rows()
+        if len(top) == ROWS_SAMPLED:
+            break
+    return top, chain(seen, blocks)
 
 
 def _one_column_error(source: Location, line: int) -> LexrelError:

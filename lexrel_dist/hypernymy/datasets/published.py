@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from lexrel_dist import extras
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.headings import fold
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold
 from lexrel_dist.store.downloads import Downloads, PublishedFile
 
 # The hyponym, the hypernym, the label, and the relation or else "".

@@ -2,31 +2,45 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.headers import (
+    Header,
+    advise,
+    is_number,
+    show_row,
+    split_header,
+    unclear_header,
+)
+from lexrel_dist.files.headings import COUNT
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, read_rows, split_header
+from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.text import normalise_term
-from lexrel_dist.hypernymy.datasets.headings import find_roles
-from lexrel_dist.text.word_lists import COUNT_HEADINGS
+from lexrel_dist.hypernymy.datasets.pair_layout import PAIRS, TERMS
 
 FILE = "hearst_counts.tsv"
 # "2.000" is two thousand to some and two to others.
 _COUNT = re.compile(r"(\d{1,18})(?:[.,]00?)?")
+_COUNTED_PAIRS = replace(
+    PAIRS, positions=(*TERMS, "count"), optional={"count": COUNT}, is_value=is_number
+)
 
 
-def read_counted_pairs(source: Location) -> Counter[tuple[str, str]]:
+def read_counted_pairs(source: Location, columns: Columns = NOT_GIVEN) -> Counter[tuple[str, str]]:
     """Return the count of each pair, in lower case. Rows of the same pair are added up."""
-    header, rows = split_header(read_rows(source), _find_columns)
+    header, rows = split_header(source, read_rows(source), _COUNTED_PAIRS, columns)
     counts: Counter[tuple[str, str]] = Counter()
-    columns = header.columns if header else range(3)
+    indices = _list_columns(source, header)
     for row in rows:
-        hyponym, hypernym, count = map(row.cell, columns)
+        hyponym, hypernym, count = map(row.cell, indices)
         whole_number = _COUNT.fullmatch(count)
         if not (hyponym and hypernym and whole_number):
             raise LexrelError(
                 f"{source}, line {row.line}: expected a hyponym, a hypernym and a count in plain "
-                f"digits. Pass {FILE} from jobs.count_hearst, or a table like it."
+                f"digits, but found ({show_row(row)}). Pass {FILE} from jobs.count_hearst, or "
+                f"name the columns as in {advise(source, 'hyponym=1,hypernym=2,count=3')}."
             )
         pair = (normalise_term(hyponym).lower(), normalise_term(hypernym).lower())
         counts[pair] += int(whole_number[1])
@@ -36,13 +50,13 @@ def read_counted_pairs(source: Location) -> Counter[tuple[str, str]]:
     return counts
 
 
-def _find_columns(cells: list[str]) -> list[int]:
-    """Return the columns of the hyponym, the hypernym and the count, or [] for a row of data."""
-    roles = find_roles(cells)
-    if not roles or any(map(_COUNT.fullmatch, cells)):
-        return []
-    terms = [roles["hyponym"], roles["hypernym"]]
-    others = [i for i, cell in enumerate(cells) if cell and i not in terms]
-    named = [i for i in others if fold(cells[i]) in COUNT_HEADINGS]
-    count_columns = named or others or [2]
-    return [*terms, count_columns[0]]
+def _list_columns(source: Location, header: Header) -> list[int]:
+    """Return the columns of the hyponym, the hypernym and the count."""
+    roles = header.roles
+    if header.row and roles and "count" not in roles:
+        # Beside the two terms, a single further column can only be the count.
+        others = [i for i, cell in enumerate(header.row.cells) if cell and i not in roles.values()]
+        if len(others) > 1:
+            raise unclear_header(source, header.row, _COUNTED_PAIRS, "cannot find the count")
+        roles = roles | {"count": others[0] if others else 2}
+    return [roles.get(role, index) for index, role in enumerate(_COUNTED_PAIRS.positions)]

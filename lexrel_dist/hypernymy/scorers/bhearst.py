@@ -118,7 +118,7 @@ def make_bhearst(inputs: ScorerInputs) -> Scorer:
     paper = inputs.language.bhearst
     vocabulary = keys.vocabulary
     if isinstance(vocabulary, str):
-        vocabulary = tuple(read_words(*inputs.user_file(vocabulary)))
+        vocabulary = tuple(read_words(*inputs.user_table(vocabulary)))
     padding = Padding(inputs.language.code, vocabulary, inputs.seed)
     patterns = inputs.choose_patterns(usual_count=paper.top_k)
     return BHearst(patterns, keys.normalise, keys.combine or paper.combine, padding)

@@ -113,6 +113,7 @@ def make_fused(inputs: ScorerInputs) -> Scorer:
 
 def _read_counts(inputs: ScorerInputs) -> PairCounts:
     def read(file: Location) -> PairCounts:
-        return PairCounts.of(read_counted_pairs(file), inputs.keys.svd_rank, file.sha256())
+        _, _, columns = inputs.user_table(str(file))
+        return PairCounts.of(read_counted_pairs(file, columns), inputs.keys.svd_rank, file.sha256())
 
     return inputs.read_once("counts", "count_hearst", FILE, read)

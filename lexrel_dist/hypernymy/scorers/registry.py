@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.calibration import read_calibration
 from lexrel_dist.hypernymy.config import HypernymyConfig
-from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
+from lexrel_dist.hypernymy.probing.pattern_files import UserTable, read_patterns
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
 from lexrel_dist.hypernymy.scoring import Scorer
@@ -26,14 +27,14 @@ class ScorerInputs:
         keys: What the user gave.
         language: The language's patterns and cues.
         seed: The seed of any random draw.
-        user_file: Turns a path into its location and the encoding to read it in.
+        user_table: Turns a path into its location, its encoding and the user's choice of columns.
         names: All the scorers of this run, which may have to share out a key.
     """
 
     keys: ScorerKeys
     language: HypernymyConfig
     seed: int = 0
-    user_file: Callable[[str], tuple[Location, str]] = lambda path: (Location.parse(path), "utf-8")
+    user_table: UserTable = lambda path: (Location.parse(path), "utf-8", NOT_GIVEN)
     names: Sequence[str] = ()
     _files_read: dict[str, Any] = field(default_factory=dict)
 
@@ -56,7 +57,7 @@ class ScorerInputs:
 
         Without ``top_k``, that is all of the user's patterns, or ``usual_count`` of the language's.
         """
-        texts = read_patterns(self.keys.patterns, self.user_file)
+        texts = read_patterns(self.keys.patterns, self.user_table)
         if texts is None:
             texts = self.language.patterns
             count = self.keys.top_k or usual_count

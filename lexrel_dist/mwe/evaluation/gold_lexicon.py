@@ -1,61 +1,109 @@
 """Measuring a lexicon against a published one."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.delimited import Row, find_delimiter
+from lexrel_dist.files.headers import Header, Layout, advise, split_header, unclear_header
+from lexrel_dist.files.headings import ANY_LANGUAGE, REMARKS, fold, language_names, names
 from lexrel_dist.files.locations import Location
-from lexrel_dist.files.tables import fold, is_csv, read_rows, split_header
-from lexrel_dist.files.text import normalise_term
+from lexrel_dist.files.tables import is_text, read_rows
+from lexrel_dist.files.text import normalise_term, read_lines
 from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list, measure_ranked_lists
 
+log = logging.getLogger(__name__)
+
 _DEPTH = 10
-_EXPRESSION_HEADINGS = {"expression", "expressao", "mwe"}
-_TRANSLATION_HEADINGS = {"translation", "translations", "traducao", "traducoes"}
+_EXPRESSION = names("expression expressions expressao expressoes expresion mwe")
+_TRANSLATION = names(
+    "translation translations traducao traducoes traduccion equivalent equivalents equivalente "
+    "target alvo"
+)
 # Dictionaries write "tomar uma decisão" and "to make a decision", and our entries have no gaps.
 _ARTICLES = re.compile(r"^to |(?<= )(an?|the|[oa]s?|um|uma|one's) ")
 
 
-def read_gold_lexicon(file: Location, encoding: str) -> dict[str, set[str]]:
+def read_gold_lexicon(
+    file: Location, encoding: str, columns: Columns = NOT_GIVEN, codes: Sequence[str] = ()
+) -> dict[str, set[str]]:
     """Read a table of expressions, and return the translations of each.
 
     Unless a header names other columns, expressions are in the first and any translations are in
     the last, between semicolons. A CSV file with no semicolons may give each translation a column.
+    ``codes`` are the languages of the expressions and the translations, which a header may name.
     """
     table = list(read_rows(file, encoding))
+    is_csv = is_text(file) and find_delimiter(read_lines(file, encoding))[0] != "\t"
     # The semicolons between translations can outnumber the commas between columns.
-    if 2 * sum("," in row.cells[0] for row in table) > len(table):
+    if is_csv and 2 * sum("," in row.cells[0] for row in table) > len(table):
         table = list(read_rows(file, encoding, delimiter=","))
-    header, rows = split_header(table, _named_columns)
-    is_spread = is_csv(file) and not any(";" in "".join(row.cells) for row in table)
+    layout = _make_layout(codes)
+    header, data = split_header(file, table, layout, columns)
+    rows = list(data)
+    if header.roles:
+        first = header.roles["expression"]
+        translated = _find_named_translations(file, header, layout)
+    else:
+        first, translated = _find_unnamed_columns(file, rows, is_csv)
     gold: dict[str, set[str]] = defaultdict(set)
     for row in rows:
-        if header:
-            first, last = header.columns
-        else:
-            first = 0
-            last = 1 if is_spread else len(row.cells) - 1
-        if last == first:
-            cells = []
-        elif not header or last == len(header.row.cells) - 1:
-            cells = list(row.cells[last:])
-        else:
-            cells = list(row.cells[last : last + 1])
-        translations = map(comparable, ";".join(cells).split(";"))
+        translations = map(comparable, ";".join(row.cells[translated]).split(";"))
         gold[comparable(row.cell(first))].update(filter(None, translations))
     return dict(gold)
 
 
-def _named_columns(cells: list[str]) -> tuple[int, int] | None:
-    """Return the columns of expressions and translations, if these cells are a header."""
-    expression = [i for i, cell in enumerate(cells) if fold(cell) in _EXPRESSION_HEADINGS]
-    translation = [i for i, cell in enumerate(cells) if fold(cell) in _TRANSLATION_HEADINGS]
-    if not expression:
-        return None
-    return expression[0], translation[0] if translation else len(cells) - 1
+def _make_layout(codes: Sequence[str]) -> Layout:
+    pairs = [(_EXPRESSION, _TRANSLATION)]
+    if len(codes) == 2:
+        source, target = map(language_names, codes)
+        pairs += [(_EXPRESSION, target), (source, target), (source, _TRANSLATION)]
+        pairs.append((_EXPRESSION, ANY_LANGUAGE - source))
+    else:
+        pairs.append((_EXPRESSION, ANY_LANGUAGE))
+    pairs.append((names("term termo phrase headword source fonte"), _TRANSLATION))
+    conventions = [{"expression": first, "translation": second} for first, second in pairs]
+    return Layout(
+        conventions=[*conventions, {"expression": _EXPRESSION}],
+        positions=("expression",),
+        optional={"translation": _TRANSLATION},
+        telltales=_EXPRESSION | names("translation translations traducao traducoes"),
+    )
+
+
+def _find_named_translations(file: Location, header: Header, layout: Layout) -> slice:
+    """Return the translations' column. If it is the header's last, they may run on past it."""
+    headings = header.row.cells if header.row else []
+    column = header.roles.get("translation")
+    if column is not None:
+        is_last = bool(headings) and not any(headings[column + 1 :])
+        return slice(column, None if is_last else column + 1)
+    others = [cell for i, cell in enumerate(headings) if cell and i != header.roles["expression"]]
+    if header.row and not header.is_chosen and not REMARKS.issuperset(map(fold, others)):
+        both = replace(layout, positions=("expression", "translation"))
+        raise unclear_header(file, header.row, both, "cannot find the translations")
+    return slice(0)
+
+
+def _find_unnamed_columns(file: Location, rows: list[Row], is_csv: bool) -> tuple[int, slice]:
+    """Return the columns of the expressions and the translations where no header names them."""
+    filled = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
+    if len(filled) < 2:
+        return min(filled, default=0), slice(0)
+    if is_csv and not any(";" in "".join(row.cells) for row in rows):
+        return filled[0], slice(filled[0] + 1, None)
+    if len(filled) > 2:
+        log.warning(
+            "%s: the translations are taken from the last of %d columns. To choose, pass %s.",
+            *(file.name, len(filled), advise(file, "expression=1,translation=2")),
+        )
+    return filled[0], slice(filled[-1], None)
 
 
 def comparable(entry: str) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.files.headings import fold
 from lexrel_dist.files.locations import Location, chunks_of
-from lexrel_dist.files.tables import fold, read_rows
+from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.xml import records
 from lexrel_dist.mwe.patterns.automaton import Automaton
 from lexrel_dist.mwe.patterns.model import Group, PatternError

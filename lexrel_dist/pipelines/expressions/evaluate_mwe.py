@@ -55,6 +55,13 @@ class _Result:
     def is_bilingual(self) -> bool:
         return "method" in self.settings
 
+    @property
+    def codes(self) -> list[str]:
+        """The languages of the expressions and of any translations."""
+        return [
+            self.settings[key] for key in ("language", "target_language") if key in self.settings
+        ]
+
     def rows(self, name: str) -> list[dict[str, str]]:
         """Read one of the job's tables, with each cell exactly as the job had it."""
         header, *rows = (line.rstrip("\n").split("\t") for line in read_lines(self.folder / name))
@@ -93,10 +100,10 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
     record["method"] = result.settings.get("method")
     context.check_out([_METRICS, REPORT], [result.folder / REPORT])
     if settings.gold:
-        sections = _against_gold(result, Location.parse(settings.gold), settings)
+        sections = _against_gold(result, Location.parse(settings.gold), context)
     else:
         report_idle_keys(settings, ["categories"], "sheets=")
-        sections = _against_judges(result, _judges(settings))
+        sections = _against_judges(result, _judges(context))
     report = render(
         "mwe/reports/measures.html",
         title=f"Evaluation of {result.folder.name}",
@@ -108,7 +115,10 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
     return sections, context.out / REPORT
 
 
-def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
+def _against_gold(
+    result: _Result, gold: Location, context: RunContext[EvaluationSettings]
+) -> Sections:
+    settings = context.settings
     gold.require_file()
     lines = read_numbered_lines(gold, settings.encoding, MAX_LINE_LENGTH)
     top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
@@ -119,7 +129,8 @@ def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings)
             text, patterns, result.settings["match"], result.figures()
         )
     if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
-        lexicon = read_gold_lexicon(gold, settings.encoding)
+        columns = context.choose_columns(gold, is_main=True)
+        lexicon = read_gold_lexicon(gold, settings.encoding, columns, result.codes)
         return evaluate_against_lexicon(lexicon, result.expressions(), result.pairs())
     if not result.is_bilingual:
         raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
@@ -127,7 +138,8 @@ def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings)
     return evaluate_against_links(result.rows(OCCURRENCES), links, result.settings["particles"])
 
 
-def _judges(settings: EvaluationSettings) -> list[Judge]:
+def _judges(context: RunContext[EvaluationSettings]) -> list[Judge]:
+    settings = context.settings
     files = []
     for given in map(Location.parse, settings.sheets or ()):
         is_folder = given.is_folder()
@@ -135,7 +147,10 @@ def _judges(settings: EvaluationSettings) -> list[Judge]:
         # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
         sheets = [Location(given.fs, p) for p in sorted(found) if "/~$" not in p and "/.~" not in p]
         files += sheets or [given]
-    return [read_sheet(file, settings.encoding) for file in dict.fromkeys(files)]
+    return [
+        read_sheet(file, settings.encoding, context.choose_columns(file, is_main=True))
+        for file in dict.fromkeys(files)
+    ]
 
 
 def _against_judges(result: _Result, judges: list[Judge]) -> Sections:

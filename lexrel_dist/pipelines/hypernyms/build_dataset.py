@@ -41,8 +41,8 @@ def build_dataset(context: RunContext[DatasetSettings]) -> BuiltSet:
 def read_corpus_words(context: RunContext[JobSettings], given: str | None) -> set[str]:
     """Read the vocabulary that the OntoPT recipe balances: the user's, or the paper's."""
     source = context.given_or_published(given, PAES_VOCABULARY)
-    encoding = context.user_file(given)[1] if given else "utf-8"
-    return {word.lower() for word in read_words(source, encoding)}
+    words = read_words(*context.user_table(given)) if given else read_words(source)
+    return {word.lower() for word in words}
 
 
 def read_lexicon(context: RunContext[LexiconSettings]) -> Taxonomy:

@@ -44,7 +44,7 @@ def compare_scorers(context: RunContext[ComparisonSettings]) -> dict[str, Any]:
         scored = iter(score_tables(work, prober))
         if isinstance(bhearst, BHearst):
             texts = (
-                read_patterns(settings.patterns, context.user_file) or settings.language.patterns
+                read_patterns(settings.patterns, context.user_table) or settings.language.patterns
             )
             patterns = [Pattern.parse(text) for text in texts]
             metrics["bhearst"] = analyse(bhearst, patterns, development_rows, sets, prober)

@@ -81,10 +81,10 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     settings = context.settings
     language = settings.language
     context.check_out(_FILES)
-    terms = read_terms(*context.user_file(settings.terms))
-    entries = read_words(*context.user_file(settings.vocabulary)) if settings.vocabulary else None
+    terms = read_terms(*context.user_table(settings.terms, is_main=True))
+    entries = read_words(*context.user_table(settings.vocabulary)) if settings.vocabulary else None
     stopwords = context.read_stop_words(settings.stopwords)
-    patterns = read_patterns(settings.patterns, context.user_file)
+    patterns = read_patterns(settings.patterns, context.user_table)
     discovery = make_discovery(language, settings.top_k, patterns)
     with open_prober(context, settings.model) as prober:
         candidates = Candidates.among(

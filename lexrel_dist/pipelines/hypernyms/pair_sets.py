@@ -22,7 +22,7 @@ def open_pairs(name: str, context: RunContext[JobSettings]) -> Iterable[pa.Table
     """Open a file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
     if source.is_file():
-        return PairFile(*context.user_file(name))
+        return PairFile(*context.user_table(name, is_main=True))
     if published := find_pair_set(name):
         if published.language != context.settings.language.code:
             raise LexrelError(

@@ -8,4 +8,4 @@ from lexrel_dist.settings.common import JobSettings
 
 def scorer_inputs(context: RunContext[JobSettings], keys: ScorerKeys) -> ScorerInputs:
     """Return the keys with the run's language, seed and way of reading a user's file."""
-    return ScorerInputs(keys, context.settings.language, context.settings.seed, context.user_file)
+    return ScorerInputs(keys, context.settings.language, context.settings.seed, context.user_table)

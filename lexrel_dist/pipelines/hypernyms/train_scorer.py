@@ -13,7 +13,8 @@ from lexrel_dist.files.columns import look_up
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.datasets.pairs import TERMS, PairFile
+from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
+from lexrel_dist.hypernymy.datasets.pairs import PairFile
 from lexrel_dist.hypernymy.evaluation.held_out import (
     measure_held_out,
     ranking_by,
