@@ -57,6 +57,7 @@ class Layout:
         conventions: The ways to name the columns, best first. A header must name each role of one
             convention exactly once.
         positions: The roles that are needed, in the order that they have without a header.
+        doubt: What a refusal says of a row that looks like a header, but names no columns.
         optional: Further roles, with their headings.
         is_value: Tells a cell that is no heading in this kind of table, such as a label.
         telltales: Words of which one is enough to make a row look like a header.
@@ -67,6 +68,7 @@ class Layout:
 
     conventions: Sequence[Mapping[str, Names]]
     positions: tuple[str, ...]
+    doubt: str = "cannot tell which column is which"
     optional: Mapping[str, Names] = field(default_factory=dict)
     is_value: Callable[[str], bool] = lambda cell: False
     telltales: Names = frozenset()
@@ -160,17 +162,9 @@ def report_repeats(source: Location, count: int) -> None:
 
 def unclear_header(source: Location, row: Row, layout: Layout, problem: str = "") -> LexrelError:
     """Return the refusal of a row that may be a header, with the values that would settle it."""
-    if not problem and len(layout.positions) == 1:
-        problem = f"cannot tell which column holds the {layout.positions[0]}"
-    elif not problem:
-        problem = f"cannot tell the {' from the '.join(layout.positions[:2])}"
-    by_heading = ",".join(f"{role}=HEADING" for role in layout.positions)
-    remedy = f"If it is a header, pass {advise(source, by_heading)}, with its headings."
-    if row.line == _PARQUET_NAMES_LINE:
-        return LexrelError(f"{source}: {problem} in the header ({show_row(row)}). {remedy}")
-    if not layout.needs_header:
-        remedy += f" If it is data, pass {advise(source, 'none')}."
-    return LexrelError(f"{source}, line {row.line}: {problem} in ({show_row(row)}). {remedy}")
+    where = source if row.line == _PARQUET_NAMES_LINE else f"{source}, line {row.line}"
+    remedy = _advise_on(source, row, layout)
+    return LexrelError(f"{where}: {problem or layout.doubt} in ({show_row(row)}). {remedy}")
 
 
 def advise(source: Location, value: str) -> str:
@@ -184,6 +178,14 @@ def show_row(row: Row) -> str:
     """Return a row's filled cells for a message."""
     text = " | ".join(filter(None, row.cells))
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"
+
+
+def _advise_on(source: Location, row: Row, layout: Layout) -> str:
+    by_heading = ",".join(f"{role}=HEADING" for role in layout.positions)
+    remedy = f"If it is a header, pass {advise(source, by_heading)}, with its headings."
+    if row.line == _PARQUET_NAMES_LINE or layout.needs_header:
+        return remedy
+    return f"{remedy} If it is data, pass {advise(source, 'none')}."
 
 
 def _add_roles(
@@ -301,8 +303,11 @@ class _Search:
                 return Header(row, roles, row.line + 1)
             others = (cell for i, cell in enumerate(row.cells) if cell and i not in roles.values())
             if all(map(is_like_a_heading, others)):
-                problem = f"line {data[0].line} looks like data, but a header seems to follow it"
-                raise unclear_header(self.source, row, self.layout, problem)
+                raise LexrelError(
+                    f"{self.source}, line {row.line} looks like a header ({show_row(row)}), but "
+                    f"line {data[0].line} above it looks like data. "
+                    + _advise_on(self.source, row, self.layout)
+                )
         return None
 
     def _count_title_rows(self) -> int:

@@ -46,6 +46,7 @@ WORD_LIST = Layout(
         {"count": COUNT},
     ],
     positions=("term",),
+    doubt="cannot tell which column holds the terms",
     optional={"count": COUNT},
     is_value=is_number,
     telltales=_DOUBTFUL,
@@ -125,9 +126,9 @@ def _choose_column(
 ) -> int:
     """Return the first column that is not all numbers, unless another is as likely."""
     worded = [column for column, cells in filled.items() if not all(map(is_number, cells))]
+    if header.row and len(worded) != 1 and not header.is_chosen:
+        raise unclear_header(source, header.row, WORD_LIST)
     if len(worded) > 1 and not header.is_chosen:
-        if header.row:
-            raise unclear_header(source, header.row, WORD_LIST)
         # Tags and classes repeat, and entries do not.
         variety = [len(set(filled[column])) for column in worded]
         if 2 * variety[0] <= max(variety):

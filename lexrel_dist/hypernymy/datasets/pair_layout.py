@@ -30,6 +30,7 @@ PAIRS = Layout(
         for hyponym, hypernym in _CONVENTIONS
     ],
     positions=TERMS,
+    doubt="cannot tell the hyponym from the hypernym",
     optional={"label": names(f"{_LABEL} gold"), "relation": names("relation relacao")},
     is_value=lambda cell: cell.lower() in LABELS,
     telltales=names(f"{_HYPONYM} {_HYPERNYM}"),

@@ -49,6 +49,7 @@ def _make_layout(codes: Codes) -> Layout:
     return Layout(
         conventions=[{"source": first, "target": second} for first, second in pairs],
         positions=("source", "target"),
+        doubt="cannot tell the sentence from its translation",
         # Codes such as "it" and "por" are also words.
         telltales=frozenset(name for name in ANY_LANGUAGE if len(name) > 3),
         fillers=_ANY_SIDE,
