@@ -41,7 +41,7 @@ def main(dictionary: str, *keys: str) -> None:
         settings = context.settings
         file_pairs = pair_files(context)
         with open_text_runner(context, files_of(file_pairs)) as runner:
-            source, target = map(read_lemmas, tag_sides(settings, file_pairs, runner))
+            source, target = map(read_lemmas, tag_sides(context, file_pairs, runner))
     recipe = Bivec(**asdict(settings.bivec))
     threads = settings.threads
     recipe.train(source[:2000], target[:2000], 0)  # Compiles the kernel.

@@ -19,7 +19,7 @@ from lexrel_dist.releases.targets import Target
 from lexrel_dist.validation import check_keys
 
 # Given at the top of the file or on the command line, these apply to every target.
-_SHARED = ("language", "store", "data_dir", "encoding", "seed", "cluster")
+_SHARED = ("language", "store", "data_dir", "encoding", "columns", "seed", "cluster")
 # Only one thread gives the same vectors as a build from scratch.
 _DEFAULTS = {"train_word2vec": {"threads": "1"}}
 

@@ -24,6 +24,7 @@ from lexrel_dist.files.headers import (
 from lexrel_dist.files.headings import COUNT, fold, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows
+from lexrel_dist.text.glossaries import is_glossary, read_glossary_terms
 
 log = logging.getLogger(__name__)
 
@@ -57,9 +58,14 @@ _CHEMICAL_PREFIX = re.compile(r"\d+['\u2032]?-\D")
 
 
 def read_words(
-    source: Location, encoding: str = "utf-8", columns: Columns = NOT_GIVEN
+    source: Location, encoding: str = "utf-8", columns: Columns = NOT_GIVEN, code: str | None = None
 ) -> list[str]:
-    """Read the distinct words of a vocabulary, without a count before or after each."""
+    """Read the distinct words of a vocabulary, without a count before or after each.
+
+    ``code`` is the language to take from a glossary.
+    """
+    if is_glossary(source):
+        return read_glossary_terms(source, code, encoding)
     words, is_one_column = _read_entries(source, encoding, columns)
     # "catch 22" is an entry, unless the other lines end in a number too.
     for count in (f" {NUMBER}$", f"^{NUMBER} "):
@@ -69,9 +75,14 @@ def read_words(
 
 
 def read_terms(
-    source: Location, encoding: str | None = "utf-8", columns: Columns = NOT_GIVEN
+    source: Location,
+    encoding: str | None = "utf-8",
+    columns: Columns = NOT_GIVEN,
+    code: str | None = None,
 ) -> list[str]:
-    """Read the distinct entries of a list, in order and as they are written."""
+    """Read the distinct entries of a list, or a glossary's in the language ``code``, in order."""
+    if is_glossary(source):
+        return read_glossary_terms(source, code, encoding or "utf-8")
     terms, _ = _read_entries(source, encoding, columns)
     return list(dict.fromkeys(terms))
 

@@ -44,7 +44,7 @@ def sides(*arguments):
     settings = settings_of("train_bivec", *arguments)
     with RunContext("train_bivec", settings) as context:
         runner = StageRunner(context.store, lambda _: LocalEngine())
-        tagged = tag_sides(settings, pair_files(context), runner)
+        tagged = tag_sides(context, pair_files(context), runner)
     texts = [text.sentences(range(1, text.firsts[-1])) for text in tagged]
     printed = (["".join(token.text for token in each) for each in t.values()] for t in texts)
     return list(zip(*printed, strict=True))

@@ -17,6 +17,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows
 from lexrel_dist.files.text import normalise_term, read_lines
 from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list, measure_ranked_lists
+from lexrel_dist.text.glossaries import is_glossary, read_glossary_pairs, read_glossary_terms
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,8 @@ def read_gold_lexicon(
     the last, between semicolons. A CSV file with no semicolons may give each translation a column.
     ``codes`` are the languages of the expressions and the translations, which a header may name.
     """
+    if is_glossary(file):
+        return _read_glossary(file, encoding, codes)
     table = list(read_rows(file, encoding))
     is_csv = is_text(file) and find_delimiter(read_lines(file, encoding))[0] != "\t"
     # The semicolons between translations can outnumber the commas between columns.
@@ -56,6 +59,17 @@ def read_gold_lexicon(
     for row in rows:
         translations = map(comparable, ";".join(row.cells[translated]).split(";"))
         gold[comparable(row.cell(first))].update(filter(None, translations))
+    return dict(gold)
+
+
+def _read_glossary(file: Location, encoding: str, codes: Sequence[str]) -> dict[str, set[str]]:
+    """Read a termbase or an OmegaT glossary. For one language, the terms have no translations."""
+    if len(codes) < 2:
+        terms = read_glossary_terms(file, next(iter(codes), None), encoding)
+        return {comparable(term): set() for term in terms}
+    gold: dict[str, set[str]] = defaultdict(set)
+    for term, translation in read_glossary_pairs(file, (codes[0], codes[1]), encoding):
+        gold[comparable(term)].add(comparable(translation))
     return dict(gold)
 
 

@@ -24,7 +24,9 @@ from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
 from lexrel_dist.settings.expressions import EvaluationSettings
 from lexrel_dist.store.results import RUN_RECORD, JobRecord, json_bytes, read_records
+from lexrel_dist.text.glossaries import is_glossary
 from lexrel_dist.text.splits import read_numbered_lines
+from lexrel_dist.text.tagged.columns import detect_tagged_format
 
 Sections = dict[str, dict[str, Any]]
 
@@ -121,8 +123,9 @@ def _against_gold(
     settings = context.settings
     gold.require_file()
     lines = read_numbered_lines(gold, settings.encoding)
-    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
-    if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
+    is_plain = is_text(gold) and not is_glossary(gold)
+    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_plain else []
+    if detect_tagged_format(gold.name, "".join(top)) == "conllu":
         text = MarkedText.read(str(gold), lines, settings.categories)
         patterns = list(map(parse_pattern, result.settings["patterns_run"]))
         return evaluate_against_marked_text(

@@ -82,11 +82,12 @@ def _shared_length(paths: list[list[str]]) -> int:
 
 
 def tag_sides(
-    settings: ParallelSettings, file_pairs: Sequence[FilePair], runner: StageRunner
+    context: RunContext[ParallelSettings], file_pairs: Sequence[FilePair], runner: StageRunner
 ) -> tuple[TaggedText, TaggedText]:
     """Read and tag both sides, and refuse any two files that do not match line for line."""
+    settings = context.settings
     dropped: Counter[str] = Counter()
-    sources, targets = read_sides(settings, file_pairs, runner, dropped)
+    sources, targets = read_sides(context, file_pairs, runner, dropped)
     return (
         tag_parts(sources, settings.language, runner, dropped, is_aligned=True),
         tag_parts(targets, settings.target_language, runner, Counter(), is_aligned=True),

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import Columns
 from lexrel_dist.files.encodings import choose_encoding
 from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS, TAGGED, read_saved_documents
 from lexrel_dist.pipelines.expressions.tagged_text import read_parts
 from lexrel_dist.pipelines.runner import StageRunner
@@ -40,12 +42,16 @@ class ReadUnits(FileTask):
 
     codes: Codes
     encoding: str
+    columns: Columns
 
     def parameters(self) -> Mapping[str, Any]:
-        return {"codes": self.codes, "encoding": self.encoding, **super().parameters()}
+        reading = {"codes": self.codes, "encoding": self.encoding, "columns": asdict(self.columns)}
+        return {**reading, **super().parameters()}
 
     def read(self, writer: StageWriter) -> None:
-        unread = read_units(self.source.file, self.codes, self.encoding, writer.dropped)
+        unread = read_units(
+            self.source.file, self.codes, self.encoding, writer.dropped, self.columns
+        )
         while units := list(islice(unread, _UNITS_PER_PART)):
             for side, texts in zip(_SIDES, zip(*units, strict=True), strict=True):
                 lines = pa.array(texts, pa.large_string())
@@ -73,17 +79,18 @@ class KeepFirstRows(Task):
 
 
 def read_sides(
-    settings: ParallelSettings,
+    context: RunContext[ParallelSettings],
     file_pairs: Sequence[FilePair],
     runner: StageRunner,
     dropped: Counter[str],
 ) -> Sides:
     """Return the parts of each side, and add what is left out to ``dropped``."""
+    settings = context.settings
     apart = [file for pair in file_pairs if pair[0] != pair[1] for file in pair]
     how = Reading(settings.corpus_format, settings.encoding, is_aligned=True)
     parts_of = dict(zip(apart, read_parts(apart, how, runner, dropped), strict=True))
     together = [source for source, target in file_pairs if source == target]
-    sides_of = dict(zip(together, _read_units(settings, together, runner, dropped), strict=True))
+    sides_of = dict(zip(together, _read_units(context, together, runner, dropped), strict=True))
 
     sources, targets = [], []
     for source, target in file_pairs:
@@ -97,14 +104,20 @@ def read_sides(
 
 
 def _read_units(
-    settings: ParallelSettings,
+    context: RunContext[ParallelSettings],
     files: Sequence[Location],
     runner: StageRunner,
     dropped: Counter[str],
 ) -> list[Sides]:
+    settings = context.settings
     codes = settings.language.code, settings.target_language.code
     stages = [
-        ReadUnits(SourceFile.identify(file), codes, choose_encoding(settings.encoding, file))
+        ReadUnits(
+            SourceFile.identify(file),
+            codes,
+            choose_encoding(settings.encoding, file),
+            context.choose_columns(file, is_main=True),
+        )
         for file in files
     ]
     sides = []

@@ -100,7 +100,7 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     given_space = _read_given_space(settings)
 
     with open_text_runner(context, files) as runner:
-        source, target = tag_sides(settings, file_pairs, runner)
+        source, target = tag_sides(context, file_pairs, runner)
         found = extract_candidates(
             source, source_patterns, settings.match, settings.min_count, runner
         )

@@ -82,8 +82,11 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     settings = context.settings
     language = settings.language
     context.check_out(_FILES)
-    terms = read_terms(*context.user_table(settings.terms, is_main=True))
-    entries = read_words(*context.user_table(settings.vocabulary)) if settings.vocabulary else None
+    code = settings.language.code
+    terms = read_terms(*context.user_table(settings.terms, is_main=True), code)
+    entries = None
+    if settings.vocabulary:
+        entries = read_words(*context.user_table(settings.vocabulary), code)
     stopwords = context.read_stop_words(settings.stopwords)
     patterns = read_patterns(settings.patterns, context.user_table)
     discovery = make_discovery(language, settings.top_k, patterns)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.locations import Location
 from lexrel_dist.text.parallel import Codes
 from lexrel_dist.text.parallel.files import format_suffix, read_root_name
@@ -30,7 +31,11 @@ def holds_both_sides(file: Location) -> bool:
 
 
 def read_units(
-    file: Location, codes: Codes, encoding: str, dropped: Counter[str] | None = None
+    file: Location,
+    codes: Codes,
+    encoding: str,
+    dropped: Counter[str] | None = None,
+    columns: Columns = NOT_GIVEN,
 ) -> Iterator[tuple[str, str]]:
     """Yield each sentence with its translation, from TMX, XLIFF, PO or a table.
 
@@ -45,7 +50,7 @@ def read_units(
     elif _IS_PO(suffix):
         units = read_po(file, languages, encoding, dropped)
     else:
-        units = read_two_columns(file, codes, encoding)
+        units = read_two_columns(file, codes, encoding, columns)
     has_translations = False
     for unit in units:
         has_translations = has_translations or all(unit)
