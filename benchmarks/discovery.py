@@ -11,8 +11,8 @@ from pathlib import Path
 
 from benchmarks.measuring import make_context
 from jobs.discover_hypernyms import JOB
-from lexrel_dist.hypernymy.evaluation.retrieval import measure_ranked_lists
 from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
+from lexrel_dist.retrieval import measure_ranked_lists
 
 DEPTH = 15
 

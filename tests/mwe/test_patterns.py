@@ -161,7 +161,9 @@ def test_presets(code, preset, text, expected):
 def with_preset(code, preset, text):
     language = packaged_language(code)
     patterns = load_patterns(preset, language.presets(), "utf-8")
-    matches = find_matches(Sentences.of(language.tagger.tag([text])), patterns, "shortest")
+    matches = find_matches(
+        Sentences.of(language.tagger.tag([text], language.sentences)), patterns, "shortest"
+    )
     return matches["expression"].to_pylist()
 
 

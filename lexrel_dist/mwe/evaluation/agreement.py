@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, TypeVar
 
-from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list
+from lexrel_dist.retrieval import measure_judged_list
 from lexrel_dist.review.judgements import Judge
 
 Item = TypeVar("Item", bound=Hashable)

@@ -16,7 +16,7 @@ from lexrel_dist.files.headings import ANY_LANGUAGE, REMARKS, fold, language_nam
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows
 from lexrel_dist.files.text import normalise_term, read_lines
-from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list, measure_ranked_lists
+from lexrel_dist.retrieval import measure_judged_list, measure_ranked_lists
 from lexrel_dist.text.glossaries import is_glossary, read_glossary_pairs, read_glossary_terms
 
 log = logging.getLogger(__name__)

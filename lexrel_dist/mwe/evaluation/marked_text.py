@@ -8,9 +8,9 @@ from typing import Any
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.hypernymy.evaluation.retrieval import measure_judged_list
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.patterns.model import Group
+from lexrel_dist.retrieval import measure_judged_list
 from lexrel_dist.text.tagged.columns import Lines, Row, parse_conllu_tokens, read_conllu_rows
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS

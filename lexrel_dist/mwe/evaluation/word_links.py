@@ -9,7 +9,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.text.cleaning import clean_line
 from lexrel_dist.text.tagged.columns import Lines
 
-LINKS = re.compile(r"(\d+-\d+\s*)+")
+LINKS = re.compile(r"(\d{1,9}-\d{1,9}\s*)+")
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def train_bivec(context: RunContext[BivecSettings]) -> RunStats:
     file_pairs = pair_files(context)
     context.check_out(VECTOR_FILES, files_of(file_pairs))
     with open_text_runner(context, files_of(file_pairs)) as runner:
-        source, target = tag_sides(context.settings, file_pairs, runner)
+        source, target = tag_sides(context, file_pairs, runner)
     space = train_space(context, source, target)
     kept = {
         "sentences": int(source.firsts[-1]) - 1,
