@@ -4,7 +4,7 @@ import logging
 import math
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,8 @@ from lexrel_dist.mwe.extraction.candidates import (
 )
 from lexrel_dist.mwe.extraction.matching import Extent, find_matches
 from lexrel_dist.mwe.extraction.measures import MEASURES, Floats
+from lexrel_dist.mwe.forms.entries import HEADWORD_COLUMNS, add_headwords
+from lexrel_dist.mwe.forms.rules import FormRules, load_form_rules
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.pipelines.empty_results import describe_losses, suspect_language
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
@@ -79,10 +81,14 @@ class MatchExpressions(Task):
 
 @dataclass(frozen=True)
 class MeasureCandidates(Task):
-    """Counts and measures the expressions whose hash falls in one partition."""
+    """Counts and measures the expressions whose hash falls in one partition, and names them."""
 
     name, version = "candidates", 2
-    tables = {"candidates": CANDIDATES.names, "occurrences": _OCCURRENCE_COLUMNS}
+    tables = {
+        "candidates": [*CANDIDATES.names, *HEADWORD_COLUMNS],
+        "occurrences": _OCCURRENCE_COLUMNS,
+    }
+    libraries = ("wordfreq",)
     unit = "partitions"
 
     text: TaggedText
@@ -90,6 +96,7 @@ class MeasureCandidates(Task):
     partition: int
     partitions: int
     min_count: int
+    rules: FormRules
 
     def parameters(self) -> Mapping[str, Any]:
         return {
@@ -97,6 +104,7 @@ class MeasureCandidates(Task):
             "partitions": self.partitions,
             "min_count": self.min_count,
             "measures": list(MEASURES),
+            "forms": asdict(self.rules),
         }
 
     def inputs(self) -> Mapping[str, str]:
@@ -107,6 +115,7 @@ class MeasureCandidates(Task):
         kept = frequent(found, self.min_count)
         tokens = sum(each.totals["tokens"] for each in self.matches)
         candidates = measure(kept, self._count_in_text, tokens)
+        candidates = add_headwords(candidates, kept, self.text.in_parts(), self.rules)
         writer.add(candidates, "candidates")
         writer.add(kept.select(_OCCURRENCE_COLUMNS), "occurrences")
         writer.totals.update(candidates=len(candidates), occurrences=len(kept))
@@ -138,9 +147,17 @@ class Extraction:
 
 
 def extract_candidates(
-    text: TaggedText, patterns: Sequence[Group], extent: Extent, min_count: int, runner: StageRunner
+    text: TaggedText,
+    patterns: Sequence[Group],
+    extent: Extent,
+    min_count: int,
+    runner: StageRunner,
+    language: Language | None = None,
 ) -> Extraction:
-    """Run both stages, and gather their results on the driver."""
+    """Run both stages, and gather their results on the driver.
+
+    Without a ``language``, the headwords are attested forms that no language's rules have changed.
+    """
     if not text.parts:
         raise LexrelError(
             f"The corpus has no sentences: {describe_losses(text.dropped)}. Check the path and "
@@ -150,7 +167,8 @@ def extract_candidates(
     matches = runner.build("Matching", matching)
     match_count = sum(each.totals["matches"] for each in matches)
     count = math.ceil(match_count / MATCHES_PER_PARTITION) or 1
-    measuring = [MeasureCandidates(text, matches, n, count, min_count) for n in range(count)]
+    rules = load_form_rules(language.code) if language else FormRules()
+    measuring = [MeasureCandidates(text, matches, n, count, min_count, rules) for n in range(count)]
     measured = runner.build("Measuring", measuring)
     candidates = pa.concat_tables(each.read("candidates") for each in measured)
     occurrences = pa.concat_tables(each.read("occurrences") for each in measured)

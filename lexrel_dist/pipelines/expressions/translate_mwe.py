@@ -102,7 +102,7 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     with open_text_runner(context, files) as runner:
         source, target = tag_sides(settings, file_pairs, runner)
         found = extract_candidates(
-            source, source_patterns, settings.match, settings.min_count, runner
+            source, source_patterns, settings.match, settings.min_count, runner, settings.language
         )
         in_target = None
         if target_patterns:

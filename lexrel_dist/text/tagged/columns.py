@@ -69,6 +69,7 @@ class Row(NamedTuple):
     lemma: str
     upos: str
     xpos: str
+    features: str
     misc: str
     marks: str
 
@@ -90,7 +91,7 @@ class _Columns:
                 f"{where}: this CoNLL-U Plus file has global.columns = {' '.join(names)}, but "
                 "tagged text needs FORM, and UPOS or XPOS. Add them, or pass the raw text."
             )
-        wanted = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "MISC")
+        wanted = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "MISC")
         # The last cell is always the "_" that ``read_row`` adds.
         indices = [names.index(name) if name in names else -1 for name in wanted]
         marks = names.index("PARSEME:MWE") if "PARSEME:MWE" in names else _CUPT_MARKS_COLUMN
@@ -170,7 +171,7 @@ def parse_conllu_tokens(rows: list[Row]) -> Sentence:
     tokens: list[Token] = []
     contraction = ""
     contraction_end = 0
-    for number, form, lemma, upos, xpos, misc, _ in rows:
+    for number, form, lemma, upos, xpos, features, misc, _ in rows:
         space = "" if "SpaceAfter=No" in misc else " "
         if "-" in number:
             contraction = form + space
@@ -186,7 +187,7 @@ def parse_conllu_tokens(rows: list[Row]) -> Sentence:
             pos = xpos if upos in ("_", "") else upos
             if lemma in ("_", ""):
                 lemma = form
-            tokens.append(Token(form, lemma, pos, text, int(number)))
+            tokens.append(Token(form, lemma, pos, text, int(number), "", features.strip("_")))
             contraction = ""  # Only its first word prints it.
     return tokens
 

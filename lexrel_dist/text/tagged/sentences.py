@@ -24,6 +24,8 @@ class Token(NamedTuple):
     number of its run of characters between spaces.
 
     ``fine_pos`` is the tag in the tagger's own set, for raw text that we have tagged.
+
+    ``features`` is the morphology as CoNLL-U writes it, such as "Gender=Fem|Number=Plur", or "".
     """
 
     form: str
@@ -32,6 +34,7 @@ class Token(NamedTuple):
     text: str
     place: int
     fine_pos: str = ""
+    features: str = ""
 
     @property
     def upos(self) -> str:

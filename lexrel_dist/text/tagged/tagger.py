@@ -79,12 +79,14 @@ class Tagger:
         tokens: list[Token] = []
         place = 1
         has_hyphen = any(token.text == "-" for token in written)
-        for shown, token in zip(written, tagged, strict=True):
+        morphology = map(tagged.vocab.strings.__getitem__, tagged.to_array("MORPH").tolist())
+        for shown, token, features in zip(written, tagged, morphology, strict=True):
             start = tokens.pop() if has_hyphen and _continues_a_word(shown) else _NO_TOKEN
             lemma, pos = self._correct_lemma_and_tag(token, had_clitic=len(token) < len(shown))
             form = start.form + shown.text
             lemma = start.form.lower() + lemma
-            tokens.append(Token(form, lemma, pos, form + shown.whitespace_, place, token.tag_))
+            text = form + shown.whitespace_
+            tokens.append(Token(form, lemma, pos, text, place, token.tag_, features.strip("_")))
             place += bool(shown.whitespace_)
         return tokens
 

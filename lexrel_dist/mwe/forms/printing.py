@@ -1,0 +1,47 @@
+"""A dictionary entry, and how its words are joined."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lexrel_dist.mwe.forms.rules import FormRules
+from lexrel_dist.mwe.forms.sightings import Word
+
+POSSESSIVES = {"'s", "\u2019s", "'", "\u2019"}
+
+
+class Entry(NamedTuple):
+    """What a dictionary prints for an expression."""
+
+    form: str
+    part_of_speech: str
+    gender: str | None = None
+
+
+def respell(word: Word, form: str) -> Word:
+    """Return the word in another form, which is in the singular."""
+    text = form + " " * (word.text != word.form)
+    return Word(form, word.lemma, word.upos, text, False, word.gender, word.case_is_sure, word.role)
+
+
+def strip_article(preposition: Word, rules: FormRules) -> str:
+    """Return a preposition without any article that it has taken in: *da* gives *de*."""
+    form = preposition.form.lower()
+    return rules.contractions.get(form, form).partition(" ")[0]
+
+
+def print_words(words: Sequence[Word], rules: FormRules) -> str:
+    """Join words as the language writes them, with their contractions and possessives."""
+    pieces = [words[0].form]
+    for at in range(1, len(words)):
+        previous, word = words[at - 1], words[at]
+        if not word.text and previous.text.strip() not in ("", previous.form):
+            pieces[-1] = previous.text.strip()  # The first word of a contraction prints all of it.
+        elif word.upos == "DET" and f"{previous.form} {word.form}" in rules.contraction_of:
+            pieces[-1] = rules.contraction_of[f"{previous.form} {word.form}"]
+        elif word.form in POSSESSIVES and word.upos != "PUNCT":
+            pieces[-1] += word.form
+        elif previous.text == previous.form and (word.form == "-" or previous.form[-1:] in "-'"):
+            pieces[-1] += word.form
+        else:
+            pieces.append(word.form)
+    return " ".join(pieces)
