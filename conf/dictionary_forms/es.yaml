@@ -28,5 +28,6 @@ keeps_articles: true
 # The last pattern that matches wins. It sees the next word, a space and that word's gender.
 indefinite_articles: {un: "", una: ".* feminine"}
 light_verbs: [cometer, dar, efectuar, hacer, realizar, tomar]
+governed: [a, con, contra, de, en, entre, para, por, sobre]
 idioms: {dar lugar: dar lugar a, dar origen: dar origen a, formar parte: formar parte de,
   valer pena: valer la pena}

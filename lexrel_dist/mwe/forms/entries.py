@@ -1,6 +1,6 @@
 """Dictionary forms for the tables of candidates and of translations."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
@@ -13,9 +13,11 @@ from lexrel_dist.mwe.forms.rules import FormRules, load_form_rules
 from lexrel_dist.mwe.forms.sightings import SAMPLE_SIZE, Sightings, collect_sightings
 from lexrel_dist.mwe.forms.verb_phrases import choose_verb_phrase, is_verbal
 from lexrel_dist.text.tagged.sentences import Sentences
+from lexrel_dist.text.tagged.tags import VERBS
 
 HEADWORD_COLUMNS = ["headword", "part_of_speech", "gender"]
 _SENTENCES_AT_ONCE = 2000
+_Row = dict[str, Any]
 _LEXICON_COLUMNS = [
     "headword",
     "translation_lemmas",
@@ -58,31 +60,33 @@ def add_dictionary_forms(
     candidates: pa.Table,
     occurrences: Iterable[Occurrence],
     language: HasCode,
-    sums_scores: bool = True,
 ) -> pa.Table:
     """Put each translation in its dictionary form, and add the headwords and the grammar.
 
     ``language`` is that of the translations, and ``occurrences`` must include any spare examples.
     Translations of an expression that get the same form become one row, with the lemmas of the
-    better one. Their counts add up, and so do their scores if ``sums_scores``, which suits shares.
+    better one. Their counts add up. Where there is a ``confidence``, the scores are shares and add
+    up too. The dissertation's methods have none, and keep their scores and their order.
     """
     entries = choose_translations(occurrences, load_form_rules(language.code))
     headwords = dict(
         zip(candidates["expression"].to_pylist(), candidates["headword"].to_pylist(), strict=True)
     )
-    by_expression: dict[str, dict[str, dict[str, Any]]] = {}
+    by_expression: dict[str, dict[str, list[_Row]]] = defaultdict(lambda: defaultdict(list))
     for row in lexicon.to_pylist():
         expression, lemmas = row["expression"], row["translation"]
         entry = entries.get((expression, lemmas), Entry(lemmas, "other"))
         added = [headwords[expression], lemmas, entry.part_of_speech, entry.gender]
         row |= dict(zip(_LEXICON_COLUMNS, added, strict=True), translation=entry.form)
-        better = by_expression.setdefault(expression, {}).setdefault(entry.form.casefold(), row)
-        if better is not row:
-            _merge_into(better, row, sums_scores)
+        by_expression[expression][entry.form.casefold()].append(row)
 
     rows = []
-    for translations in by_expression.values():
-        rows += _rank(list(translations.values()))
+    for by_form in by_expression.values():
+        merged = [_merge_rows(alike) for alike in by_form.values()]
+        has_merged = any(len(alike) > 1 for alike in by_form.values())
+        if has_merged and merged[0].get("confidence") is not None:
+            merged.sort(key=lambda row: -row["score"])
+        rows += [row | {"rank": rank} for rank, row in enumerate(merged, 1)]
     schema = pa.schema([*lexicon.schema, *(pa.field(n, pa.string()) for n in _LEXICON_COLUMNS)])
     return pa.Table.from_pylist(rows, schema)
 
@@ -105,7 +109,7 @@ def choose_translations(
         {
             "expression": names,
             "sentence": range(1, len(sample) + 1),
-            "words": [list(each.translated_by) for each in sample],
+            "words": [_leave_out_articles(each, rules) for each in sample],
         }
     )
     starts = range(0, len(sample), _SENTENCES_AT_ONCE)
@@ -122,18 +126,23 @@ def _choose_entry(sightings: Sightings, rules: FormRules) -> Entry:
     return choose_noun_phrase(sightings, rules)
 
 
-def _merge_into(better: dict[str, Any], other: dict[str, Any], sums_scores: bool) -> None:
-    """Add a row's evidence to a better row that has the same form."""
-    better["count"] += other["count"]
-    if sums_scores:
-        better["score"] = round(better["score"] + other["score"], 6)
-        better["has_grown"] = True
-    if better.get("confidence") is not None:
-        better["confidence"] = max(better["confidence"], other["confidence"])
+def _leave_out_articles(occurrence: Occurrence, rules: FormRules) -> list[int]:
+    """Return a translation's positions, less any article after its verb: that is voted on anew."""
+    target, positions = occurrence.target, list(occurrence.translated_by)
+    if target[positions[0]].upos not in VERBS:
+        return positions
+    articles = [
+        at
+        for at in positions[1:-1]
+        if target[at].upos == "DET" and target[at].form.lower() in rules.articles
+    ]
+    return [at for at in positions if at not in articles]
 
 
-def _rank(rows: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Number an expression's translations, in their old order unless a score has grown."""
-    if any(row.get("has_grown") for row in rows):
-        rows = sorted(rows, key=lambda row: -row["score"])
-    return [row | {"rank": rank} for rank, row in enumerate(rows, 1)]
+def _merge_rows(alike: Sequence[_Row]) -> _Row:
+    """Make one row of those that have the same form, the best of which comes first."""
+    merged = alike[0] | {"count": sum(row["count"] for row in alike)}
+    if merged.get("confidence") is not None:
+        merged["score"] = round(sum(row["score"] for row in alike), 6)
+        merged["confidence"] = max(row["confidence"] for row in alike)
+    return merged

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, print_words, respell, strip_article
+from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, find_commonest, print_words, respell, strip_article
 from lexrel_dist.mwe.forms.rules import FormRules, find_singular, guess_gender
 from lexrel_dist.mwe.forms.sightings import CONTEXT, NOUNS, Sighting, Sightings, Word
 
@@ -31,13 +31,13 @@ def choose_noun_phrase(sightings: Sightings, rules: FormRules) -> Entry:
     if all(vote.entry == first for vote in votes):
         return first
     votes = [vote for vote in votes if not vote.is_stuck] or votes
-    wording = _find_commonest([(vote.entry.form.lower(), vote.weight) for vote in votes])
+    wording = find_commonest([(vote.entry.form.lower(), vote.weight) for vote in votes])
     votes = [vote for vote in votes if vote.entry.form.lower() == wording]
-    gender = _find_commonest([(vote.entry.gender, vote.weight) for vote in votes])
+    gender = find_commonest([(vote.entry.gender, vote.weight) for vote in votes])
 
     form = _choose_case([vote for vote in votes if vote.case_is_sure] or votes)
     kinds = [(vote.entry.part_of_speech, vote.weight) for vote in votes if vote.entry.form == form]
-    kind = _find_commonest(kinds) or "other"
+    kind = find_commonest(kinds) or "other"
     return Entry(form, kind, gender if kind in ("noun", "properNoun") else None)
 
 
@@ -83,13 +83,13 @@ def cite_adjective(word: Word) -> Word:
 
 
 def _cast_vote(sighting: Sighting, count: int, rules: FormRules) -> _Vote:
-    words = _close_gaps(sighting, rules)
+    words = close_gaps(sighting, rules)
     case_is_sure = words[0].case_is_sure
     last = words[-1]
     if last.upos == "ADP" and last.form in rules.contractions:
         words = [*words[:-1], respell(last, strip_article(last, rules))]
     head = find_head(words, rules)
-    if head is None or not _is_noun_phrase(words, head, rules):
+    if head is None or not _is_noun_phrase(words):
         is_modifier = all(word.upos in _PARTS_OF_SPEECH for word in words)
         kind = _PARTS_OF_SPEECH[last.upos] if is_modifier else "other"
         if kind == "adjective":
@@ -97,7 +97,6 @@ def _cast_vote(sighting: Sighting, count: int, rules: FormRules) -> _Vote:
         return _Vote(Entry(print_words(words, rules), kind), count, False, case_is_sure)
 
     noun = words[head]
-    # Taggers take acronyms, and capitals in general, for names.
     is_name = noun.upos == "PROPN" and noun.form[:1].isupper() and words[0].form[:1].isupper()
     is_stuck = False
     if noun.is_plural and not is_name and not is_fixed_plural(words, head, rules):
@@ -109,7 +108,7 @@ def _cast_vote(sighting: Sighting, count: int, rules: FormRules) -> _Vote:
     return _Vote(entry, count, is_stuck, case_is_sure)
 
 
-def _close_gaps(sighting: Sighting, rules: FormRules) -> list[Word]:
+def close_gaps(sighting: Sequence[Word], rules: FormRules) -> list[Word]:
     """Return the expression's words, and those that only link them: *ciência de (la) salud*."""
     words: list[Word] = []
     gap: list[Word] = []
@@ -129,11 +128,9 @@ def _is_link(word: Word, rules: FormRules) -> bool:
     return is_article or word.upos == "ADP" or word.form in POSSESSIVES or word.form == "-"
 
 
-def _is_noun_phrase(words: Sequence[Word], head: int, rules: FormRules) -> bool:
+def _is_noun_phrase(words: Sequence[Word]) -> bool:
     """Tell a whole phrase from a stretch such as *dos ratos* or *two cells*, which stays as is."""
-    opens_well = words[0].upos in NOUNS or all(word.upos in _MODIFIERS for word in words[:head])
-    if rules.head_is_last and head:
-        opens_well = words[0].upos in NOUNS or words[0].upos in _MODIFIERS
+    opens_well = words[0].upos in NOUNS or words[0].upos in _MODIFIERS
     last = words[-1]
     is_letter = len(last.form) == 1 and last.form.isupper()  # As in "vitamina A".
     return opens_well and (is_letter or last.upos not in _CANNOT_END)
@@ -164,12 +161,3 @@ def _choose_case(votes: Sequence[_Vote]) -> str:
     most = max(totals.values())
     usual = [form for form, total in totals.items() if total * _CAPITALS_MAJORITY >= most]
     return min(usual, key=lambda form: (sum(map(str.isupper, form)), -totals[form], form))
-
-
-def _find_commonest(weighted: Sequence[tuple[str | None, int]]) -> str | None:
-    """Return the value with the most weight, and of equals the shortest. ``None`` is no vote."""
-    totals: dict[str, int] = defaultdict(int)
-    for value, weight in weighted:
-        if value:
-            totals[value] += weight
-    return min(totals, key=lambda value: (-totals[value], len(value), value), default=None)

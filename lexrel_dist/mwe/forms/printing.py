@@ -1,4 +1,4 @@
-"""A dictionary entry, and how its words are joined."""
+"""A dictionary entry: how its words are joined, and how votes for its parts are counted."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -45,3 +45,17 @@ def print_words(words: Sequence[Word], rules: FormRules) -> str:
         else:
             pieces.append(word.form)
     return " ".join(pieces)
+
+
+def find_commonest(weighted: Sequence[tuple[str | None, int]]) -> str | None:
+    """Return the value with the most weight. ``None`` is no vote.
+
+    Of equals the shortest wins, which is usually the singular, and then the one in lower case.
+    """
+    if len(weighted) == 1:
+        return weighted[0][0]
+    totals: dict[str, int] = {}
+    for value, weight in weighted:
+        if value is not None:
+            totals[value] = totals.get(value, 0) + weight
+    return max(totals, key=lambda value: (totals[value], -len(value), value), default=None)

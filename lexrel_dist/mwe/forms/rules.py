@@ -1,7 +1,7 @@
 """A language's conventions for dictionary entries, and the singulars of its words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from importlib import resources
@@ -9,8 +9,10 @@ from importlib import resources
 import wordfreq
 import yaml
 
-# A "singular" that is this many times rarer than its plural is a slip or another word.
+# A singular that is this many times rarer than its plural is a slip or another word.
 _RAREST_SINGULAR = 30
+# A noun whose plural is this many times rarer is mostly used without an article.
+_RAREST_PLURAL = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class FormRules:
     - ``keeps_articles``: a verb's object keeps its usual article, and not only a fixed one.
     - ``indefinite_articles``: each form of that article, with a pattern for the next word.
     - ``light_verbs``: the verbs whose plural object becomes a singular with that article.
+    - ``governed``: the prepositions that an entry may end with. By default, any.
     - ``idioms``: verbal entries that a few occurrences could not settle, under their bare words.
     """
 
@@ -43,6 +46,7 @@ class FormRules:
     keeps_articles: bool = False
     indefinite_articles: Mapping[str, str] = field(default_factory=dict)
     light_verbs: Mapping[str, None] = field(default_factory=dict)
+    governed: Sequence[str] = ()
     idioms: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -111,6 +115,22 @@ def _undo_ending(plural: str, lemma: str, rules: FormRules) -> str | None:
     least = frequencies.get(plural, 0) / _RAREST_SINGULAR
     known = [option for option in options if frequencies.get(option, 0) > least]
     return lemma if lemma in known else max(known, key=frequencies.__getitem__, default=None)
+
+
+@lru_cache(2**17)
+def is_countable(noun: str, rules: FormRules) -> bool:
+    """Tell whether general language often has a noun in the plural."""
+    noun = noun.lower()
+    plurals = [
+        noun.removesuffix(replacement) + ending
+        for ending, replacements in rules.plural_endings.items()
+        for replacement in replacements
+        if noun.endswith(replacement)
+    ]
+    plurals += [plural for plural, singular in rules.irregular_plurals.items() if singular == noun]
+    frequencies = wordfreq.get_frequency_dict(rules.code)
+    commonest = max(frequencies.get(plural, 0) for plural in plurals)
+    return commonest * _RAREST_PLURAL > frequencies.get(noun, 1)
 
 
 @lru_cache(2**17)

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.mwe.forms.capitals import BORROWED, DOUBTFUL, GENUINE, judge_capitals
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.tagged.tags import VERBS, universal
 
@@ -20,8 +21,10 @@ SAMPLE_SIZE = 40
 NOUNS = {"NOUN", "PROPN"}
 
 _LONGEST_GAP = 4
+_AFTER_A_VERB = 2
 _FIELD_END, _WORD_END = "\x1f", "\x1e"
-_BEFORE_A_CAPITAL = pa.array([*".!?:…\"“«¿¡—\u2013•*", "...", "-"])
+_FIELDS = ("form", "lemma", "pos", "text", "features")
+_DIGITS = pa.array(list("0123456789"))
 _EAGLES_FEATURES = re.compile(r"(?:N[CP]|A[QO].)([MFC])([SPN])", re.IGNORECASE)
 _GENDERS = {"Masc": "masculine", "Fem": "feminine", "M": "masculine", "F": "feminine"}
 
@@ -114,56 +117,38 @@ def _spell_out(sentences: Sentences, rows: Indices, words: pa.ListArray) -> pa.A
     tokens = positions + sentences.starts[rows][owner]
     is_first = np.diff(owner, prepend=-1) != 0
     is_last = np.append(is_first[1:], True)
-    first_tags = sentences.column("upos").take(tokens[is_first])
-    is_verbal = np.asarray(pc.is_in(first_tags, pa.array(VERBS)))[owner]
+    tags = sentences.column("pos").take(tokens[is_first]).dictionary_encode()
+    is_verb = np.array([universal(tag) in VERBS for tag in tags.dictionary.to_pylist()])
+    is_verbal = is_verb[tags.indices.to_numpy()][owner]
 
     # Each word brings some tokens before it and after it.
     steps = np.diff(tokens, prepend=0)
     before = np.where(is_first, is_verbal & (positions > 0), (steps - 1).clip(0, _LONGEST_GAP))
-    after = is_last & is_verbal & (tokens + 1 < sentences.starts[rows + 1][owner])
+    remaining = sentences.starts[rows + 1][owner] - tokens - 1
+    after = np.where(is_last & is_verbal, remaining.clip(max=_AFTER_A_VERB), 0)
     word, place = _count_up(before + 1 + after)
     distance = place - before[word]
     roles = np.where(distance, CONTEXT, np.where((steps < 0) & ~is_first, MOVED, OWN)[word])
 
-    described = _describe_tokens(sentences).take(tokens[word] + distance)
-    with_roles = pc.binary_join_element_wise(described, pa.array("012").take(roles), _FIELD_END)
+    shown = tokens[word] + distance
+    fields = [sentences.column(name).take(shown) for name in _FIELDS]
+    fields += [_DIGITS.take(judge_capitals(sentences)[shown]), _DIGITS.take(roles)]
+    described = pc.binary_join_element_wise(*fields, _FIELD_END)
     offsets = np.append(0, np.cumsum(np.bincount(owner[word])))
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, with_roles), _WORD_END)
-
-
-def _describe_tokens(sentences: Sentences) -> pa.Array:
-    """Return each token's fields as one string, with whether its place would explain a capital."""
-    forms = sentences.column("form")
-    lengths = np.diff(sentences.starts)
-    opens = np.roll(np.asarray(pc.is_in(forms, _BEFORE_A_CAPITAL)), 1)
-    # The opening word is the first with a letter, after any bracket or number of a list.
-    has_letter = np.asarray(pc.or_(pc.utf8_is_title(forms), pc.utf8_is_lower(forms)))
-    has_letter = has_letter | np.asarray(pc.utf8_is_upper(forms))
-    row, _ = _count_up(lengths)
-    lettered = np.flatnonzero(has_letter)
-    opens[lettered[np.diff(row[lettered], prepend=-1) != 0]] = True
-    in_capitals = np.asarray(pc.utf8_is_upper(pc.binary_join(sentences.table["form"], "")))
-    places = np.where((in_capitals & (lengths > 1))[row], 2, opens)
-
-    fields = [sentences.column(name) for name in ("form", "lemma", "pos", "text", "features")]
-    names = pa.array(["", "opening", "heading"]).take(places)
-    return pc.binary_join_element_wise(*fields, names, _FIELD_END)
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, described), _WORD_END)
 
 
 @lru_cache(2**18)
 def _read_word(described: str) -> Word:
     fields = described.split(_FIELD_END)
-    if len(fields) != 7:  # The token itself holds one of our control characters.
-        fields = [fields[0], fields[0], "X", f"{fields[0]} ", "", "", str(OWN)]
-    form, lemma, pos, text, features, place, role = fields
+    if len(fields) != len(_FIELDS) + 2:  # The token itself holds one of our control characters.
+        return Word(fields[0], fields[0], "X", f"{fields[0]} ", False, None, True, OWN)
+    form, lemma, pos, text, features, capital, role = fields
     upos = universal(pos)
     is_plural, gender = _read_morphology(form, lemma, pos, features)
-    # "IP", "pH" and the "T" of "T-cell" have their capitals anywhere.
-    has_plain_capital = form == form.capitalize() and (form[1:2].isalpha() or upos not in NOUNS)
-    case_is_sure = not (place == "heading" or (place == "opening" and has_plain_capital))
-    if not case_is_sure and upos != "PROPN":
+    if int(capital) == BORROWED or (int(capital) == DOUBTFUL and upos != "PROPN"):
         form, text = form.lower(), text.lower()
-    return Word(form, lemma, upos, text, is_plural, gender, case_is_sure, int(role))
+    return Word(form, lemma, upos, text, is_plural, gender, int(capital) == GENUINE, int(role))
 
 
 def _read_morphology(form: str, lemma: str, pos: str, features: str) -> tuple[bool, str | None]:

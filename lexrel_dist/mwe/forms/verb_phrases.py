@@ -7,34 +7,39 @@ from typing import NamedTuple
 
 from lexrel_dist.mwe.forms.noun_phrases import (
     cite_adjective,
+    close_gaps,
     find_head,
     is_fixed_plural,
     make_singular,
 )
-from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, print_words, respell, strip_article
-from lexrel_dist.mwe.forms.rules import FormRules
-from lexrel_dist.mwe.forms.sightings import CONTEXT, MOVED, Sighting, Sightings, Word
+from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, find_commonest, print_words, respell, strip_article
+from lexrel_dist.mwe.forms.rules import FormRules, guess_gender, is_countable
+from lexrel_dist.mwe.forms.sightings import CONTEXT, MOVED, NOUNS, Sighting, Sightings, Word
 from lexrel_dist.text.tagged.tags import VERBS
 
-# A word is usual if its count, over one more than the sightings that could have it, reaches these
-# shares. The one keeps a single sighting from deciding.
-_GOVERNED_SHARE = 0.65
-_FIXED_ARTICLE_SHARE = 0.85
-# Stands for the article of an object that was plural, and so is a countable noun.
-_COUNTABLE = "*"
+# A word is usual if its count, over one more than the sightings that could have it, reaches such a
+# share. The one keeps a single sighting from deciding.
+_USUAL_SHARE = 0.65
+_MASS_NOUN_SHARE = 0.75
+_FIXED_SHARE = 0.85
+
+_OPENS_AN_OBJECT = {"ADJ", *NOUNS}
 
 
 class _Use(NamedTuple):
     """One sighting, taken apart.
 
-    ``words`` have the verb in the infinitive, and no article before the object, which starts at
-    ``start``. ``article`` is "" for a bare object, and ``preposition`` is "" if none follows. Both
-    are ``None`` where the sighting cannot tell, as in a passive.
+    ``words`` have the verb in the infinitive. ``noun`` is the object's head if an article could
+    stand before the object, which is at ``start``. ``article`` is "" for a bare object, and
+    ``preposition`` is "" if none follows. Both are ``None`` where the sighting cannot tell, as in
+    a passive.
     """
 
     words: list[Word]
     start: int
+    noun: Word | None
     article: str | None
+    was_plural: bool
     preposition: str | None
     weight: int
 
@@ -45,137 +50,144 @@ def is_verbal(sighting: Sighting, rules: FormRules) -> bool:
         return sighting[0].upos in VERBS
     before, verb = sighting[:2]
     is_inflected = verb.form.lower() != verb.lemma.lower()
-    return not (rules.head_is_last and is_inflected and before.form in rules.articles)
+    is_modifier = before.form in rules.articles or before.upos == "ADJ"
+    return not (rules.head_is_last and is_inflected and is_modifier)
 
 
 def choose_verb_phrase(sightings: Sightings, rules: FormRules) -> Entry:
     """Return the commonest wording, with its usual article and the preposition that it governs."""
     uses = [_take_apart(sighting, count, rules) for sighting, count in sightings]
     printed = [print_words(use.words, rules) for use in uses]
-    totals: Counter[str] = Counter()
-    for form, use in zip(printed, uses, strict=True):
-        totals[form] += use.weight
-    # A singular is shorter than its plural, and an ending or a capital sorts last or first.
-    wording = max(totals, key=lambda form: (totals[form], -len(form), form))
+    wording = find_commonest([(form, use.weight) for form, use in zip(printed, uses, strict=True)])
     if wording in rules.idioms:
         return Entry(rules.idioms[wording], "verb")
     alike = [use for form, use in zip(printed, uses, strict=True) if form == wording]
-    words, start = alike[0].words, alike[0].start
+    words, start, noun = alike[0][:3]
 
-    article = _choose_article(alike, rules)
-    if article:
-        words = [*words[:start], _spell_article(article, words[start], rules), *words[start:]]
-    preposition = _find_usual([(use.preposition, use.weight) for use in uses], _GOVERNED_SHARE)
-    return Entry(f"{print_words(words, rules)} {preposition}".rstrip(), "verb")
+    if noun and (article := _choose_article(alike, noun, rules)):
+        spelled = _spell_article(article, words[start], noun, rules)
+        wording = print_words([*words[:start], spelled, *words[start:]], rules)
+    preposition = _find_usual([(use.preposition, use.weight) for use in uses], _USUAL_SHARE)
+    return Entry(f"{wording} {preposition}".rstrip(), "verb")
 
 
 def _take_apart(sighting: Sighting, count: int, rules: FormRules) -> _Use:
-    own = [at for at, word in enumerate(sighting) if word.role != CONTEXT]
+    first = 1 if sighting[0].role == CONTEXT else 0
+    end = len(sighting)
+    while sighting[end - 1].role == CONTEXT:
+        end -= 1
+    following = sighting[end:]
     is_in_order = all(word.role != MOVED for word in sighting)
-    verb = sighting[own[0]]
-    words = [respell(verb, verb.lemma.lower().partition(" ")[0])._replace(text=" ")]
-    start = 0
-    determiner = None
-    before_object: list[Word] = []
-    for at in range(own[0] + 1, own[-1] + 1):
-        word = sighting[at]
-        if start:
-            if word.role != CONTEXT or word.form in POSSESSIVES or _links_nouns(word, rules):
-                words.append(word)
-        elif word.role == CONTEXT or word.form.lower() in rules.articles and word.upos == "DET":
-            before_object.append(word)
-        elif word.upos in ("ADJ", "NOUN", "PROPN"):
-            # A pattern may skip the preposition of "entrar em contato".
-            if len(words) == 1 and [each.upos for each in before_object] == ["ADP"]:
-                words.append(before_object.pop())
-            start = len(words)
-            words.append(word)
-            determiner = _find_determiner(before_object, rules) if is_in_order else None
-        else:
-            words.append(_cite_verb_or_particle(word, words[-1], rules))
-            before_object = []
+    lead, skipped, object_words = _split_at_object(sighting[first:end], rules)
+    is_possessor = object_words and following and following[0].form in POSSESSIVES
+    if is_possessor and following[-1].upos == "NOUN":  # "Do a master" lacks its "'s degree".
+        object_words, following = [*object_words, *following], []
 
-    head = find_head(words[start:], rules) if start else None
-    if head is None:
-        determiner = None
-        if words[-1].upos == "ADJ":
-            words[-1] = cite_adjective(words[-1])
-    elif words[start + head].is_plural:
-        words, determiner = _cite_plural_object(words, start, start + head, determiner, rules)
+    head = find_head(object_words, rules)
+    # A determiner among the expression's own words would have to agree with any change.
+    is_determined = any(w.upos in ("DET", "NUM") or w.form in rules.contractions for w in lead)
+    noun = None
+    was_plural = False
+    if head is not None and not is_determined:
+        singular = _cite_object(lead, object_words, head, rules)
+        was_plural = singular is not None
+        object_words = singular or object_words
+        noun = object_words[head]
+    words = [*lead, *object_words]
     if words[-1].upos == "ADP":
         words[-1] = respell(words[-1], strip_article(words[-1], rules))
-    preposition = _find_preposition(sighting, words, rules) if is_in_order else None
-    return _Use(words, start, determiner, preposition, count)
+    elif words[-1].upos == "ADJ" and head is None:
+        words[-1] = cite_adjective(words[-1])
+
+    article = _find_article(skipped, rules) if is_in_order and not was_plural else None
+    preposition = _find_preposition(words[-1], following, rules) if is_in_order else None
+    return _Use(words, len(lead), noun, article, was_plural, preposition, count)
 
 
-def _links_nouns(word: Word, rules: FormRules) -> bool:
-    return not word.text or (word.upos == "ADP" and not rules.head_is_last)
+def _split_at_object(
+    span: Sequence[Word], rules: FormRules
+) -> tuple[list[Word], list[Word], list[Word]]:
+    """Return the infinitive with its particles, the tokens that were skipped, and the object."""
+    verb = span[0]
+    lead = [respell(verb, verb.lemma.lower().partition(" ")[0])._replace(text=" ")]
+    skipped: list[Word] = []
+    for at, word in enumerate(span[1:], 1):
+        if word.role == CONTEXT:
+            skipped.append(word)
+        elif word.upos in _OPENS_AN_OBJECT:
+            # A pattern may skip the preposition of "entrar em contato", or the article in "à".
+            tags = [each.upos for each in skipped]
+            if len(lead) == 1 and tags in (["ADP"], ["ADP", "DET"]):
+                lead.append(skipped.pop(0))
+            if skipped and f"{lead[-1].form} {skipped[0].form}" in rules.contraction_of:
+                lead.append(skipped.pop(0))
+            return lead, skipped, close_gaps(span[at:], rules)
+        elif word.upos in VERBS and lead[-1].upos in VERBS:
+            lead.append(respell(word, re.sub(*rules.participle_ending, word.form)))
+            skipped = []
+        else:
+            lead.append(word)
+            skipped = []
+    return lead, skipped, []
 
 
-def _cite_verb_or_particle(word: Word, previous: Word, rules: FormRules) -> Word:
-    """Return a word between the verb and its object. *Ser realizadas* gives *ser realizado*."""
-    if word.upos in VERBS and previous.upos in VERBS:
-        return respell(word, re.sub(*rules.participle_ending, word.form))
-    return word
-
-
-def _find_determiner(before_object: Sequence[Word], rules: FormRules) -> str | None:
-    """Return an object's article, "" if it is bare, or ``None`` if another word has that place."""
-    if any(word.upos not in ("ADJ", "ADV", "DET") for word in before_object):
+def _cite_object(
+    lead: list[Word], object_words: list[Word], head: int, rules: FormRules
+) -> list[Word] | None:
+    """Return a plural object in the singular, or ``None`` if it stays as it is."""
+    # Where entries have articles, only a light verb tells which one the singular would take.
+    knows_article = not rules.keeps_articles or lead[0].form in rules.light_verbs
+    if not (object_words[head].is_plural and knows_article) or object_words[head].upos == "PROPN":
         return None
-    determiners = [word.form.lower() for word in before_object if word.upos == "DET"]
+    if is_fixed_plural([*lead, *object_words], len(lead) + head, rules):
+        return None
+    return make_singular(object_words, head, rules)
+
+
+def _find_article(skipped: Sequence[Word], rules: FormRules) -> str | None:
+    """Return an object's article, "" if it is bare, or ``None`` if another word has that place."""
+    if any(word.upos not in ("ADJ", "ADV", "DET", "NOUN") for word in skipped):
+        return None
+    determiners = [word.form.lower() for word in skipped if word.upos == "DET"]
     return rules.articles.get(determiners[-1]) if determiners else ""
 
 
-def _cite_plural_object(
-    words: list[Word], start: int, head: int, article: str | None, rules: FormRules
-) -> tuple[list[Word], str | None]:
-    """Return the words with a singular object where that is safe, and the article that it has."""
-    # Where entries have articles, only a light verb tells which one the singular would take.
-    knows_article = not rules.keeps_articles or words[0].form in rules.light_verbs
-    if not knows_article or is_fixed_plural(words, head, rules):
-        return words, article
-    singular = make_singular(words[start:], head - start, rules)
-    if not singular:
-        return words, article
-    return [*words[:start], *singular], _COUNTABLE
-
-
-def _find_preposition(sighting: Sighting, words: Sequence[Word], rules: FormRules) -> str:
-    """Return the preposition that follows a sighting, or ""."""
-    following = sighting[-1]
-    if following.role != CONTEXT or words[-1].upos == "ADP":
+def _find_preposition(last: Word, following: Sequence[Word], rules: FormRules) -> str:
+    """Return the preposition after a sighting's last word if it may be governed, or else ""."""
+    if not following or last.upos not in ("NOUN", "ADJ", "VERB"):
         return ""
-    if following.upos == "ADP" or following.form in rules.contractions:
-        return strip_article(following, rules)
-    return ""
+    if following[0].upos != "ADP" and following[0].form not in rules.contractions:
+        return ""
+    preposition = strip_article(following[0], rules)
+    return preposition if preposition in rules.governed or not rules.governed else ""
 
 
-def _choose_article(uses: Sequence[_Use], rules: FormRules) -> str:
+def _choose_article(uses: Sequence[_Use], noun: Word, rules: FormRules) -> str:
     """Return the article that the entry has before its object, or ""."""
-    seen = [(use.article, use.weight) for use in uses if use.article != _COUNTABLE]
-    if not rules.keeps_articles:
-        return _find_usual([(use.article, use.weight) for use in uses], _FIXED_ARTICLE_SHARE).strip(
-            _COUNTABLE
-        )
-    totals: Counter[str] = Counter()
-    for article, weight in seen:
-        if article is not None:
-            totals[article] += weight
-    indefinite = next(iter(rules.indefinite_articles), "")
-    is_countable = len(seen) < len(uses)
+    seen = [("" if use.was_plural else use.article, use.weight) for use in uses]
+    fixed = _find_usual(seen, _FIXED_SHARE)
+    if fixed or not rules.keeps_articles or noun.is_plural or noun.upos == "PROPN":
+        return fixed
+
+    totals: Counter[str | None] = Counter()
+    for use in uses:
+        totals[use.article] += use.weight
+    del totals[None]
     if totals[""] * 2 > totals.total():
         return ""
-    # The definite article mostly points back in the text, so any sign of another one wins.
-    if totals[indefinite] or is_countable:
-        return indefinite or _find_usual(seen, 0)
-    return _find_usual([each for each in seen if each[0]], 0)
+    # The definite article mostly points back in the text, so any sign of the other one wins.
+    indefinite = next(iter(rules.indefinite_articles))
+    if totals[indefinite] or any(use.was_plural for use in uses):
+        return indefinite
+    if not is_countable(noun.form, rules):
+        return _find_usual(seen, _MASS_NOUN_SHARE)
+    return find_commonest(list(totals.items())) or indefinite
 
 
-def _spell_article(article: str, following: Word, rules: FormRules) -> Word:
-    """Return the article in the form that the next word asks for: *an X-ray*, *una decisión*."""
+def _spell_article(article: str, following: Word, noun: Word, rules: FormRules) -> Word:
+    """Return the article in the form that the object asks for: *an X-ray*, *una decisión*."""
     if article in rules.indefinite_articles:
-        described = f"{following.form} {following.gender}"
+        described = f"{following.form} {guess_gender(noun.form, rules) or noun.gender}"
         forms = rules.indefinite_articles.items()
         article = [form for form, pattern in forms if re.match(pattern, described)][-1]
     return Word(article, article, "DET", f"{article} ", False, None, True, CONTEXT)
@@ -183,9 +195,9 @@ def _spell_article(article: str, following: Word, rules: FormRules) -> Word:
 
 def _find_usual(weighted: Sequence[tuple[str | None, int]], share: float) -> str:
     """Return the commonest value if it has that share, or else "". ``None`` is no vote."""
-    totals: Counter[str] = Counter()
-    for value, weight in weighted:
-        if value is not None:
-            totals[value] += weight
-    value = max(sorted(totals), key=totals.__getitem__, default="")
-    return value if totals[value] >= share * (sum(totals.values()) + 1) else ""
+    commonest = find_commonest(weighted)
+    if not commonest:
+        return ""
+    count = sum(weight for value, weight in weighted if value == commonest)
+    total = sum(weight for value, weight in weighted if value is not None)
+    return commonest if count >= share * (total + 1) else ""
