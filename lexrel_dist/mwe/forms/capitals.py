@@ -8,14 +8,30 @@ from numpy.typing import NDArray
 from lexrel_dist.text.tagged.sentences import Sentences
 
 # A token's case is genuine, or borrowed from its place, or the text does not tell which.
-GENUINE, BORROWED, DOUBTFUL = range(3)
+_GENUINE, _BORROWED, _DOUBTFUL = range(3)
 
 _BEFORE_A_CAPITAL = pa.array([*'.!?:…"“«¿¡—\u2013•*', "..."])
 # "IP", "pH" and the "T" of "T-cell" are not explained by the start of a sentence.
 _PLAIN_CAPITAL = r"^(\p{Lu}\p{Ll}\P{Lu}*|[AEOÀÉY])$"
 
 
-def judge_capitals(sentences: Sentences) -> NDArray[np.int64]:
+def restore_case(sentences: Sentences, upos: pa.Array) -> dict[str, pa.Array]:
+    """Return the tokens' ``form`` and ``text`` without borrowed capitals, and ``case_is_sure``.
+
+    Where the text does not tell, only a proper noun keeps its capital.
+    """
+    verdicts = _judge_capitals(sentences)
+    is_name = np.asarray(pc.equal(upos, "PROPN"))
+    is_lowered = (verdicts == _BORROWED) | ((verdicts == _DOUBTFUL) & ~is_name)
+    columns = {"case_is_sure": pa.array(verdicts == _GENUINE)}
+    for name in ("form", "text"):
+        written = sentences.column(name)
+        lowered = pc.utf8_lower(written.filter(is_lowered))
+        columns[name] = pc.replace_with_mask(written, is_lowered, lowered)
+    return columns
+
+
+def _judge_capitals(sentences: Sentences) -> NDArray[np.int64]:
     """Judge each token. One that opens a sentence or is in a heading goes by its other uses."""
     encoded = sentences.column("form").dictionary_encode()
     forms = encoded.dictionary
@@ -38,7 +54,7 @@ def judge_capitals(sentences: Sentences) -> NDArray[np.int64]:
     elsewhere = np.bincount(ids[~is_suspect], minlength=len(forms))
     lower_ids = pc.index_in(pc.utf8_lower(forms), forms).fill_null(len(forms)).to_numpy()
     in_lower_case = np.append(elsewhere, 0)[lower_ids]
-    verdicts = np.full(len(forms), DOUBTFUL)
-    verdicts[(elsewhere > 0) & (in_lower_case == 0)] = GENUINE
-    verdicts[(elsewhere == 0) & (in_lower_case > 0)] = BORROWED
-    return np.where(is_suspect, verdicts[ids], GENUINE)
+    verdicts = np.full(len(forms), _DOUBTFUL)
+    verdicts[(elsewhere > 0) & (in_lower_case == 0)] = _GENUINE
+    verdicts[(elsewhere == 0) & (in_lower_case > 0)] = _BORROWED
+    return np.where(is_suspect, verdicts[ids], _GENUINE)

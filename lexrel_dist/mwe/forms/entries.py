@@ -119,7 +119,9 @@ def choose_translations(
     return {pair: entries[key] for pair, key in keys.items()}
 
 
-def _choose_entry(sightings: Sightings, rules: FormRules) -> Entry:
+def _choose_entry(sightings: Sightings | str, rules: FormRules) -> Entry:
+    if isinstance(sightings, str):
+        return Entry(sightings, "other")
     verbal = [each for each in sightings if is_verbal(each[0], rules)]
     if verbal and 2 * sum(n for _, n in verbal) > sum(n for _, n in sightings):
         return choose_verb_phrase(verbal, rules)

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, find_commonest, print_words, respell, strip_article
+from lexrel_dist.mwe.forms.printing import (
+    POSSESSIVES,
+    Entry,
+    find_commonest,
+    print_words,
+    respell,
+    strip_article,
+)
 from lexrel_dist.mwe.forms.rules import FormRules, find_singular, guess_gender
 from lexrel_dist.mwe.forms.sightings import CONTEXT, NOUNS, Sighting, Sightings, Word
 
@@ -92,7 +99,7 @@ def _cast_vote(sighting: Sighting, count: int, rules: FormRules) -> _Vote:
     if head is None or not _is_noun_phrase(words):
         is_modifier = all(word.upos in _PARTS_OF_SPEECH for word in words)
         kind = _PARTS_OF_SPEECH[last.upos] if is_modifier else "other"
-        if kind == "adjective":
+        if kind == "adjective" and all(word.upos == "ADV" for word in words[:-1]):
             words = [*words[:-1], cite_adjective(last)]
         return _Vote(Entry(print_words(words, rules), kind), count, False, case_is_sure)
 
@@ -133,7 +140,7 @@ def _is_noun_phrase(words: Sequence[Word]) -> bool:
     opens_well = words[0].upos in NOUNS or words[0].upos in _MODIFIERS
     last = words[-1]
     is_letter = len(last.form) == 1 and last.form.isupper()  # As in "vitamina A".
-    return opens_well and (is_letter or last.upos not in _CANNOT_END)
+    return opens_well and not last.is_finite and (is_letter or last.upos not in _CANNOT_END)
 
 
 def _find_agreeing(words: Sequence[Word], head: int) -> list[int]:

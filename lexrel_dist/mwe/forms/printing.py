@@ -38,9 +38,7 @@ def print_words(words: Sequence[Word], rules: FormRules) -> str:
             pieces[-1] = previous.text.strip()  # The first word of a contraction prints all of it.
         elif word.upos == "DET" and f"{previous.form} {word.form}" in rules.contraction_of:
             pieces[-1] = rules.contraction_of[f"{previous.form} {word.form}"]
-        elif word.form in POSSESSIVES and word.upos != "PUNCT":
-            pieces[-1] += word.form
-        elif previous.text == previous.form and (word.form == "-" or previous.form[-1:] in "-'"):
+        elif (word.form in POSSESSIVES and word.upos != "PUNCT") or (previous.text == previous.form and (word.form == "-" or previous.form[-1:] in "-'")):
             pieces[-1] += word.form
         else:
             pieces.append(word.form)

@@ -13,6 +13,8 @@ import yaml
 _RAREST_SINGULAR = 30
 # A noun whose plural is this many times rarer is mostly used without an article.
 _RAREST_PLURAL = 5
+# wordfreq leaves out the words that are rarer than this.
+_LEAST_LISTED = 1e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,11 +112,11 @@ def _undo_ending(plural: str, lemma: str, rules: FormRules) -> str | None:
         for replacement in replacements
     ]
     frequencies = wordfreq.get_frequency_dict(rules.code)
-    if plural not in frequencies and lemma in options:
-        return lemma
     least = frequencies.get(plural, 0) / _RAREST_SINGULAR
+    if lemma in options and frequencies.get(lemma, _LEAST_LISTED) > least:
+        return lemma
     known = [option for option in options if frequencies.get(option, 0) > least]
-    return lemma if lemma in known else max(known, key=frequencies.__getitem__, default=None)
+    return max(known, key=frequencies.__getitem__, default=None)
 
 
 @lru_cache(2**17)

@@ -13,7 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.mwe.forms.capitals import BORROWED, DOUBTFUL, GENUINE, judge_capitals
+from lexrel_dist.mwe.forms.capitals import restore_case
+from lexrel_dist.mwe.forms.fragments import find_fragments, print_fragments
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.tagged.tags import VERBS, universal
 
@@ -23,8 +24,8 @@ NOUNS = {"NOUN", "PROPN"}
 _LONGEST_GAP = 4
 _AFTER_A_VERB = 2
 _FIELD_END, _WORD_END = "\x1f", "\x1e"
-_FIELDS = ("form", "lemma", "pos", "text", "features")
-_DIGITS = pa.array(list("0123456789"))
+_FIELDS = ("form", "lemma", "pos", "text", "features", "case_is_sure")
+_READ_AT_ONCE = 200
 _EAGLES_FEATURES = re.compile(r"(?:N[CP]|A[QO].)([MFC])([SPN])", re.IGNORECASE)
 _GENDERS = {"Masc": "masculine", "Fem": "feminine", "M": "masculine", "F": "feminine"}
 
@@ -48,6 +49,7 @@ class Word(NamedTuple):
     gender: str | None
     case_is_sure: bool
     role: int
+    is_finite: bool = False
 
 
 # The words in the order of the entry, each after the end of the gap before it. One that opens with
@@ -59,8 +61,8 @@ Sightings = list[tuple[Sighting, int]]
 
 def collect_sightings(
     occurrences: pa.Table, parts: Iterable[Sentences]
-) -> Iterator[tuple[str, Sightings]]:
-    """Yield each expression with its sightings.
+) -> Iterator[tuple[str, Sightings | str]]:
+    """Yield each expression with its sightings or, if it is a fragment, with its printed form.
 
     ``occurrences`` has ``expression``, ``words`` and ``sentence``, which counts from 1 through
     all the ``parts``.
@@ -85,14 +87,33 @@ def collect_sightings(
 
     table = pa.table({"id": ids[sample], "sighting": pa.chunked_array(spelled)})
     counted = table.group_by(["id", "sighting"], use_threads=False).aggregate([([], "count_all")])
-    grouped = counted.group_by("id", use_threads=False).aggregate(
-        [("sighting", "list"), ("count_all", "list")]
+    grouped = (
+        _keep_majority(counted)
+        .group_by("id", use_threads=False)
+        .aggregate([("sighting", "list"), ("count_all", "list")])
     )
-    names = expressions.dictionary.to_pylist()
-    for batch in grouped.select(["id", "sighting_list", "count_all_list"]).to_batches(10_000):
-        for at, texts, counts in zip(*batch.to_pydict().values(), strict=True):
+    names = expressions.dictionary.take(grouped["id"])
+    columns = {"name": names, "texts": grouped["sighting_list"], "n": grouped["count_all_list"]}
+    for batch in pa.table(columns).to_batches(_READ_AT_ONCE):
+        for name, texts, counts in zip(*batch.to_pydict().values(), strict=True):
+            if _FIELD_END not in texts[0]:
+                yield name, texts[0]
+                continue
             sightings = [list(map(_read_word, text.split(_WORD_END))) for text in texts]
-            yield names[at], list(zip(sightings, counts, strict=True))
+            yield name, list(zip(sightings, counts, strict=True))
+
+
+def _keep_majority(counted: pa.Table) -> pa.Table:
+    """Keep an expression's commonest fragment if it mostly is one, and else its whole sightings."""
+    counted = counted.sort_by([("count_all", "descending")])
+    ids = counted["id"].to_numpy()
+    counts = counted["count_all"].to_numpy()
+    is_whole = np.asarray(pc.match_substring(counted["sighting"], _FIELD_END))
+    is_mostly_whole = (2 * np.bincount(ids, counts * is_whole) >= np.bincount(ids, counts))[ids]
+    is_kept = is_whole & is_mostly_whole
+    fragments = np.flatnonzero(~is_whole & ~is_mostly_whole)
+    is_kept[fragments[np.unique(ids[fragments], return_index=True)[1]]] = True
+    return counted.filter(is_kept)
 
 
 def _sample_evenly(ids: Indices) -> Indices:
@@ -111,28 +132,47 @@ def _count_up(sizes: Indices) -> tuple[Indices, Indices]:
 
 
 def _spell_out(sentences: Sentences, rows: Indices, words: pa.ListArray) -> pa.Array:
-    """Return the sighting of each occurrence as one string."""
+    """Return each occurrence as one string: a fragment as it is printed, or else a sighting."""
+    columns = {name: sentences.column(name) for name in ("lemma", "pos", "upos", "features")}
+    columns |= restore_case(sentences, columns["upos"])
+    tokens = pa.table(columns)
     owner = pc.list_parent_indices(words).to_numpy()
-    positions = words.flatten().to_numpy()
-    tokens = positions + sentences.starts[rows][owner]
+    places = pa.ListArray.from_arrays(
+        np.append(0, np.cumsum(np.bincount(owner))),
+        words.flatten().to_numpy() + sentences.starts[rows][owner],
+    )
+    is_fragment = find_fragments(tokens, places)
+    bounds = sentences.starts[rows[~is_fragment]], sentences.starts[rows[~is_fragment] + 1]
+    whole = _spell_sightings(tokens, places.filter(~is_fragment), *bounds)
+    fragments = print_fragments(tokens, places.filter(is_fragment))
+    fragments = pc.replace_substring(fragments, _FIELD_END, " ")
+    order = np.argsort(np.argsort(is_fragment, kind="stable"))
+    return pa.concat_arrays([whole, fragments]).take(order)
+
+
+def _spell_sightings(
+    tokens: pa.Table, places: pa.ListArray, starts: Indices, stops: Indices
+) -> pa.Array:
+    """Join the fields of the tokens at ``places``, whose sentences have these bounds."""
+    if not len(places):
+        return pa.array([], pa.string())
+    owner = pc.list_parent_indices(places).to_numpy()
+    own = places.flatten().to_numpy()
     is_first = np.diff(owner, prepend=-1) != 0
     is_last = np.append(is_first[1:], True)
-    tags = sentences.column("pos").take(tokens[is_first]).dictionary_encode()
-    is_verb = np.array([universal(tag) in VERBS for tag in tags.dictionary.to_pylist()])
-    is_verbal = is_verb[tags.indices.to_numpy()][owner]
+    is_verbal = np.asarray(pc.is_in(tokens["upos"].take(own[is_first]), pa.array(VERBS)))[owner]
 
     # Each word brings some tokens before it and after it.
-    steps = np.diff(tokens, prepend=0)
-    before = np.where(is_first, is_verbal & (positions > 0), (steps - 1).clip(0, _LONGEST_GAP))
-    remaining = sentences.starts[rows + 1][owner] - tokens - 1
-    after = np.where(is_last & is_verbal, remaining.clip(max=_AFTER_A_VERB), 0)
+    steps = np.diff(own, prepend=0)
+    gaps = (steps - 1).clip(0, _LONGEST_GAP)
+    before = np.where(is_first, is_verbal & (own > starts[owner]), gaps)
+    after = np.where(is_last & is_verbal, (stops[owner] - own - 1).clip(max=_AFTER_A_VERB), 0)
     word, place = _count_up(before + 1 + after)
     distance = place - before[word]
     roles = np.where(distance, CONTEXT, np.where((steps < 0) & ~is_first, MOVED, OWN)[word])
 
-    shown = tokens[word] + distance
-    fields = [sentences.column(name).take(shown) for name in _FIELDS]
-    fields += [_DIGITS.take(judge_capitals(sentences)[shown]), _DIGITS.take(roles)]
+    fields = [column.chunk(0) for column in tokens.select(_FIELDS).take(own[word] + distance)]
+    fields = [column.cast(pa.string()) for column in (*fields, pa.array(roles))]
     described = pc.binary_join_element_wise(*fields, _FIELD_END)
     offsets = np.append(0, np.cumsum(np.bincount(owner[word])))
     return pc.binary_join(pa.ListArray.from_arrays(offsets, described), _WORD_END)
@@ -141,14 +181,14 @@ def _spell_out(sentences: Sentences, rows: Indices, words: pa.ListArray) -> pa.A
 @lru_cache(2**18)
 def _read_word(described: str) -> Word:
     fields = described.split(_FIELD_END)
-    if len(fields) != len(_FIELDS) + 2:  # The token itself holds one of our control characters.
+    if len(fields) != len(_FIELDS) + 1:  # The token itself holds one of our control characters.
         return Word(fields[0], fields[0], "X", f"{fields[0]} ", False, None, True, OWN)
-    form, lemma, pos, text, features, capital, role = fields
+    form, lemma, pos, text, features, case_is_sure, role = fields
     upos = universal(pos)
     is_plural, gender = _read_morphology(form, lemma, pos, features)
-    if int(capital) == BORROWED or (int(capital) == DOUBTFUL and upos != "PROPN"):
-        form, text = form.lower(), text.lower()
-    return Word(form, lemma, upos, text, is_plural, gender, int(capital) == GENUINE, int(role))
+    is_sure = case_is_sure == "true"
+    is_finite = "VerbForm=Fin" in features
+    return Word(form, lemma, upos, text, is_plural, gender, is_sure, int(role), is_finite)
 
 
 def _read_morphology(form: str, lemma: str, pos: str, features: str) -> tuple[bool, str | None]:

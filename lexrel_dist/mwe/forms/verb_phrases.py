@@ -12,7 +12,14 @@ from lexrel_dist.mwe.forms.noun_phrases import (
     is_fixed_plural,
     make_singular,
 )
-from lexrel_dist.mwe.forms.printing import POSSESSIVES, Entry, find_commonest, print_words, respell, strip_article
+from lexrel_dist.mwe.forms.printing import (
+    POSSESSIVES,
+    Entry,
+    find_commonest,
+    print_words,
+    respell,
+    strip_article,
+)
 from lexrel_dist.mwe.forms.rules import FormRules, guess_gender, is_countable
 from lexrel_dist.mwe.forms.sightings import CONTEXT, MOVED, NOUNS, Sighting, Sightings, Word
 from lexrel_dist.text.tagged.tags import VERBS
@@ -79,9 +86,10 @@ def _take_apart(sighting: Sighting, count: int, rules: FormRules) -> _Use:
     following = sighting[end:]
     is_in_order = all(word.role != MOVED for word in sighting)
     lead, skipped, object_words = _split_at_object(sighting[first:end], rules)
-    is_possessor = object_words and following and following[0].form in POSSESSIVES
-    if is_possessor and following[-1].upos == "NOUN":  # "Do a master" lacks its "'s degree".
-        object_words, following = [*object_words, *following], []
+    has_next = object_words and following and following[0].upos != "PUNCT"
+    if has_next and following[0].form in POSSESSIVES:  # "Do a master" lacks its "'s degree".
+        object_words += following if following[-1].upos == "NOUN" else following[:1]
+        following = []
 
     head = find_head(object_words, rules)
     # A determiner among the expression's own words would have to agree with any change.

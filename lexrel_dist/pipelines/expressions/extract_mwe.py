@@ -28,7 +28,9 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
     reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
     with open_text_runner(context, files) as runner:
         text = tag_corpus(files, reading, settings.language, runner)
-        found = extract_candidates(text, patterns, settings.match, settings.min_count, runner, settings.language)
+        found = extract_candidates(
+            text, patterns, settings.match, settings.min_count, runner, settings.language
+        )
     warn_if_empty(found, text, settings.language, settings.min_count)
 
     ranked = found.candidates.sort_by([(settings.rank_by, "descending")])
