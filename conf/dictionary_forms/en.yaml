@@ -30,4 +30,6 @@ indefinite_articles:
   an: (?!u[bcfklrst][aeiou]|uni[^mnd]|eu|one\b)[aeiou]|hour|hono|hones|heir|[AEIO]|[FHLMNRSX][^a-z]
 light_verbs: [carry, commit, conduct, do, get, give, have, hold, make, perform, play, take]
 governed: [about, against, at, between, for, from, in, into, of, "on", over, to, with]
-idioms: {give rise: give rise to, take advantage: take advantage of, take care: take care of}
+genitive: of
+idioms: {make use: make use of,
+  give rise: give rise to, take advantage: take advantage of, take care: take care of}

@@ -29,5 +29,7 @@ keeps_articles: true
 indefinite_articles: {un: "", una: ".* feminine"}
 light_verbs: [cometer, dar, efectuar, hacer, realizar, tomar]
 governed: [a, con, contra, de, en, entre, para, por, sobre]
-idioms: {dar lugar: dar lugar a, dar origen: dar origen a, formar parte: formar parte de,
+genitive: de
+idioms: {hacer uso: hacer uso de,
+  dar lugar: dar lugar a, dar origen: dar origen a, formar parte: formar parte de,
   valer pena: valer la pena}

@@ -38,5 +38,7 @@ contractions: {do: de o, da: de a, dos: de os, das: de as, "no": em o, na: em a,
   deles: de eles, delas: de elas, daquele: de aquele, daquela: de aquela, àquele: a aquele,
   àquela: a aquela}
 governed: [a, com, contra, de, em, entre, para, por, sobre]
-idioms: {abrir mão: abrir mão de, dar origem: dar origem a, dar início: dar início a,
+genitive: de
+idioms: {fazer uso: fazer uso de, tomar conta: tomar conta de,
+  abrir mão: abrir mão de, dar origem: dar origem a, dar início: dar início a,
   fazer parte: fazer parte de, lançar mão: lançar mão de, valer pena: valer a pena}

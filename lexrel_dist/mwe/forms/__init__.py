@@ -2,5 +2,7 @@
 
 The key *insuficiência cardíaco* gets the headword *insuficiência cardíaca*. ``sightings`` samples
 the occurrences, ``noun_phrases`` and ``verb_phrases`` let them vote, and ``entries`` fills the
-tables. What differs between languages is in ``conf/dictionary_forms``, which ``rules`` reads.
+tables. ``capitals`` and ``fragments`` do the steps that suit whole columns.
+
+What differs between languages is in ``conf/dictionary_forms``, which ``rules`` reads.
 """

@@ -38,11 +38,19 @@ def print_words(words: Sequence[Word], rules: FormRules) -> str:
             pieces[-1] = previous.text.strip()  # The first word of a contraction prints all of it.
         elif word.upos == "DET" and f"{previous.form} {word.form}" in rules.contraction_of:
             pieces[-1] = rules.contraction_of[f"{previous.form} {word.form}"]
-        elif (word.form in POSSESSIVES and word.upos != "PUNCT") or (previous.text == previous.form and (word.form == "-" or previous.form[-1:] in "-'")):
+        elif _is_attached(word, previous):
             pieces[-1] += word.form
         else:
             pieces.append(word.form)
     return " ".join(pieces)
+
+
+def _is_attached(word: Word, previous: Word) -> bool:
+    """Tell whether a word has no space before it, as a possessive or the end of *x-ray* has."""
+    if word.form in POSSESSIVES and word.upos != "PUNCT":
+        return True
+    had_no_space = previous.text == previous.form
+    return had_no_space and (word.form == "-" or previous.form.endswith(("-", "'")))
 
 
 def find_commonest(weighted: Sequence[tuple[str | None, int]]) -> str | None:

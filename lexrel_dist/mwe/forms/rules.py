@@ -33,6 +33,7 @@ class FormRules:
     - ``indefinite_articles``: each form of that article, with a pattern for the next word.
     - ``light_verbs``: the verbs whose plural object becomes a singular with that article.
     - ``governed``: the prepositions that an entry may end with. By default, any.
+    - ``genitive``: the preposition that may follow any noun.
     - ``idioms``: verbal entries that a few occurrences could not settle, under their bare words.
     """
 
@@ -49,6 +50,7 @@ class FormRules:
     indefinite_articles: Mapping[str, str] = field(default_factory=dict)
     light_verbs: Mapping[str, None] = field(default_factory=dict)
     governed: Sequence[str] = ()
+    genitive: str = ""
     idioms: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property

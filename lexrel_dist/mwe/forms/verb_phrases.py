@@ -27,7 +27,7 @@ from lexrel_dist.text.tagged.tags import VERBS
 # A word is usual if its count, over one more than the sightings that could have it, reaches such a
 # share. The one keeps a single sighting from deciding.
 _USUAL_SHARE = 0.65
-_MASS_NOUN_SHARE = 0.75
+_CLEAR_SHARE = 0.75
 _FIXED_SHARE = 0.85
 
 _OPENS_AN_OBJECT = {"ADJ", *NOUNS}
@@ -65,7 +65,8 @@ def choose_verb_phrase(sightings: Sightings, rules: FormRules) -> Entry:
     """Return the commonest wording, with its usual article and the preposition that it governs."""
     uses = [_take_apart(sighting, count, rules) for sighting, count in sightings]
     printed = [print_words(use.words, rules) for use in uses]
-    wording = find_commonest([(form, use.weight) for form, use in zip(printed, uses, strict=True)])
+    weights = [use.weight for use in uses]
+    wording = find_commonest(list(zip(printed, weights, strict=True))) or ""
     if wording in rules.idioms:
         return Entry(rules.idioms[wording], "verb")
     alike = [use for form, use in zip(printed, uses, strict=True) if form == wording]
@@ -74,7 +75,10 @@ def choose_verb_phrase(sightings: Sightings, rules: FormRules) -> Entry:
     if noun and (article := _choose_article(alike, noun, rules)):
         spelled = _spell_article(article, words[start], noun, rules)
         wording = print_words([*words[:start], spelled, *words[start:]], rules)
-    preposition = _find_usual([(use.preposition, use.weight) for use in uses], _USUAL_SHARE)
+    following = [(use.preposition, use.weight) for use in uses]
+    # Any noun may have a genitive after it, so that one needs more evidence.
+    is_genitive = find_commonest(following) == rules.genitive
+    preposition = _find_usual(following, _CLEAR_SHARE if is_genitive else _USUAL_SHARE)
     return Entry(f"{wording} {preposition}".rstrip(), "verb")
 
 
@@ -188,7 +192,7 @@ def _choose_article(uses: Sequence[_Use], noun: Word, rules: FormRules) -> str:
     if totals[indefinite] or any(use.was_plural for use in uses):
         return indefinite
     if not is_countable(noun.form, rules):
-        return _find_usual(seen, _MASS_NOUN_SHARE)
+        return _find_usual(seen, _CLEAR_SHARE)
     return find_commonest(list(totals.items())) or indefinite
 
 
