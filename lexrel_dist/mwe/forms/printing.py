@@ -1,0 +1,67 @@
+"""A dictionary entry: how its words are joined, and how votes for its parts are counted."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lexrel_dist.mwe.forms.rules import FormRules
+from lexrel_dist.mwe.forms.sightings import Word
+
+POSSESSIVES = {"'s", "\u2019s", "'", "\u2019"}
+
+
+class Entry(NamedTuple):
+    """What a dictionary prints for an expression."""
+
+    form: str
+    part_of_speech: str
+    gender: str | None = None
+
+
+def respell(word: Word, form: str) -> Word:
+    """Return the word in another form, which is in the singular."""
+    text = form + " " * (word.text != word.form)
+    return Word(form, word.lemma, word.upos, text, False, word.gender, word.case_is_sure, word.role)
+
+
+def strip_article(preposition: Word, rules: FormRules) -> str:
+    """Return a preposition without any article that it has taken in: *da* gives *de*."""
+    form = preposition.form.lower()
+    return rules.contractions.get(form, form).partition(" ")[0]
+
+
+def print_words(words: Sequence[Word], rules: FormRules) -> str:
+    """Join words as the language writes them, with their contractions and possessives."""
+    pieces = [words[0].form]
+    for at in range(1, len(words)):
+        previous, word = words[at - 1], words[at]
+        if not word.text and previous.text.strip() not in ("", previous.form):
+            pieces[-1] = previous.text.strip()  # The first word of a contraction prints all of it.
+        elif word.upos == "DET" and f"{previous.form} {word.form}" in rules.contraction_of:
+            pieces[-1] = rules.contraction_of[f"{previous.form} {word.form}"]
+        elif _is_attached(word, previous):
+            pieces[-1] += word.form
+        else:
+            pieces.append(word.form)
+    return " ".join(pieces)
+
+
+def _is_attached(word: Word, previous: Word) -> bool:
+    """Tell whether a word has no space before it, as a possessive or the end of *x-ray* has."""
+    if word.form in POSSESSIVES and word.upos != "PUNCT":
+        return True
+    had_no_space = previous.text == previous.form
+    return had_no_space and (word.form == "-" or previous.form.endswith(("-", "'")))
+
+
+def find_commonest(weighted: Sequence[tuple[str | None, int]]) -> str | None:
+    """Return the value with the most weight. ``None`` is no vote.
+
+    Of equals the shortest wins, which is usually the singular, and then the one in lower case.
+    """
+    if len(weighted) == 1:
+        return weighted[0][0]
+    totals: dict[str, int] = {}
+    for value, weight in weighted:
+        if value is not None:
+            totals[value] = totals.get(value, 0) + weight
+    return max(totals, key=lambda value: (totals[value], -len(value), value), default=None)
