@@ -49,17 +49,18 @@ class MarkedText:
         Prepositions and articles aside, a match must have exactly the words that were marked. A
         candidate counts as marked if any of its matches is.
         """
-        gold = [self._comparison_key(row, words) for row, words in self.marked]
+        gold = [self.comparison_key(row, words) for row, words in self.marked]
         is_marked: dict[str, bool] = defaultdict(bool)
         wanted = set(gold)
         found = set()
         for match in find_matches(Sentences.of(self.sentences), patterns, extent).to_pylist():
-            key = self._comparison_key(match["row"], match["words"])
+            key = self.comparison_key(match["row"], match["words"])
             found.add(key)
             is_marked[match["expression"]] |= key in wanted
         return sum(key in found for key in gold), dict(is_marked)
 
-    def _comparison_key(self, row: int, words: Iterable[int]) -> tuple[int, frozenset[int]]:
+    def comparison_key(self, row: int, words: Iterable[int]) -> tuple[int, frozenset[int]]:
+        """Return what a match and a marked expression share if they are the same."""
         content = {at for at in words if self.sentences[row][at].upos not in FUNCTION_WORDS}
         return row, frozenset(content if len(content) > 1 else words)
 
@@ -93,11 +94,12 @@ def evaluate_against_marked_text(
     text: MarkedText,
     patterns: Sequence[Group],
     extent: Extent,
-    candidates: Mapping[str, Mapping[str, float]],
+    candidates: Mapping[str, Mapping[str, float | None]],
 ) -> dict[str, dict[str, Any]]:
     """Measure the patterns' recall, and how well each figure ranks the candidates.
 
-    Only the candidates that the patterns also find in the marked text are ranked.
+    Only the candidates that the patterns also find in the marked text are ranked. A figure
+    ranks those that have a value for it, and is left out if none of them is marked.
     """
     found, is_marked = text.judge(patterns, extent)
     recall = {"marked": len(text.marked), "found": found, "recall": 100 * found / len(text.marked)}
@@ -107,9 +109,12 @@ def evaluate_against_marked_text(
     if any(labels):
         sections["expressions"] = measure_judged_list(labels)
         by_ranking = {}
-        for name in candidates[judged[0]]:
-            scores = [candidates[expression][name] for expression in judged]
-            by_ranking[name] = 100 * float(average_precision_score(labels, scores))
+        for name in dict.fromkeys(name for each in judged for name in candidates[each]):
+            ranked = [each for each in judged if candidates[each].get(name) is not None]
+            answers = [is_marked[each] for each in ranked]
+            if any(answers):
+                scores = [candidates[each][name] for each in ranked]
+                by_ranking[name] = 100 * float(average_precision_score(answers, scores))
         by_ranking["chance"] = sections["expressions"]["precision"]
         sections["average_precision_by_ranking"] = by_ranking
     return sections

@@ -1,0 +1,213 @@
+"""Rebuild the weights of the light-verb model for one language, and measure them.
+
+    python -m benchmarks.light_verbs en WORDNET TRAINING.cupt [--other FILE.cupt] [--out FOLDER]
+    python -m benchmarks.light_verbs pt WORDNET TRAINING.cupt --lemmas wn-data-por.tab [...]
+
+WORDNET is Princeton WordNet 3.0 as a tar file. Every third sentence of TRAINING is held out. The
+regression's settings are chosen by cross-validation on the others, and it is fitted to those and
+measured on the held-out ones. It is then fitted to all of TRAINING, measured on any other file,
+and written to FOLDER. A construction that the patterns do not find counts as missed.
+"""
+
+import argparse
+import json
+import tarfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import compress, product
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+import wordfreq
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from benchmarks.parseme import read_marked, tag_anew
+from lexrel_dist.api import packaged_language
+from lexrel_dist.language import Language
+from lexrel_dist.mwe.evaluation.marked_text import MarkedText
+from lexrel_dist.mwe.extraction.matching import find_matches
+from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.light_verbs.cues import CueFinder, Cues
+from lexrel_dist.mwe.light_verbs.model import DECIMALS, LightVerbModel, read_usual_nouns
+from lexrel_dist.mwe.light_verbs.nouns import KINDS, encode_nouns
+from lexrel_dist.mwe.light_verbs.parsing import load_parser
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
+from lexrel_dist.text.tagged.sentences import Sentences
+
+FOLDS = 5
+INVERSE_PENALTIES = (0.3, 1, 3)
+WEIGHTS_OF_YES = (1, 2, 3)  # F1 is best at one half if the rarer answer weighs more.
+LEAST_ZIPF = 2.5  # Rarer nouns would crowd the hashed spellings.
+SOURCES = {
+    "en": {
+        "data": "PARSEME 1.1, English training file (marks CC BY 4.0, text CC BY-SA 4.0 and 3.0); "
+        "Princeton WordNet 3.0 (WordNet licence); the model-labelled en.yaml",
+        "licence": "CC BY-SA 4.0",
+    },
+    "pt": {
+        "data": "PARSEME 1.1, Portuguese development file (CC BY-NC-SA 4.0); the model-labelled "
+        "pt.yaml. pt.safetensors: Princeton WordNet 3.0 (WordNet licence), OpenWordnet-PT "
+        "(CC BY-SA 3.0) and the vectors of pt_core_news_md (CC BY-SA 4.0)",
+        "licence": "CC BY-NC-SA 4.0; pt.safetensors CC BY-SA 4.0",
+    },
+}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The matches in a marked text, and the sentence of each construction, found or not."""
+
+    rows: list[int]
+    cues: list[Cues]
+    labels: list[bool]
+    marked_rows: list[int]
+
+    @classmethod
+    def of(cls, text: MarkedText, language: Language, finder: CueFinder) -> "Sample":
+        patterns = load_patterns("light_verbs", language.presets(), "utf-8")
+        matches = find_matches(Sentences.of(text.sentences), patterns, "shortest")
+        columns = matches.to_pydict().values()
+        found = [
+            Occurrence(row, expression, words, text.sentences[row])
+            for row, expression, words in zip(*columns, strict=True)
+        ]
+        unfound = {text.comparison_key(row, words) for row, words in text.marked}
+        labels = []
+        for each in found:
+            key = text.comparison_key(each.number, each.words)
+            labels.append(key in unfound)
+            unfound.discard(key)  # A construction is found only once.
+        rows = [each.number for each in found]
+        return cls(rows, finder.find(found), labels, [row for row, _ in text.marked])
+
+    def where(self, is_wanted: Callable[[int], bool]) -> "Sample":
+        keep = list(map(is_wanted, self.rows))
+        columns = (list(compress(each, keep)) for each in (self.rows, self.cues, self.labels))
+        return Sample(*columns, list(filter(is_wanted, self.marked_rows)))
+
+    def count(self, model: LightVerbModel | None) -> np.ndarray:
+        """Count right answers, answers and constructions. With no model, every match is a yes."""
+        is_yes = [not model or model.weigh(cues) > 0.5 for cues in self.cues]
+        return np.array([sum(compress(self.labels, is_yes)), sum(is_yes), len(self.marked_rows)])
+
+
+def read_noun_files(wordnet: str, lemmas: str | None) -> dict[str, list[int]]:
+    """Return the number of WordNet's file for each sense of each noun."""
+    with tarfile.open(wordnet) as archive:
+        name = next(name for name in archive.getnames() if name.endswith("data.noun"))
+        lines = archive.extractfile(name).read().decode().splitlines()
+    synsets = [line.split() for line in lines if line[0] != " "]
+    file_of = {f"{cells[0]}-n": int(cells[1]) for cells in synsets}
+    if lemmas:
+        rows = (line.split("\t") for line in Path(lemmas).read_text("utf-8").splitlines())
+        senses = [(row[2], row[0]) for row in rows if row[0] in file_of and "lemma" in row[1]]
+    else:
+        senses = [
+            (word, f"{cells[0]}-n")
+            for cells in synsets
+            for word in cells[4 : 4 + 2 * int(cells[3], 16) : 2]
+        ]
+    files = defaultdict(list)
+    for word, synset in senses:
+        if word.isalpha() and word.islower():
+            files[word].append(file_of[synset])
+    return files
+
+
+def fit_nouns(files: dict[str, list[int]], language: Language) -> CueFinder:
+    """Fit the kinds of nouns, and return a finder with the weights as they will be saved."""
+    parser = language.require_tagger().model
+    nouns = [noun for noun in files if wordfreq.zipf_frequency(noun, language.code) >= LEAST_ZIPF]
+    shares = [[np.isin(files[noun], kind).mean() for kind in KINDS.values()] for noun in nouns]
+    encoded = encode_nouns(nouns, load_parser(parser).vocab)
+    ridge = Ridge(alpha=0.5, fit_intercept=False, tol=1e-6).fit(encoded, shares)
+    weights = ridge.coef_.T.astype(np.float16).astype(np.float64)
+    return CueFinder(parser, read_usual_nouns(language.code), weights)
+
+
+def fit(
+    samples: Sequence[Sample], finder: CueFinder, inverse_penalty: float, weight_of_yes: float
+) -> LightVerbModel:
+    """Fit the regression to the samples together."""
+    vectorizer = DictVectorizer()
+    cues = vectorizer.fit_transform([cues for sample in samples for cues in sample.cues])
+    labels = [label for sample in samples for label in sample.labels]
+    regression = LogisticRegression(
+        C=inverse_penalty,
+        class_weight={True: weight_of_yes, False: 1},
+        solver="newton-cg",
+        tol=1e-8,
+    ).fit(cues, labels)
+    rounded = regression.coef_[0].round(DECIMALS).tolist()
+    weights = dict(zip(vectorizer.feature_names_, rounded, strict=True))
+    return LightVerbModel(finder, weights, round(float(regression.intercept_[0]), DECIMALS))
+
+
+def cross_validate(samples: Sequence[Sample], finder: CueFinder, *settings: float) -> float:
+    """Return the F1 over all folds. Both taggings of a sentence are in the same fold."""
+    counts = np.zeros(3)
+    for fold in range(FOLDS):
+        others = [each.where(lambda row, fold=fold: row % FOLDS != fold) for each in samples]
+        own = [each.where(lambda row, fold=fold: row % FOLDS == fold) for each in samples]
+        model = fit(others, finder, *settings)
+        counts += sum(each.count(model) for each in own)
+    return 200 * counts[0] / (counts[1] + counts[2])
+
+
+def read_samples(path: str, language: Language, finder: CueFinder) -> list[Sample]:
+    """Return a file's matches with its own tags, and with ours from its raw text."""
+    text = read_marked(path)
+    return [Sample.of(each, language, finder) for each in (text, tag_anew(text, language))]
+
+
+def report(title: str, samples: Sequence[Sample], model: LightVerbModel) -> None:
+    for tags, sample in zip(("given tags", "raw text"), samples, strict=True):
+        for name, deciding in (("every match", None), ("above one half", model)):
+            right, answers, marked = sample.count(deciding)
+            print(
+                f"{title}, {tags}, {name}: precision {100 * right / max(answers, 1):.1f}, recall "
+                f"{100 * right / marked:.1f}, F1 {200 * right / (answers + marked):.1f} "
+                f"({right} right of {answers}; {marked} marked)"
+            )
+
+
+def save(model: LightVerbModel, code: str, folder: Path) -> None:
+    saved = SOURCES[code] | {"parser": model.finder.parser, "intercept": model.intercept}
+    text = json.dumps(saved | {"weights": model.weights}, ensure_ascii=False, indent=0)
+    (folder / f"{code}.json").write_text(text + "\n", "utf-8")
+    nouns = np.ascontiguousarray(model.finder.noun_weights, np.float16)
+    (folder / f"{code}.safetensors").write_bytes(safetensors.numpy.save({"nouns": nouns}))
+
+
+def main(given: argparse.Namespace) -> None:
+    language = packaged_language(given.language)
+    finder = fit_nouns(read_noun_files(given.wordnet, given.lemmas), language)
+    samples = read_samples(given.training, language, finder)
+    training = [each.where(lambda row: row % 3 != 0) for each in samples]
+    held_out = [each.where(lambda row: row % 3 == 0) for each in samples]
+
+    grid = product(INVERSE_PENALTIES, WEIGHTS_OF_YES)
+    scores = {settings: cross_validate(training, finder, *settings) for settings in grid}
+    best = max(scores, key=scores.get)
+    print(f"C={best[0]}, weight of a yes {best[1]}: F1 {scores[best]:.1f} in cross-validation")
+    report("Held out", held_out, fit(training, finder, *best))
+
+    model = fit(samples, finder, *best)
+    if given.other:
+        report("Other file", read_samples(given.other, language, finder), model)
+    if given.out:
+        save(model, language.code, given.out)
+
+
+if __name__ == "__main__":
+    arguments = argparse.ArgumentParser(usage=__doc__)
+    arguments.add_argument("language", choices=SOURCES)
+    arguments.add_argument("wordnet")
+    arguments.add_argument("training")
+    arguments.add_argument("--lemmas")
+    arguments.add_argument("--other")
+    arguments.add_argument("--out", type=Path)
+    main(arguments.parse_args())
