@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.text.tagged.sentences import Sentence
+from lexrel_dist.text.tagged.tags import VERBS
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,8 @@ class Occurrence:
 
     ``words`` are positions in ``source``, and ``translated_by`` are positions in ``target``. Both
     are in the order of a dictionary entry. ``strength`` is how sure the method is of the
-    translation, from 0 to 1.
+    translation, from 0 to 1. An occurrence ``is_skipped`` if no translation was sought for it,
+    because its expression has enough others.
     """
 
     number: int
@@ -25,6 +27,7 @@ class Occurrence:
     target: Sentence = ()
     translated_by: Sequence[int] = ()
     strength: float = 1
+    is_skipped: bool = False
 
     @classmethod
     def all_of(
@@ -39,6 +42,15 @@ class Occurrence:
             cls(number, expression, words, sources[number], targets[number] if targets else ())
             for number, expression, words in zip(*columns, strict=True)
         ]
+
+    @property
+    def is_verbal(self) -> bool:
+        """Whether it opens with a verb or has one across a gap, as *operating system* does not."""
+        first = self.source[self.words[0]]
+        if first.upos in VERBS:
+            return self.expression.lower().split()[:1] == first.lemma.lower().split()[:1]
+        has_gap = max(self.words) - min(self.words) >= len(self.words)
+        return has_gap and any(self.source[at].upos in VERBS for at in self.words)
 
     @property
     def translation(self) -> str:

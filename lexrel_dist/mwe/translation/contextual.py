@@ -1,18 +1,20 @@
-"""Our method: align an expression's words in each sentence pair, then let the corpus vote."""
+"""Our method: align an expression in each sentence pair, then let the corpus vote."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.particles import Particles
+from lexrel_dist.mwe.translation.phrases import find_phrases, is_content
 from lexrel_dist.mwe.translation.similarities import Similarities
-from lexrel_dist.text.tagged.sentences import Sentence
-from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
+from lexrel_dist.mwe.translation.verbal import VerbalAligner
+from lexrel_dist.mwe.translation.voters import drop_repeats
+from lexrel_dist.text.tagged.tags import VERBS
 
 # The layer that aligns best, and the cosine that few unrelated words reach in it.
 _LABSE_CHOICES = (6, 0.5)
@@ -34,7 +36,11 @@ def choose_alignment_defaults(model: Checkpoint) -> tuple[int, float]:
 
 @dataclass(frozen=True)
 class Aligner:
-    """Translates occurrences by aligning each of their words with a similar target word."""
+    """Translates a term by a run of target words, and a verbal expression word by word.
+
+    The first pass aligns each occurrence alone. The second favours what the expression's other
+    sentences chose.
+    """
 
     min_similarity: float
     particles: Particles
@@ -42,105 +48,118 @@ class Aligner:
     def translate(
         self, instances: Sequence[Occurrence], similarities: Sequence[Similarities | None]
     ) -> list[Occurrence]:
-        """Return the occurrences with their translations. One with no similarities is unchanged.
+        """Return the occurrences with their translations. One with no similarities is skipped."""
+        translated = list(instances)
+        groups: dict[tuple[str, bool], dict[int, Similarities]] = defaultdict(dict)
+        for row, (each, cosines) in enumerate(zip(instances, similarities, strict=True)):
+            if cosines is None:
+                translated[row] = replace(each, is_skipped=True)
+            elif cosines.own.size:
+                groups[each.expression, each.is_verbal][row] = cosines
+        for (_, is_verbal), group in groups.items():
+            translate = self._translate_verbal if is_verbal else self._translate_term
+            results = translate([instances[row] for row in group], list(group.values()))
+            for row, result in zip(group, results, strict=True):
+                translated[row] = result
+        return translated
 
-        The first pass aligns each occurrence alone. The second favours the words that the
-        expression's other occurrences chose.
-        """
-        first_pass = [
-            self._align(each, cosines, 0) if cosines else each
+    def _translate_term(
+        self, instances: list[Occurrence], similarities: list[Similarities]
+    ) -> list[Occurrence]:
+        """Translate the occurrences of one term, whose sentences vote for whole phrases."""
+        options = [
+            find_phrases(each, cosines, self.min_similarity)
             for each, cosines in zip(instances, similarities, strict=True)
         ]
-        totals = Counter(each.expression for each in instances)
-        votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for each in first_pass:
-            votes[each.expression].update(_chosen_lemmas(each))
-
-        def realign(each: Occurrence, cosines: Similarities) -> Occurrence:
-            all_votes = votes[each.expression]
-            own_votes = _chosen_lemmas(each)
-            others = [all_votes[token.lemma] - (token.lemma in own_votes) for token in each.target]
-            # The square root lets a translation that is one among several still count.
-            support = np.sqrt(np.array(others) / (totals[each.expression] + 1))
-            bonus = _CORPUS_BONUS * (1 - self.min_similarity) * support
-            return self._align(each, cosines, bonus)
-
-        return [
-            realign(each, cosines) if cosines else each
-            for each, cosines in zip(first_pass, similarities, strict=True)
+        first_pass = [
+            replace(each, translated_by=phrases[0].words if phrases else ())
+            for each, phrases in zip(instances, options, strict=True)
         ]
+        voters = drop_repeats(first_pass)
+        votes = Counter(_fold_lemmas(each, each.translated_by) for each in voters)
+        results = []
+        for each, phrases, cosines in zip(first_pass, options, similarities, strict=True):
+            own_vote = _fold_lemmas(each, each.translated_by)
+            scores = {}
+            for words, score in phrases:
+                lemmas = _fold_lemmas(each, words)
+                scores[words] = score + self._reward(votes[lemmas] - (lemmas == own_vote), voters)
+            best = max(scores, key=scores.__getitem__, default=())
+            results.append(_keep_participles(_set_translation(each, list(best), cosines)))
+        # A tagger reads one phrase in several ways, which must not split its votes.
+        results = _unify_lemmas(results, _fold_forms)
+        return _unify_lemmas(results, lambda each: _fold_lemmas(each, each.translated_by))
 
-    def _align(
-        self, instance: Occurrence, cosines: Similarities, bonus: NDArray[np.float64] | float
-    ) -> Occurrence:
-        """Translate an occurrence by the best target word for each of its content words."""
-        tags = [instance.source[at].upos for at in instance.words]
-        # A target word that is closer to another source word probably translates that one.
-        fit = cosines.own - np.maximum(cosines.rival - cosines.own, 0) + bonus
-        content_rows = [row for row, tag in enumerate(tags) if tag not in FUNCTION_WORDS]
-        chosen, fits, unaligned = [], [], []
-        for row in content_rows or range(len(tags)):
-            allowed = self._allowed_targets(instance.target, tags[row], cosines.own[row])
-            best = int(np.where(allowed, fit[row], -np.inf).argmax())
-            if allowed[best] and cosines.own[row, best] >= self.min_similarity:
-                chosen.append(best)
-                fits.append(fit[row, best])
-            else:
-                unaligned.append(row)
-        is_whole = all(self._may_stay_unaligned(row, tags, cosines, chosen) for row in unaligned)
-        if not (chosen and is_whole) or np.mean(fits) < self.min_similarity:
-            return replace(instance, translated_by=())
-        strength = float(cosines.own[:, chosen].max(axis=0).mean().clip(0, 1))
-        words = self._complete_translation(instance.target, set(chosen), tags, cosines)
-        return replace(instance, translated_by=words, strength=strength)
-
-    def _allowed_targets(
-        self, target: Sentence, tag: str, cosines: NDArray[np.float32]
-    ) -> list[bool]:
-        """Tell, for each target word, whether it may translate a word with this tag.
-
-        A content word is never translated by a function word. A noun may be translated by a
-        pronoun, but only if no other word is closer.
-        """
-        if tag in FUNCTION_WORDS or tag == "PRON":
-            return [True] * len(target)
-        pronoun = cosines.argmax() if tag == "NOUN" else None
-        return [
-            at == pronoun if token.upos == "PRON" else token.upos not in FUNCTION_WORDS
-            for at, token in enumerate(target)
+    def _translate_verbal(
+        self, instances: list[Occurrence], similarities: list[Similarities]
+    ) -> list[Occurrence]:
+        """Translate the occurrences of one verbal expression, whose sentences vote for words."""
+        aligner = VerbalAligner(self.min_similarity, self.particles)
+        first_pass = [
+            replace(each, translated_by=aligner.align(each, cosines))
+            for each, cosines in zip(instances, similarities, strict=True)
         ]
+        voters = drop_repeats(first_pass)
+        votes = Counter(lemma for each in voters for lemma in _collect_lemmas(each))
+        results = []
+        for each, cosines in zip(first_pass, similarities, strict=True):
+            own_votes = _collect_lemmas(each)
+            others = [votes[token.lemma] - (token.lemma in own_votes) for token in each.target]
+            bonus = np.array([self._reward(count, voters) for count in others])
+            results.append(_set_translation(each, aligner.align(each, cosines, bonus), cosines))
+        return results
 
-    def _may_stay_unaligned(
-        self, row: int, tags: list[str], cosines: Similarities, chosen: list[int]
-    ) -> bool:
-        """Tell whether a word is a light verb, or its closest target is already chosen."""
-        is_light = tags[row] in VERBS and any(tag in ("NOUN", "ADJ") for tag in tags)
-        return is_light or int(cosines.own[row].argmax()) in chosen
-
-    def _complete_translation(
-        self, target: Sentence, chosen: set[int], tags: list[str], cosines: Similarities
-    ) -> list[int]:
-        """Add particles and prepositions, and put the verb first as a dictionary does."""
-        belongs = cosines.own.max(axis=0) >= np.maximum(cosines.rival, self.min_similarity)
-        if any(tag in FUNCTION_WORDS for tag in tags):
-            beside = {at + step for at in chosen for step in (-1, 1)}
-            beside &= set(range(len(target)))
-            has_outer_function_word = tags[0] in FUNCTION_WORDS or tags[-1] in FUNCTION_WORDS
-            if not has_outer_function_word:
-                beside = {at for at in beside if min(chosen) < at < max(chosen)}
-            chosen |= {at for at in beside if belongs[at] and target[at].upos in ("ADP", "PART")}
-        verbs = sorted(at for at in chosen if target[at].upos in VERBS)
-        if not verbs or tags[0] not in VERBS:
-            return sorted(chosen)
-        if [target[at].upos for at in verbs] == ["AUX", "VERB"]:
-            # "will possess" is the verb alone, and "be injured" needs both words.
-            auxiliary, main_verb = verbs
-            is_bare = target[main_verb].form.lower() == target[main_verb].lemma
-            kept = chosen - {auxiliary} if is_bare else chosen
-            return sorted({*kept, *self.particles.of_verb(target, main_verb)})
-        head = [verbs[0], *self.particles.of_verb(target, verbs[0])]
-        return [*head, *sorted(chosen.difference(head))]
+    def _reward(self, votes: int, voters: Sequence[Occurrence]) -> float:
+        """Return what the votes of other sentences add to a choice's score."""
+        # The square root lets a translation that is one among several still count.
+        support = math.sqrt(max(votes, 0) / (len(voters) + 1))
+        return _CORPUS_BONUS * (1 - self.min_similarity) * support
 
 
-def _chosen_lemmas(instance: Occurrence) -> set[str]:
+def _set_translation(instance: Occurrence, words: list[int], cosines: Similarities) -> Occurrence:
+    """Give an occurrence its translation, whose strength is its source words' mean cosine."""
+    if not words:
+        return replace(instance, translated_by=())
+    closest = cosines.own[:, words].max(axis=1)
+    is_word = [is_content(instance.source[at]) for at in instance.words]
+    strength = closest[is_word].mean() if any(is_word) else closest.mean()
+    return replace(instance, translated_by=words, strength=float(strength.clip(0, 1)))
+
+
+def _keep_participles(term: Occurrence) -> Occurrence:
+    """Keep the form of what is tagged as a verb in a term: *operating system*, not *operate*."""
+    tokens = [term.target[at] for at in term.translated_by]
+    lemmas = [token.form.lower() if token.upos in VERBS else token.lemma for token in tokens]
+    return _set_lemmas(term, lemmas)
+
+
+def _unify_lemmas(
+    terms: list[Occurrence], key: Callable[[Occurrence], Hashable]
+) -> list[Occurrence]:
+    """Give the translations that have the same key the commonest lemmas among them."""
+    readings: dict[Hashable, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for each in terms:
+        readings[key(each)][tuple(each.target[at].lemma for at in each.translated_by)] += 1
+    return [_set_lemmas(each, readings[key(each)].most_common(1)[0][0]) for each in terms]
+
+
+def _set_lemmas(instance: Occurrence, lemmas: Sequence[str]) -> Occurrence:
+    """Return the occurrence with these lemmas for its translation's words."""
+    if [instance.target[at].lemma for at in instance.translated_by] == list(lemmas):
+        return instance
+    target = list(instance.target)  # Other occurrences share the sentence.
+    for at, lemma in zip(instance.translated_by, lemmas, strict=True):
+        target[at] = target[at]._replace(lemma=lemma)
+    return replace(instance, target=target)
+
+
+def _fold_forms(instance: Occurrence) -> tuple[str, ...]:
+    return tuple(instance.target[at].form.lower() for at in instance.translated_by)
+
+
+def _fold_lemmas(instance: Occurrence, words: Sequence[int]) -> tuple[str, ...]:
+    return tuple(instance.target[at].lemma.lower() for at in words)
+
+
+def _collect_lemmas(instance: Occurrence) -> set[str]:
     return {instance.target[at].lemma for at in instance.translated_by}

@@ -1,48 +1,90 @@
 """Ranking candidates as true expressions, by their association and by how they are translated."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexrel_dist.mwe.extraction.measures import Floats
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.translation.voters import drop_repeats
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 # A mean of few values is drawn towards the mean of all, as if by this many more.
 _PRIOR_WEIGHT = 2
 _LEAST_T = 0.5
+_LONG_TAILED = {"count", "ll", "t"}
+# In standard deviations of the monolingual score.
+_DISAGREEMENT_WEIGHT = 1
 _NOT_CONTENT = FUNCTION_WORDS | {"ADV"}
 
 
-def add_bilingual_ranking(candidates: pa.Table, instances: Sequence[Occurrence]) -> pa.Table:
+def add_bilingual_ranking(
+    candidates: pa.Table, instances: Sequence[Occurrence], base: str = "t"
+) -> pa.Table:
     """Add the column ``bilingual`` to the candidates, and sort by it, best first.
 
-    It sums three standard scores: the logarithm of the t-score, how often the translation recasts
-    the expression, and how often expressions with its first word become a single word.
+    It starts from the standard score of the column ``base``. A verbal expression gains by how often
+    its translation recasts it, and by how often its verb vanishes. A term loses as far as its
+    sentences fail to agree on a translation, and gains nothing from a short one.
     """
     if not len(candidates):
         return candidates.append_column("bilingual", pa.array([], pa.float64()))
-    expressions = candidates["expression"]
-    rows = pc.index_in([each.expression for each in instances], expressions).to_numpy()
-    counts = np.bincount(rows)
-    one_word_share = np.bincount(rows, list(map(_is_one_word, instances))) / counts
-    recast_share = np.bincount(rows, list(map(_is_recast, instances))) / counts
-    # A light verb often vanishes in translation, whatever its noun, and a full verb does not.
-    first_words = [text.partition(" ")[0] for text in expressions.to_pylist()]
-    _, head, uses = np.unique(first_words, return_inverse=True, return_counts=True)
-    share_by_head = np.bincount(head, one_word_share) / uses
-    lightness = _shrink_means(share_by_head, uses, one_word_share.mean())[head]
-    association = np.log(candidates["t"].to_numpy().clip(_LEAST_T))
-    recasting = _shrink_means(recast_share, counts, recast_share.mean())
-    evidence = association, recasting, lightness
-    score = sum((values - values.mean()) / max(values.std(), 1e-9) for values in evidence)
+    voters: dict[str, list[Occurrence]] = defaultdict(list)
+    for each in drop_repeats(instances):
+        voters[each.expression].append(each)
+    groups = [voters[expression] for expression in candidates["expression"].to_pylist()]
+    is_verbal = np.array([2 * sum(each.is_verbal for each in some) > len(some) for some in groups])
+    score = _standardise(_read_base(candidates, base))
+    if is_verbal.any():
+        score[is_verbal] += _measure_lightness(list(compress(groups, is_verbal)))
+    disagreement = np.array(list(map(_measure_disagreement, compress(groups, ~is_verbal))))
+    score[~is_verbal] -= _DISAGREEMENT_WEIGHT * disagreement
     rounded = np.round(score, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
     ranked = candidates.append_column("bilingual", pa.array(rounded))
     return ranked.sort_by([("bilingual", "descending")])
+
+
+def _read_base(candidates: pa.Table, base: str) -> Floats:
+    """Return the monolingual scores, on a scale that the commonest few do not dominate."""
+    values = candidates[base].cast(pa.float64()).to_numpy()
+    is_known = np.isfinite(values)
+    if not is_known.any():
+        return _read_base(candidates, "t")
+    values = np.where(is_known, values, np.median(values[is_known]))
+    return np.log(values.clip(_LEAST_T)) if base in _LONG_TAILED else values
+
+
+def _measure_lightness(groups: list[list[Occurrence]]) -> Floats:
+    """Return, for the occurrences of each verbal expression, the sum of two standard scores."""
+    counts = np.array(list(map(len, groups)))
+    recast_share = np.array([fmean(map(_is_recast, some)) for some in groups])
+    one_word_share = np.array([fmean(map(_is_one_word, some)) for some in groups])
+    # A light verb often vanishes in translation, whatever its noun, and a full verb does not.
+    verbs = [some[0].expression.partition(" ")[0] for some in groups]
+    _, verb, uses = np.unique(verbs, return_inverse=True, return_counts=True)
+    share_by_verb = np.bincount(verb, one_word_share) / uses
+    vanishing = _shrink_means(share_by_verb, uses, one_word_share.mean())[verb]
+    recasting = _shrink_means(recast_share, counts, recast_share.mean())
+    return _standardise(recasting) + _standardise(vanishing)
+
+
+def _measure_disagreement(voters: list[Occurrence]) -> float:
+    """Return the share of a term's sentences that lack its commonest translation.
+
+    One more such sentence is assumed, so that a single sentence is no agreement.
+    """
+    votes = Counter(each.translation for each in voters if each.translated_by)
+    return 1 - max(votes.values(), default=0) / (len(voters) + 1)
+
+
+def _standardise(values: Floats) -> Floats:
+    return (values - values.mean()) / max(values.std(), 1e-9)
 
 
 def _shrink_means(means: Floats, counts: NDArray[Any], overall: float) -> Floats:
@@ -58,7 +100,7 @@ def _is_recast(instance: Occurrence) -> bool:
     """Tell whether the translation has another structure than the expression.
 
     For a verb with a noun, that means a translation with no noun, as in *tomar decisão* → *decide*.
-    For any other expression, it means a translation of one word.
+    For any other verbal one, it means a translation of one word.
     """
     source_tags = {instance.source[at].upos for at in instance.words}
     target_tags = {instance.target[at].upos for at in instance.translated_by}

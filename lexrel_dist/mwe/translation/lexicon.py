@@ -1,5 +1,6 @@
 """From translated occurrences to each expression's ranked translations."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.translation.voters import drop_repeats
 
 LEXICON = pa.schema(
     {
@@ -16,17 +18,25 @@ LEXICON = pa.schema(
         "translation": pa.string(),
         "count": pa.int64(),
         "score": pa.float64(),
+        "confidence": pa.float64(),
     }
 )
 
+# A translation below this stays out of a termbase. One sighting passes only if it is the
+# expression's only sentence, and a close match.
+WEAK_CONFIDENCE = 0.3
+# The summed strength of the sightings at which a translation with no rival is half sure.
+_HALF_SURE = 1.5
+
 
 class Translation(NamedTuple):
-    """One translation of an expression, with how often it occurs and its score."""
+    """One translation of an expression, with how often it occurs, its score and its confidence."""
 
     expression: str
     translation: str
     occurrences: int
     score: float
+    confidence: float | None = None
 
 
 def rank_by_share(instances: Sequence[Occurrence]) -> list[Translation]:
@@ -46,12 +56,29 @@ def rank_by_share(instances: Sequence[Occurrence]) -> list[Translation]:
     return sorted(rows, key=lambda row: (-row.score, row.translation))
 
 
+def rank_by_votes(instances: Sequence[Occurrence]) -> list[Translation]:
+    """Rank translations by their share of the expression's distinct sentences, best first.
+
+    The confidence grows towards 1 with the number and the strength of a translation's sightings.
+    It is scaled by the root of their share, so that one of several synonyms can still be sure.
+    """
+    voters = drop_repeats(instances)
+    totals = Counter(each.expression for each in voters)
+    rows = []
+    for row in rank_by_share(voters):
+        evidence = row.score * totals[row.expression]
+        share = row.occurrences / totals[row.expression]
+        confidence = evidence / (evidence + _HALF_SURE) * math.sqrt(share)
+        rows.append(row._replace(confidence=round(confidence, 6)))
+    return rows
+
+
 def build_lexicon_table(best_first: Iterable[Translation], expressions: Sequence[str]) -> pa.Table:
     """Return the ranked translations as a table, in the order of ``expressions``."""
     place = {expression: index for index, expression in enumerate(expressions)}
     ordered = sorted(best_first, key=lambda row: place[row.expression])
     rows = [
-        (row.expression, rank, row.translation, row.occurrences, round(row.score, 6))
+        (row.expression, rank, row.translation, row.occurrences, round(row.score, 6), row.confidence)
         for _, group in groupby(ordered, lambda row: row.expression)
         for rank, row in enumerate(group, 1)
     ]

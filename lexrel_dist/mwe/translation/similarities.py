@@ -1,7 +1,9 @@
 """How like each word of the translation is to each word of an expression, in context."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -10,77 +12,104 @@ from numpy.typing import NDArray
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.translation.voters import WordPair, choose_sentence_pairs
+
+if TYPE_CHECKING:
+    from lexrel_dist.models.encoder import Encoder
 
 MOST_WORDS_ALIGNED = 1000
 _TOO_LONG = f"a sentence of over {MOST_WORDS_ALIGNED:,} words"
+# The vectors of so many pairs are held at once. They are far larger than their cosines.
+_PAIRS_AT_ONCE = 128
+# How much of its preference for another target word is taken from a rival's cosine.
+_RIVAL_DISCOUNT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
 class Similarities:
     """The cosines between an occurrence's sentence and each word of its translation.
 
-    ``own`` has a row for each word of the expression. ``rival`` has each target word's highest
-    cosine with any source word outside the expression.
+    ``own`` has a row for each word of the expression. ``rival`` has the strongest claim on each
+    target word by a source word outside the expression. Both are empty for a pair that cannot be
+    aligned.
     """
 
     own: NDArray[np.float32]
     rival: NDArray[np.float32]
 
+    @classmethod
+    def of(cls, cosines: NDArray[np.float32], words: Sequence[int]) -> "Similarities":
+        """Take an expression's share of a pair's cosines, which have a row for each source word."""
+        others = np.delete(cosines, words, axis=0)
+        # A source word that has a better partner elsewhere has less of a claim.
+        preference = others.max(axis=1, keepdims=True, initial=0) - others
+        claims = others - _RIVAL_DISCOUNT * preference
+        return cls(own=cosines[list(words)], rival=claims.max(axis=0, initial=0))
 
-def questions(instances: Sequence[Occurrence]) -> pa.Table:
-    """Return the worker's input: both sentences and the expression's positions in a row."""
-    sides = {
-        side: [[token.form for token in getattr(each, side)] for each in instances]
-        for side in ("source", "target")
-    }
-    return pa.table(sides | {"words": [each.words for each in instances]})
 
-
-def answers(table: pa.Table, instances: Sequence[Occurrence]) -> list[Similarities | None]:
-    """Unpack the worker's output. An occurrence that the worker skipped gets ``None``."""
-    similarities: list[Similarities | None] = []
-    for cell, instance in zip(table["cosines"], instances, strict=True):
-        if cell.is_valid:
-            rows = cell.values.to_numpy().reshape(len(instance.words) + 1, -1)
-            similarities.append(Similarities(own=rows[:-1], rival=rows[-1]))
-        else:
-            similarities.append(None)
+def measure_similarities(
+    occurrences: Sequence[Occurrence], encoder: "Encoder"
+) -> list[Similarities | None]:
+    """Return each occurrence's similarities, or ``None`` if its expression has enough others."""
+    pairs = choose_sentence_pairs(occurrences)
+    similarities: list[Similarities | None] = [None] * len(occurrences)
+    cosines = compare_pairs(encoder, tabulate_pairs(list(pairs)))
+    for row, each in unpack_cosines(cosines, list(pairs.values()), occurrences):
+        similarities[row] = each
     return similarities
+
+
+def tabulate_pairs(pairs: Sequence[WordPair]) -> pa.Table:
+    """Return the input of ``compare_pairs``: the words of both sentences in a row."""
+    words = pa.list_(pa.string())
+    sources = pa.array([source for source, _ in pairs], words)
+    targets = pa.array([target for _, target in pairs], words)
+    return pa.table({"source": sources, "target": targets})
+
+
+def compare_pairs(encoder: "Encoder", pairs: pa.Table) -> pa.Table:
+    """Return the cosines of all the words of each pair, row after row, or why it has none."""
+    cosines: list[NDArray[np.float16]] = []
+    reasons: list[str | None] = []
+    for batch in pairs.to_batches(_PAIRS_AT_ONCE):
+        rows = [(tuple(row["source"]), tuple(row["target"])) for row in batch.to_pylist()]
+        usable = [row for row in rows if not _reason_to_skip(*row)]
+        sentences = list(dict.fromkeys(sentence for row in usable for sentence in row))
+        vectors = dict(zip(sentences, encoder.encode_words(sentences), strict=False))
+        for source, target in rows:
+            reason = _reason_to_skip(source, target)
+            matrix = np.empty(0) if reason else vectors[source] @ vectors[target].T
+            cosines.append(matrix.astype(np.float16).ravel())
+            reasons.append(reason)
+    return pa.table(
+        {
+            "cosines": pa.array(cosines, pa.list_(pa.float16())),
+            "reason": pa.array(reasons, pa.string()),
+        }
+    )
+
+
+def unpack_cosines(
+    compared: pa.Table, rows_of_pairs: Sequence[Sequence[int]], occurrences: Sequence[Occurrence]
+) -> Iterator[tuple[int, Similarities]]:
+    """Yield the row and the similarities of each occurrence in the pairs that were compared."""
+    for cell, rows in zip(compared["cosines"], rows_of_pairs, strict=True):
+        source_length = len(occurrences[rows[0]].source)
+        cosines = cell.values.to_numpy().astype(np.float32).reshape(source_length, -1)
+        for row in rows:
+            yield row, Similarities.of(cosines, occurrences[row].words)
 
 
 def load_worker(
     checkpoint: Checkpoint, layer: int, runtime: Runtime
 ) -> Callable[[pa.Table], pa.Table]:
-    """Load the encoder, and return a function from ``questions`` to what ``answers`` reads."""
+    """Load the encoder, and return ``compare_pairs`` for it."""
     from lexrel_dist.models.encoder import Encoder  # It imports PyTorch.
 
-    encoder = Encoder(checkpoint.folder(), layer, runtime)
-
-    def answer(asked: pa.Table) -> pa.Table:
-        rows = [
-            (tuple(row["source"]), tuple(row["target"]), row["words"]) for row in asked.to_pylist()
-        ]
-        reasons = [_reason_to_skip(source, target) for source, target, _ in rows]
-        usable = [row for row, reason in zip(rows, reasons, strict=True) if not reason]
-        sentences = list(dict.fromkeys(sentence for row in usable for sentence in row[:2]))
-        vectors = dict(zip(sentences, encoder.encode_words(sentences), strict=True))
-        packed = [
-            None if reason else _pack_cosines(vectors[source] @ vectors[target].T, words)
-            for (source, target, words), reason in zip(rows, reasons, strict=True)
-        ]
-        cosines = pa.array(packed, pa.list_(pa.float32()))
-        return pa.table({"cosines": cosines, "reason": pa.array(reasons, pa.string())})
-
-    return answer
+    return partial(compare_pairs, Encoder(checkpoint.folder(), layer, runtime))
 
 
 def _reason_to_skip(source: Sequence[str], target: Sequence[str]) -> str | None:
     if max(len(source), len(target)) > MOST_WORDS_ALIGNED:
         return _TOO_LONG
     return None if target else "an empty side"
-
-
-def _pack_cosines(cosines: NDArray[np.float32], words: list[int]) -> NDArray[np.float32]:
-    """Return the rows of the expression's words and then the rival row, as one flat array."""
-    rival = np.delete(cosines, words, axis=0).max(axis=0, initial=0)
-    return np.vstack([cosines[words], rival]).ravel()
