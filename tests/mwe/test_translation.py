@@ -52,8 +52,8 @@ def test_pairing_gives_the_published_score_and_stays_finite():
     t_scores = {"carry test": 3, "eat pie": -1, "other": 7}
     translated, (good, bad), examples = pair_candidates(sources, targets, t_scores, SPACE)
     similarity = (math.cos(math.radians(5)) + math.cos(math.radians(85))) / 2
-    assert good[1:] == ("carry test", 2, pytest.approx(-math.log10(2 / 4 * 0.5 * similarity)))
-    assert bad[1:] == ("eat pie", 1, pytest.approx(-math.log10(1 / 4 * 0.001 * 0.001)))
+    assert good[1:4] == ("carry test", 2, pytest.approx(-math.log10(2 / 4 * 0.5 * similarity)))
+    assert bad[1:4] == ("eat pie", 1, pytest.approx(-math.log10(1 / 4 * 0.001 * 0.001)))
     assert [each.translation for each in translated] == ["carry test", "carry test", "", ""]
     assert [each.translation for each in examples] == ["carry test", "eat pie"]
 
@@ -145,7 +145,7 @@ def test_the_default_method_on_ray_with_real_bert(ray_address, tasks_run, tmp_pa
     keys = {"model": MULTILINGUAL_BERT, "device": "cpu", "cluster.actors": 1, "out": "out"}
     call_job("translate_mwe", "source=source", "target=target", "cluster.cpus_per_actor=1", **keys)
     lexicon = read_tsv(tmp_path / "out/lexicon.tsv")
-    assert list(lexicon[0]) == ["expression", "rank", "translation", "count", "score"]
+    assert list(lexicon[0]) == ["expression", "rank", "translation", "count", "score", "confidence"]
     best = {row["expression"]: row["translation"] for row in lexicon if row["rank"] == "1"}
     expected = {"tomar decisão": "make decision", "realizar teste": "carry out test"}
     assert (
@@ -180,5 +180,5 @@ def test_the_published_methods_train_vectors_or_take_them(method, tasks_run, tmp
 def test_the_layer_follows_the_model_and_not_its_path(tmp_path):
     labse_sized = save_tiny_model(tmp_path / "encoder", vocab_size=501_153, hidden_size=2)
     another = save_tiny_model(tmp_path / "labse-vs-mbert")
-    assert choose_alignment_defaults(Checkpoint.find(str(labse_sized))) == (6, 0.5)
+    assert choose_alignment_defaults(Checkpoint.find(str(labse_sized))) == (5, 0.5)
     assert choose_alignment_defaults(Checkpoint.find(str(another))) == (8, 0.6)

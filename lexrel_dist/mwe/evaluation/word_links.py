@@ -47,7 +47,8 @@ def evaluate_against_links(
 
     The links cover the corpus's first sentences, and may name either language first. A translation
     is right if all its words, particles aside, are linked to the expression, and it covers each
-    word of the expression that has links. An occurrence with no links is left out.
+    word of the expression that has links. An occurrence with no links is left out. So is one
+    that was not aligned because its expression had enough others, and those are counted.
     """
     covered = [row for row in occurrences if int(row["sentence"]) <= len(gold)]
     swapped = [pair.swapped() for pair in gold]
@@ -57,7 +58,7 @@ def evaluate_against_links(
             "The links are not for the result's sentences. Translate the linked sentences as they "
             "are tokenised, alone or at the start of the corpus."
         )
-    judged = right = untranslated = 0
+    judged = right = untranslated = skipped = 0
     for row in covered:
         pair = pairs[int(row["sentence"]) - 1]
         answer = _parse_positions(row["target_positions"])
@@ -66,6 +67,9 @@ def evaluate_against_links(
             for at in _parse_positions(row["source_positions"])
         ]
         if not any(linked):
+            continue
+        if row.get("aligned") == "no":
+            skipped += 1
             continue
         words = zip(answer, row["target_words"].split(), strict=False)
         core = {at for at, word in words if word.lower() not in particles}
@@ -78,6 +82,8 @@ def evaluate_against_links(
     if not judged:
         raise LexrelError("No occurrence has links. Translate with other patterns, or min_count=1.")
     counts = {"judged": judged, "right": right, "no_translation": untranslated}
+    if skipped:
+        counts["not_aligned"] = skipped
     return {"occurrences": counts | {"accuracy": 100 * right / judged}}
 
 

@@ -10,14 +10,14 @@ import numpy as np
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.particles import Particles
-from lexrel_dist.mwe.translation.phrases import find_phrases, is_content
+from lexrel_dist.mwe.translation.phrases import find_phrases
 from lexrel_dist.mwe.translation.similarities import Similarities
 from lexrel_dist.mwe.translation.verbal import VerbalAligner
-from lexrel_dist.mwe.translation.voters import drop_repeats
+from lexrel_dist.mwe.translation.voters import list_voters
 from lexrel_dist.text.tagged.tags import VERBS
 
-# The layer that aligns best, and the cosine that few unrelated words reach in it.
-_LABSE_CHOICES = (6, 0.5)
+# The lowest layer that aligns as well as any, and the cosine that few unrelated words reach in it.
+_LABSE_CHOICES = (5, 0.5)
 _OTHER_CHOICES = (8, 0.6)
 _LABSE_VOCABULARY_SIZE = 501_153
 # The most that the corpus's votes add, as a share of the distance between that cosine and 1.
@@ -75,17 +75,20 @@ class Aligner:
             replace(each, translated_by=phrases[0].words if phrases else ())
             for each, phrases in zip(instances, options, strict=True)
         ]
-        voters = drop_repeats(first_pass)
+        voters = list_voters(first_pass)
         votes = Counter(_fold_lemmas(each, each.translated_by) for each in voters)
         results = []
-        for each, phrases, cosines in zip(first_pass, options, similarities, strict=True):
+        for each, phrases in zip(first_pass, options, strict=True):
             own_vote = _fold_lemmas(each, each.translated_by)
-            scores = {}
-            for words, score in phrases:
-                lemmas = _fold_lemmas(each, words)
-                scores[words] = score + self._reward(votes[lemmas] - (lemmas == own_vote), voters)
-            best = max(scores, key=scores.__getitem__, default=())
-            results.append(_keep_participles(_set_translation(each, list(best), cosines)))
+            scores = []
+            for phrase in phrases:
+                lemmas = _fold_lemmas(each, phrase.words)
+                other_votes = votes[lemmas] - (lemmas == own_vote)
+                scores.append(phrase.score + self._reward(other_votes, voters))
+            if phrases:
+                best = phrases[int(np.argmax(scores))]
+                each = replace(each, translated_by=list(best.words), strength=best.strength)
+            results.append(_keep_participles(each))
         # A tagger reads one phrase in several ways, which must not split its votes.
         results = _unify_lemmas(results, _fold_forms)
         return _unify_lemmas(results, lambda each: _fold_lemmas(each, each.translated_by))
@@ -99,7 +102,7 @@ class Aligner:
             replace(each, translated_by=aligner.align(each, cosines))
             for each, cosines in zip(instances, similarities, strict=True)
         ]
-        voters = drop_repeats(first_pass)
+        voters = list_voters(first_pass)
         votes = Counter(lemma for each in voters for lemma in _collect_lemmas(each))
         results = []
         for each, cosines in zip(first_pass, similarities, strict=True):
@@ -117,13 +120,16 @@ class Aligner:
 
 
 def _set_translation(instance: Occurrence, words: list[int], cosines: Similarities) -> Occurrence:
-    """Give an occurrence its translation, whose strength is its source words' mean cosine."""
+    """Give an occurrence its translation, whose strength is its words' mean cosine.
+
+    A noun that has lost its verb, as *decision* for *tomar decisão*, is half as strong.
+    """
     if not words:
         return replace(instance, translated_by=())
-    closest = cosines.own[:, words].max(axis=1)
-    is_word = [is_content(instance.source[at]) for at in instance.words]
-    strength = closest[is_word].mean() if any(is_word) else closest.mean()
-    return replace(instance, translated_by=words, strength=float(strength.clip(0, 1)))
+    strength = cosines.own[:, words].max(axis=0).mean().clip(0, 1)
+    if VERBS.isdisjoint(instance.target[at].upos for at in words):
+        strength /= 2
+    return replace(instance, translated_by=words, strength=float(strength))
 
 
 def _keep_participles(term: Occurrence) -> Occurrence:

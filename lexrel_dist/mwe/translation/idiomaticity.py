@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lexrel_dist.mwe.extraction.measures import Floats
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
-from lexrel_dist.mwe.translation.voters import drop_repeats
+from lexrel_dist.mwe.translation.voters import list_voters
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 # A mean of few values is drawn towards the mean of all, as if by this many more.
@@ -21,6 +21,8 @@ _LEAST_T = 0.5
 _LONG_TAILED = {"count", "ll", "t"}
 # In standard deviations of the monolingual score.
 _DISAGREEMENT_WEIGHT = 1
+# A probability already tells light verbs from full ones, so translations only adjust it.
+_WEIGHT_BESIDE_PROBABILITY = 0.25
 _NOT_CONTENT = FUNCTION_WORDS | {"ADV"}
 
 
@@ -36,13 +38,14 @@ def add_bilingual_ranking(
     if not len(candidates):
         return candidates.append_column("bilingual", pa.array([], pa.float64()))
     voters: dict[str, list[Occurrence]] = defaultdict(list)
-    for each in drop_repeats(instances):
+    for each in list_voters(instances):
         voters[each.expression].append(each)
     groups = [voters[expression] for expression in candidates["expression"].to_pylist()]
     is_verbal = np.array([2 * sum(each.is_verbal for each in some) > len(some) for some in groups])
-    score = _standardise(_read_base(candidates, base))
+    score = _standardise_base(candidates, base)
     if is_verbal.any():
-        score[is_verbal] += _measure_lightness(list(compress(groups, is_verbal)))
+        weight = _WEIGHT_BESIDE_PROBABILITY if base == "probability" else 1
+        score[is_verbal] += weight * _measure_lightness(list(compress(groups, is_verbal)))
     disagreement = np.array(list(map(_measure_disagreement, compress(groups, ~is_verbal))))
     score[~is_verbal] -= _DISAGREEMENT_WEIGHT * disagreement
     rounded = np.round(score, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
@@ -50,14 +53,18 @@ def add_bilingual_ranking(
     return ranked.sort_by([("bilingual", "descending")])
 
 
-def _read_base(candidates: pa.Table, base: str) -> Floats:
-    """Return the monolingual scores, on a scale that the commonest few do not dominate."""
+def _standardise_base(candidates: pa.Table, base: str) -> Floats:
+    """Return a column's standard scores. Candidates that it leaves empty go by their t-scores."""
     values = candidates[base].cast(pa.float64()).to_numpy()
+    if base in _LONG_TAILED:
+        values = np.log(values.clip(_LEAST_T))
     is_known = np.isfinite(values)
-    if not is_known.any():
-        return _read_base(candidates, "t")
-    values = np.where(is_known, values, np.median(values[is_known]))
-    return np.log(values.clip(_LEAST_T)) if base in _LONG_TAILED else values
+    scores = np.zeros(len(values))
+    if is_known.any():
+        scores[is_known] = _standardise(values[is_known])
+    if base != "t" and not is_known.all():
+        scores[~is_known] = _standardise_base(candidates.filter(~is_known), "t")
+    return scores
 
 
 def _measure_lightness(groups: list[list[Occurrence]]) -> Floats:
@@ -92,15 +99,16 @@ def _shrink_means(means: Floats, counts: NDArray[Any], overall: float) -> Floats
 
 
 def _is_one_word(instance: Occurrence) -> bool:
-    """Tell whether the translation has exactly one content word."""
-    return sum(instance.target[at].upos not in _NOT_CONTENT for at in instance.translated_by) == 1
+    """Tell whether the translation is one verb. A lone noun has only lost its verb."""
+    tags = [instance.target[at].upos for at in instance.translated_by]
+    return [tag in VERBS for tag in tags if tag not in _NOT_CONTENT] == [True]
 
 
 def _is_recast(instance: Occurrence) -> bool:
     """Tell whether the translation has another structure than the expression.
 
     For a verb with a noun, that means a translation with no noun, as in *tomar decisão* → *decide*.
-    For any other verbal one, it means a translation of one word.
+    For any other verbal one, it means a translation by one verb.
     """
     source_tags = {instance.source[at].upos for at in instance.words}
     target_tags = {instance.target[at].upos for at in instance.translated_by}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
-from lexrel_dist.mwe.translation.voters import drop_repeats
+from lexrel_dist.mwe.translation.voters import list_voters
 
 LEXICON = pa.schema(
     {
@@ -62,7 +62,7 @@ def rank_by_votes(instances: Sequence[Occurrence]) -> list[Translation]:
     The confidence grows towards 1 with the number and the strength of a translation's sightings.
     It is scaled by the root of their share, so that one of several synonyms can still be sure.
     """
-    voters = drop_repeats(instances)
+    voters = list_voters(instances)
     totals = Counter(each.expression for each in voters)
     rows = []
     for row in rank_by_share(voters):
@@ -78,7 +78,14 @@ def build_lexicon_table(best_first: Iterable[Translation], expressions: Sequence
     place = {expression: index for index, expression in enumerate(expressions)}
     ordered = sorted(best_first, key=lambda row: place[row.expression])
     rows = [
-        (row.expression, rank, row.translation, row.occurrences, round(row.score, 6), row.confidence)
+        (
+            row.expression,
+            rank,
+            row.translation,
+            row.occurrences,
+            round(row.score, 6),
+            row.confidence,
+        )
         for _, group in groupby(ordered, lambda row: row.expression)
         for rank, row in enumerate(group, 1)
     ]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
-from lexrel_dist.mwe.translation.voters import WordPair, choose_sentence_pairs
+from lexrel_dist.mwe.translation.voters import WordPair, choose_sentence_pairs, is_untranslated
 
 if TYPE_CHECKING:
     from lexrel_dist.models.encoder import Encoder
@@ -112,4 +112,6 @@ def load_worker(
 def _reason_to_skip(source: Sequence[str], target: Sequence[str]) -> str | None:
     if max(len(source), len(target)) > MOST_WORDS_ALIGNED:
         return _TOO_LONG
-    return None if target else "an empty side"
+    if not target:
+        return "an empty side"
+    return "a sentence copied untranslated" if is_untranslated(source, target) else None

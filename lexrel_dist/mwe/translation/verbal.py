@@ -13,7 +13,8 @@ from lexrel_dist.text.tagged.sentences import Sentence
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 _NOUNS = {"NOUN", "PROPN"}
-_NOUN_PHRASE = _NOUNS | {"ADJ", "ADP", "PART", "PUNCT", "X"}
+# A noun grows into a compound, but not across a preposition, which mostly opens a free complement.
+_COMPOUND = _NOUNS | {"ADJ", "PART", "PUNCT", "X"}
 # A particle translates another source word if that word is closer to it by this.
 _CLAIMED_MARGIN = 0.1
 
@@ -57,12 +58,12 @@ class VerbalAligner:
     def _complete_noun(
         self, instance: Occurrence, cosines: Similarities, row: int, partner: int
     ) -> range:
-        """Return the whole phrase that translates one noun, such as *stem cells*."""
+        """Return the whole compound that translates one noun, such as *stem cells*."""
         noun = replace(instance, words=[instance.words[row]])
         rival = np.vstack([np.delete(cosines.own, row, axis=0), cosines.rival]).max(axis=0)
         phrases = find_phrases(noun, Similarities(cosines.own[[row]], rival), self.min_similarity)
-        for words, _ in phrases:
-            if partner in words and all(instance.target[at].upos in _NOUN_PHRASE for at in words):
+        for words, _, _ in phrases:
+            if partner in words and all(instance.target[at].upos in _COMPOUND for at in words):
                 return words
         return range(0)
 

@@ -12,48 +12,64 @@ WordPair = tuple[tuple[str, ...], tuple[str, ...]]
 
 # More distinct sentences than this seldom change an expression's first translations.
 ENOUGH_SENTENCES = 30
+# Pairs that are encoded anyway cost little, so an expression takes them up to this many in all.
+MOST_SENTENCES = 100
 # Sentences are preferred for being short in steps of so many words, counting both sides.
 _LENGTH_STEP = 40
 # Two occurrences with so many words in common on one side are one passage, copied and edited.
 _COPIED_WORDS = 6
+# A shorter text, such as a name, may rightly be the same in both languages.
+_FEWEST_UNTRANSLATED = 5
 
 
 def choose_sentence_pairs(occurrences: Sequence[Occurrence]) -> dict[WordPair, list[int]]:
-    """Return the distinct pairs to align, in the text's order, with their occurrences' rows.
+    """Return the distinct pairs to encode, in the text's order, with the rows to align in each.
 
     Each expression gets ``ENOUGH_SENTENCES`` if it has so many. It first takes the pairs that
     rarer expressions need anyway, and then short ones, from all over the text.
     """
-    rows_of_pair: dict[WordPair, list[int]] = defaultdict(list)
+    index_of_pair: dict[WordPair, int] = {}
+    # The rows of each expression, by the index of their pair.
+    offers: dict[str, dict[int, list[int]]] = defaultdict(dict)
     for row, each in enumerate(occurrences):
-        rows_of_pair[_list_forms(each.source), _list_forms(each.target)].append(row)
-    pairs = list(rows_of_pair)
+        pair = _list_forms(each.source), _list_forms(each.target)
+        index = index_of_pair.setdefault(pair, len(index_of_pair))
+        offers[each.expression].setdefault(index, []).append(row)
+    pairs = list(index_of_pair)
     costs = list(map(_estimate_cost, pairs))
-    offers: dict[str, set[int]] = defaultdict(set)
-    repeats = _RepeatFinder()
-    for index, rows in enumerate(rows_of_pair.values()):
-        for row in rows:
-            offers[occurrences[row].expression].add(index)
-    chosen: set[int] = set()
-    for expression, offered in sorted(offers.items(), key=lambda item: (len(item[1]), item[0])):
-        if len(offered) <= ENOUGH_SENTENCES:
-            chosen |= offered
-            continue
+
+    chosen: dict[int, list[int]] = defaultdict(list)
+    for offered in sorted(offers.values(), key=len):
+        repeats = _RepeatFinder()
         voters = 0
-        for index in sorted(offered, key=lambda index: (index not in chosen, costs[index], index)):
-            in_pair = (occurrences[row] for row in rows_of_pair[pairs[index]])
-            if repeats.is_new(next(each for each in in_pair if each.expression == expression)):
-                chosen.add(index)
-                voters += 1
-            if voters == ENOUGH_SENTENCES:
+        for index in sorted(offered, key=lambda index: (index not in chosen, costs[index])):
+            if voters >= (MOST_SENTENCES if index in chosen else ENOUGH_SENTENCES):
                 break
-    return {pairs[index]: rows_of_pair[pairs[index]] for index in sorted(chosen)}
+            rows = offered[index]
+            chosen[index] += rows
+            if not is_untranslated(*pairs[index]) and repeats.is_new(occurrences[rows[0]]):
+                voters += 1
+    return {pairs[index]: chosen[index] for index in sorted(chosen)}
 
 
-def drop_repeats(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
+def list_voters(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
     """Keep the aligned occurrences, but only one of those that repeat a passage and its answer."""
     repeats = _RepeatFinder()
-    return [each for each in occurrences if not each.is_skipped and repeats.is_new(each)]
+    return [
+        each
+        for each in occurrences
+        if not each.is_skipped
+        and not is_untranslated(_list_forms(each.source), _list_forms(each.target))
+        and repeats.is_new(each)
+    ]
+
+
+def is_untranslated(source: Sequence[str], target: Sequence[str]) -> bool:
+    """Tell whether a sentence's translation is empty, or a mere copy of it."""
+    if min(len(source), len(target)) < _FEWEST_UNTRANSLATED:
+        return not target
+    # Each language's tagger cuts the same text into words in its own way.
+    return "".join(source) == "".join(target)
 
 
 class _RepeatFinder:
@@ -81,9 +97,8 @@ class _RepeatFinder:
 def _estimate_cost(pair: WordPair) -> tuple[bool, int, int]:
     """Return a key that puts untranslated and long pairs last, and shuffles the others."""
     source, target = pair
-    is_untranslated = not target or source == target
     length = (len(source) + len(target)) // _LENGTH_STEP
-    return is_untranslated, length, zlib.crc32(" ".join(source).encode())
+    return is_untranslated(source, target), length, zlib.crc32(" ".join(source).encode())
 
 
 def _list_forms(sentence: Sentence) -> tuple[str, ...]:
