@@ -22,7 +22,12 @@ from lexrel_dist.mwe.reports.tbx import render_tbx
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
 from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
 from lexrel_dist.mwe.translation.idiomaticity import add_bilingual_ranking
-from lexrel_dist.mwe.translation.lexicon import Translation, build_lexicon_table, rank_by_share
+from lexrel_dist.mwe.translation.lexicon import (
+    Translation,
+    build_lexicon_table,
+    rank_by_share,
+    rank_by_votes,
+)
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
 from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.pipelines.context import RunContext
@@ -128,7 +133,7 @@ def _contextual(work: _Work) -> _Translated:
     aligner = Aligner(least, settings.target_language.particles)
     instances = aligner.translate(work.instances, cosines)
     record = model | {"layer": layer, "min_similarity": least}
-    return _Translated(instances, rank_by_share(instances), record=record)
+    return _Translated(instances, rank_by_votes(instances), record=record)
 
 
 def _neighbours(work: _Work) -> _Translated:
@@ -209,14 +214,17 @@ def _write(
         SHEET: judging_sheet(entries[: settings.judging_size]),
         **result.files,
     }
-    silent = sum(not each.translated_by for each in instances)
-    if instances and silent == len(instances):
+    skipped = sum(each.is_skipped for each in instances)
+    silent = sum(not each.translated_by for each in instances) - skipped
+    if instances and silent + skipped == len(instances):
         log.warning(
             "None of the %d occurrence(s) has a translation.%s",
             silent,
             _explain_silence(instances, settings),
         )
     counts = {"occurrences with no translation": silent, "translations": len(lexicon)}
+    if skipped:
+        counts["occurrences not aligned, as their expression had enough"] = skipped
     stats = replace(found.stats, kept=found.stats.kept | counts)
     particles = settings.target_language.particles
     record = result.record | {"particles": [*particles.always, *particles.sometimes]}
@@ -238,8 +246,10 @@ def _with_targets(occurrences: pa.Table, instances: list[Occurrence]) -> pa.Tabl
         pa.array([" ".join(str(getattr(t, key)) for t in some) for some in tokens], pa.string())
         for key in ("form", "place")
     )
+    aligned = ["no" if each.is_skipped else "yes" for each in instances]
     return (
         occurrences.drop_columns("words")
         .add_column(3, "target_words", words)
         .append_column("target_positions", places)
+        .append_column("aligned", pa.array(aligned, pa.string()))
     )
