@@ -151,3 +151,8 @@ def test_an_occurrence_that_was_not_aligned_is_not_judged():
     ]
     figures = evaluate_against_links(rows, read_links("links", [(1, "gato\tcat\t0-0")]), ())
     assert figures["occurrences"].items() >= {"accuracy": 100, "not_aligned": 1}.items()
+
+
+def test_links_still_fit_after_cleaning_removes_a_token():
+    (pair,) = read_links("links", [(1, "a \N{SOFT HYPHEN} cat\tum gato\t0-0 1-0 2-1")])
+    assert (pair.sides[0], pair.links) == (["a", "cat"], [(1, 1), (2, 2)])

@@ -9,7 +9,7 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.text.cleaning import clean_line
 from lexrel_dist.text.tagged.columns import Lines
 
-LINKS = re.compile(r"(\d+-\d+\s*)+")
+LINKS = re.compile(r"(\d{1,9}-\d{1,9}(\s+|$))+")
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,36 @@ def read_links(name: str, lines: Lines) -> list[LinkedPair]:
     """Read lines as in XL-WA: two tokenised sentences and links like 0-0 1-2, between tabs."""
     pairs = []
     for number, line in lines:
-        cells = [clean_line(cell) for cell in line.split("\t")]
-        first, second, links = [*cells, "", ""][:3]
+        first, second, links = [*line.split("\t"), "", ""][:3]
+        links = clean_line(links)
         if links and not LINKS.fullmatch(links):
             raise LexrelError(
                 f"{name}, line {number}: expected two sentences and links such as '0-0 1-2', "
                 "between tabs."
             )
-        positions = [(int(a) + 1, int(b) + 1) for a, b in re.findall(r"(\d+)-(\d+)", links)]
-        pairs.append(LinkedPair((first.split(), second.split()), positions))
+        first_words, first_places = _clean_words(first)
+        second_words, second_places = _clean_words(second)
+        positions = [
+            (first_places[int(a)], second_places[int(b)])
+            for a, b in re.findall(r"(\d+)-(\d+)", links)
+            if int(a) in first_places and int(b) in second_places
+        ]
+        pairs.append(LinkedPair((first_words, second_words), positions))
     return pairs
+
+
+def _clean_words(sentence: str) -> tuple[list[str], dict[int, int]]:
+    """Return the words as a job reads them, and the position from 1 of each index in the file.
+
+    Cleaning removes a token such as a lone soft hyphen, which the links still count.
+    """
+    words: list[str] = []
+    places = {}
+    for index, token in enumerate(sentence.split()):
+        if cleaned := clean_line(token).split():
+            places[index] = len(words) + 1
+            words += cleaned
+    return words, places
 
 
 def evaluate_against_links(

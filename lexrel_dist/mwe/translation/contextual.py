@@ -14,7 +14,7 @@ from lexrel_dist.mwe.translation.phrases import find_phrases
 from lexrel_dist.mwe.translation.similarities import Similarities
 from lexrel_dist.mwe.translation.verbal import VerbalAligner
 from lexrel_dist.mwe.translation.voters import list_voters
-from lexrel_dist.text.tagged.tags import VERBS
+from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 # The lowest layer that aligns as well as any, and the cosine that few unrelated words reach in it.
 _LABSE_CHOICES = (5, 0.5)
@@ -120,13 +120,14 @@ class Aligner:
 
 
 def _set_translation(instance: Occurrence, words: list[int], cosines: Similarities) -> Occurrence:
-    """Give an occurrence its translation, whose strength is its words' mean cosine.
+    """Give an occurrence its translation, whose strength is its content words' mean cosine.
 
     A noun that has lost its verb, as *decision* for *tomar decisão*, is half as strong.
     """
     if not words:
         return replace(instance, translated_by=())
-    strength = cosines.own[:, words].max(axis=0).mean().clip(0, 1)
+    content = [at for at in words if instance.target[at].upos not in FUNCTION_WORDS]
+    strength = cosines.own[:, content or words].max(axis=0).mean().clip(0, 1)
     if VERBS.isdisjoint(instance.target[at].upos for at in words):
         strength /= 2
     return replace(instance, translated_by=words, strength=float(strength))
