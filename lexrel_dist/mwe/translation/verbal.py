@@ -50,6 +50,11 @@ class VerbalAligner:
         if np.mean([fit[row, at] for row, at in partners.items()]) < self.min_similarity:
             return []
         for row, at in partners.items():
+            # "was" may be the closest to "realizou-se", but it stands for "was carried out".
+            if tags[row] == "VERB" and (verb := _find_main_verb(instance.target, at)):
+                is_free = verb not in chosen and cosines.own[row, verb] >= cosines.rival[verb]
+                if is_free:
+                    chosen = chosen - {at} | {verb}
             if tags[row] in _NOUNS and instance.target[at].upos in _NOUNS:
                 chosen.update(self._complete_noun(instance, cosines, row, at))
         chosen |= self._find_prepositions(instance.target, chosen, tags, cosines)
@@ -124,6 +129,16 @@ def _list_allowed_targets(target: Sentence, tag: str, cosines: NDArray[np.float3
         at == pronoun if token.upos == "PRON" else token.upos not in FUNCTION_WORDS
         for at, token in enumerate(target)
     ]
+
+
+def _find_main_verb(target: Sentence, auxiliary: int) -> int | None:
+    """Return the position of the verb that follows an auxiliary, if that is one and has one."""
+    if target[auxiliary].upos != "AUX":
+        return None
+    for at in range(auxiliary + 1, len(target)):
+        if target[at].upos not in ("AUX", "ADV", "PART"):
+            return at if target[at].upos == "VERB" else None
+    return None
 
 
 def _may_vanish(row: int, tags: list[str], cosines: Similarities, chosen: set[int]) -> bool:
