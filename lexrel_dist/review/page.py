@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+import json
 from typing import Any
 
 import jinja2
@@ -32,11 +33,16 @@ def render(template: str, **values: Any) -> bytes:
     return _TEMPLATES.get_template(template).render(values).encode()
 
 
-def load_script(file: str) -> dict[str, str]:
-    """Return a page's script and its hash, so that the page can allow that script alone to run."""
-    script = _LOADER.get_source(_TEMPLATES, file)[0]
+def load_script(*files: str) -> dict[str, str]:
+    """Return the files as one script with its hash, so that a page can allow it alone to run."""
+    script = "\n".join(_LOADER.get_source(_TEMPLATES, file)[0] for file in files)
     checksum = hashlib.sha256(script.encode()).digest()
     return {"script": script, "script_hash": base64.b64encode(checksum).decode()}
+
+
+def identify_report(*content: Any) -> str:
+    """Return the name under which a browser keeps the work done on a report with this content."""
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
 
 
 def new_chart(x_label: str, y_label: str) -> Axes:

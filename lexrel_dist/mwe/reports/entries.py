@@ -1,0 +1,152 @@
+"""The entries that the page, the sheet and the exports show, each with its example sentences."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import pyarrow as pa
+
+from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.review.decisions import NEW
+from lexrel_dist.text.tagged.sentences import Sentence
+
+EXAMPLES = 3
+_CONTEXT_WORDS = 25
+
+# Plain and highlighted text in turn, starting with plain.
+Marked = list[str]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A headword or a translation, as a dictionary prints it."""
+
+    text: str
+    part_of_speech: str | None = None
+    gender: str | None = None
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One translation of an expression, with the occurrences that show it best."""
+
+    term: Term
+    lemmas: str
+    count: int
+    score: float | None
+    confidence: float | None
+    status: str
+    examples: list[Occurrence]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An expression with its count and measures (``figures``) and its translations, best first."""
+
+    expression: str
+    term: Term
+    variants: list[str]
+    status: str
+    figures: dict[str, Any]
+    senses: list[Sense]
+    untranslated: list[Occurrence]
+    first_occurrence: Occurrence | None
+
+
+def build_entries(
+    candidates: pa.Table,
+    lexicon: pa.Table | None,
+    instances: Sequence[Occurrence],
+    spare_examples: Sequence[Occurrence] = (),
+) -> list[Entry]:
+    """Return an entry for each candidate, from tables to which the decisions have been applied.
+
+    ``spare_examples`` are used for the translations that none of ``instances`` has.
+    """
+    by_translation = defaultdict(list)
+    first_occurrences: dict[str, Occurrence] = {}
+    for each in instances:
+        by_translation[each.expression, each.translation].append(each)
+        first_occurrences.setdefault(each.expression, each)
+    for each in spare_examples:
+        by_translation.setdefault((each.expression, each.translation), [each])
+
+    senses = defaultdict(list)
+    for row in lexicon.to_pylist() if lexicon is not None else ():
+        occurrences = by_translation.get((row["expression"], row["translation_lemmas"]), [])
+        senses[row["expression"]].append(_build_sense(row, occurrences))
+
+    figure_names = [
+        field.name
+        for field in candidates.schema
+        if pa.types.is_integer(field.type) or pa.types.is_floating(field.type)
+    ]
+    return [
+        Entry(
+            expression=row["expression"],
+            term=Term(row["headword"], row.get("part_of_speech"), row.get("gender")),
+            variants=row["variants"].split("; ") if row.get("variants") else [],
+            status=row.get("status", NEW),
+            figures={name: row[name] for name in figure_names},
+            senses=senses.get(row["expression"], []),
+            untranslated=by_translation.get((row["expression"], ""), []),
+            first_occurrence=first_occurrences.get(row["expression"]),
+        )
+        for row in candidates.to_pylist()
+    ]
+
+
+def _build_sense(row: dict[str, Any], occurrences: list[Occurrence]) -> Sense:
+    return Sense(
+        term=Term(
+            row["translation"], row.get("translation_part_of_speech"), row.get("translation_gender")
+        ),
+        lemmas=row["translation_lemmas"] or "",
+        count=row["count"],
+        score=row["score"],
+        confidence=row.get("confidence"),
+        status=row["translation_status"],
+        examples=choose_examples(occurrences),
+    )
+
+
+def choose_examples(occurrences: Sequence[Occurrence]) -> list[Occurrence]:
+    """Return a few occurrences with the surest translations, each from a different sentence."""
+    chosen: list[Occurrence] = []
+    for each in sorted(occurrences, key=lambda each: -each.strength):
+        if all(each.source != other.source for other in chosen):
+            chosen.append(each)
+        if len(chosen) == EXAMPLES:
+            break
+    return chosen
+
+
+def mark_sides(example: Occurrence) -> tuple[Marked, Marked]:
+    """Return an occurrence's sentence and its translation, with the expression highlighted."""
+    source = mark_words(example.source, example.words)
+    return source, mark_words(example.target, example.translated_by)
+
+
+def mark_words(sentence: Sentence, words: Collection[int], context: int = _CONTEXT_WORDS) -> Marked:
+    """Return a sentence with ``words`` highlighted, cut short ``context`` words away from them."""
+    start = max(min(words, default=0) - context, 0)
+    stop = min(max(words, default=context) + context + 1, len(sentence))
+    highlighted = {_printed_by(sentence, at) for at in words}
+    pieces = ["… " if start else ""]
+    for is_highlighted, run in groupby(range(start, stop), highlighted.__contains__):
+        text = "".join(sentence[at].text for at in run)
+        if is_highlighted:
+            pieces += [text.rstrip(), text[len(text.rstrip()) :]]
+        else:
+            pieces[-1] += text
+    pieces[-1] = pieces[-1].rstrip()
+    if stop < len(sentence):
+        pieces[-1] += " …"
+    return pieces
+
+
+def _printed_by(sentence: Sentence, word: int) -> int:
+    """Return the token that prints a word: the word itself, or the first of its contraction."""
+    return next((at for at in range(word, 0, -1) if sentence[at].text), 0)
