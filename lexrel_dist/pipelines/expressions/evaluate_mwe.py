@@ -24,7 +24,9 @@ from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
 from lexrel_dist.settings.expressions import EvaluationSettings
 from lexrel_dist.store.results import RUN_RECORD, JobRecord, json_bytes, read_records
+from lexrel_dist.text.glossaries import is_glossary
 from lexrel_dist.text.splits import read_numbered_lines
+from lexrel_dist.text.tagged.columns import detect_tagged_format
 
 Sections = dict[str, dict[str, Any]]
 
@@ -54,6 +56,13 @@ class _Result:
     @property
     def is_bilingual(self) -> bool:
         return "method" in self.settings
+
+    @property
+    def codes(self) -> list[str]:
+        """The languages of the expressions and of any translations."""
+        return [
+            self.settings[key] for key in ("language", "target_language") if key in self.settings
+        ]
 
     def rows(self, name: str) -> list[dict[str, str]]:
         """Read one of the job's tables, with each cell exactly as the job had it."""
@@ -93,10 +102,10 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
     record["method"] = result.settings.get("method")
     context.check_out([_METRICS, REPORT], [result.folder / REPORT])
     if settings.gold:
-        sections = _against_gold(result, Location.parse(settings.gold), settings)
+        sections = _against_gold(result, Location.parse(settings.gold), context)
     else:
         report_idle_keys(settings, ["categories"], "sheets=")
-        sections = _against_judges(result, _judges(settings))
+        sections = _against_judges(result, _judges(context))
     report = render(
         "mwe/reports/measures.html",
         title=f"Evaluation of {result.folder.name}",
@@ -108,18 +117,23 @@ def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Loc
     return sections, context.out / REPORT
 
 
-def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings) -> Sections:
+def _against_gold(
+    result: _Result, gold: Location, context: RunContext[EvaluationSettings]
+) -> Sections:
+    settings = context.settings
     gold.require_file()
     lines = read_numbered_lines(gold, settings.encoding)
-    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_text(gold) else []
-    if ".cupt" in gold.name.lower() or any(line.count("\t") >= 9 for line in top):
+    is_plain = is_text(gold) and not is_glossary(gold)
+    top = list(islice(read_lines(gold, settings.encoding), _LINES_SAMPLED)) if is_plain else []
+    if detect_tagged_format(gold.name, "".join(top)) == "conllu":
         text = MarkedText.read(str(gold), lines, settings.categories)
         patterns = list(map(parse_pattern, result.settings["patterns_run"]))
         return evaluate_against_marked_text(
             text, patterns, result.settings["match"], result.figures()
         )
     if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
-        lexicon = read_gold_lexicon(gold, settings.encoding)
+        columns = context.choose_columns(gold, is_main=True)
+        lexicon = read_gold_lexicon(gold, settings.encoding, columns, result.codes)
         return evaluate_against_lexicon(lexicon, result.expressions(), result.pairs())
     if not result.is_bilingual:
         raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
@@ -127,7 +141,8 @@ def _against_gold(result: _Result, gold: Location, settings: EvaluationSettings)
     return evaluate_against_links(result.rows(OCCURRENCES), links, result.settings["particles"])
 
 
-def _judges(settings: EvaluationSettings) -> list[Judge]:
+def _judges(context: RunContext[EvaluationSettings]) -> list[Judge]:
+    settings = context.settings
     files = []
     for given in map(Location.parse, settings.sheets or ()):
         is_folder = given.is_folder()
@@ -135,7 +150,10 @@ def _judges(settings: EvaluationSettings) -> list[Judge]:
         # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
         sheets = [Location(given.fs, p) for p in sorted(found) if "/~$" not in p and "/.~" not in p]
         files += sheets or [given]
-    return [read_sheet(file, settings.encoding) for file in dict.fromkeys(files)]
+    return [
+        read_sheet(file, settings.encoding, context.choose_columns(file, is_main=True))
+        for file in dict.fromkeys(files)
+    ]
 
 
 def _against_judges(result: _Result, judges: list[Judge]) -> Sections:
