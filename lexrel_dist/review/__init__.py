@@ -1,1 +1,1 @@
-"""What people are handed to look at: the parts that reports share, and filled-in sheets."""
+"""What people review and decide: the parts that reports share, sheets and decisions."""

@@ -10,10 +10,11 @@ from lexrel_dist.files.headings import fold, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import read_rows
 
-EXPRESSION, TRANSLATION = "expression", "translation"
-IS_EXPRESSION, IS_RIGHT = "is an expression", "translation is"
 # Each answer, and the other ways in which people type it.
-ANSWERS = {
+Spellings = dict[str, str]
+
+IS_EXPRESSION, IS_RIGHT = "is an expression", "translation is"
+ANSWERS: dict[str, Spellings] = {
     IS_EXPRESSION: {
         "yes": "y sim s true verdadeiro 1",
         "no": "n nao false falso 0 -1",
@@ -25,14 +26,18 @@ ANSWERS = {
     },
 }
 _EXPRESSION = {"expression": names("expression expressao")}
-_QUESTIONS = {
+QUESTIONS = {
     "is_expression": names("isanexpression isexpression isitanexpression eexpressao eumaexpressao"),
     "verdict": names("translationis verdict judgement atraducaoe traducaoe avaliacao"),
 }
+TRANSLATION_COLUMNS = {
+    "translation_lemmas": names("translationlemmas"),
+    "translation": names("translation traducao"),
+}
 _SHEET = Layout(
-    conventions=[_EXPRESSION | {role: headings} for role, headings in _QUESTIONS.items()],
+    conventions=[_EXPRESSION | {role: headings} for role, headings in QUESTIONS.items()],
     positions=("expression",),
-    optional={"translation": names("translation traducao"), **_QUESTIONS},
+    optional=TRANSLATION_COLUMNS | QUESTIONS,
     needs_header=True,
 )
 _WHOLE_NUMBER = re.compile(r"([-+\u2212\u2013]?) ?(\d)(?:[.,]0*)?")
@@ -40,7 +45,7 @@ _WHOLE_NUMBER = re.compile(r"([-+\u2212\u2013]?) ?(\d)(?:[.,]0*)?")
 
 @dataclass(frozen=True)
 class Judge:
-    """One person's answers. An expression or a pair that the sheet repeats counts once."""
+    """One person's answers, by lemmas. What the sheet repeats counts once."""
 
     name: str
     expressions: dict[str, str] = field(default_factory=dict)
@@ -56,12 +61,14 @@ def read_sheet(file: Location, encoding: str, columns: Columns = NOT_GIVEN) -> J
         where = f"{file}, line {each.line}"
         expression = row["expression"]
         if row.get("is_expression"):
-            answer = _parse_answer(where, IS_EXPRESSION, row["is_expression"])
+            answer = parse_answer(where, IS_EXPRESSION, row["is_expression"])
             earlier = judge.expressions.setdefault(expression, answer)
             _check_same_answer(where, expression, earlier, answer)
-        if row.get("verdict") and row.get("translation"):
-            pair = (expression, row["translation"])
-            answer = _parse_answer(where, IS_RIGHT, row["verdict"])
+        # A sheet that has no column of lemmas shows the lemmas as the translation.
+        lemmas = row.get("translation_lemmas") or row.get("translation")
+        if row.get("verdict") and lemmas:
+            pair = (expression, lemmas)
+            answer = parse_answer(where, IS_RIGHT, row["verdict"])
             earlier = judge.translations.setdefault(pair, answer)
             _check_same_answer(where, " → ".join(pair), earlier, answer)
     if not (judge.expressions or judge.translations):
@@ -78,11 +85,13 @@ def _spell(cell: str) -> str:
     return cell if has_meaningful_mark else fold(cell)
 
 
-def _parse_answer(where: str, question: str, cell: str) -> str:
-    for answer, spellings in ANSWERS[question].items():
+def parse_answer(where: str, question: str, cell: str, answers: Spellings | None = None) -> str:
+    """Return which of ``answers`` a cell spells. By default they are those of a sheet's question."""
+    answers = answers or ANSWERS[question]
+    for answer, spellings in answers.items():
         if _spell(cell) in (answer, *spellings.split()):
             return answer
-    choices = ", ".join(ANSWERS[question])
+    choices = ", ".join(answers)
     raise LexrelError(f"{where}: '{cell}' is no answer to '{question}'. Use one of {choices}.")
 
 

@@ -65,6 +65,15 @@ class LongList {
   }
 }
 
+// Leaving a field redraws the page, which would take a row or a button from under the pointer.
+// So the field is left only once the click has arrived.
+function deferLeavingFields() {
+  const main = document.querySelector("main");
+  const isControl = ({ target }) => target.closest("button, [role=option]");
+  main.addEventListener("mousedown", (event) => isControl(event) && event.preventDefault());
+  main.addEventListener("click", (event) => isControl(event) && byId("list").focus(), { capture: true });
+}
+
 // Show how far the review has come, and whether its work is safe.
 function drawProgress(store, statuses) {
   const count = (status) => statuses.filter((each) => each === status).length;

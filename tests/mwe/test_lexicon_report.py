@@ -1,63 +1,155 @@
-"""The lexicon's page, in a real browser."""
+"""Reviewing a lexicon on its page, in a real browser."""
 
-import time
-from dataclasses import replace
-from xml.etree import ElementTree
-
-import pyarrow as pa
-import pytest
-
-from lexrel_dist.mwe.reports.lexicon_page import build_entries, marked, render_lexicon_report
-from lexrel_dist.mwe.reports.tbx import render_tbx
-from lexrel_dist.mwe.translation.lexicon import build_lexicon_table, rank_by_share
+from lexrel_dist.mwe.reports.entries import mark_words
 from lexrel_dist.text.tagged.sentences import Token
 from tests.support.browser import MARKUP, needs_browser, opened
-from tests.support.tagged import instance
+from tests.support.review import TERMS, build_result, list_statuses, list_translations
 
 
-@pytest.fixture(scope="module")
-def lexicon():
-    def translated(source, target):
-        return replace(instance(source, [0, 2], target), translated_by=(0, 2))
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
 
-    instances = [translated(f"v/V a/D n{n}/N", f"make/V a/D noun{n}/N") for n in range(9998)]
-    instances.append(translated("tomou/tomar/V uma/D decisão/N", "made/make/V a/D decision/N"))
-    hostile = [Token(MARKUP, MARKUP, "X", MARKUP, 1)] * 3
-    instances.append(replace(instances[0], expression=MARKUP, source=hostile, target=hostile))
-    names = [each.expression for each in instances]
-    table = build_lexicon_table(rank_by_share(instances), names)
-    candidates = pa.table({"expression": names, "count": range(10_000)})
-    return table, build_entries(candidates, instances, table)
+
+def type_over(page, key, text):
+    press(page, f"{key} Control+a")
+    page.keyboard.insert_text(text)
+    press(page, "Enter")
+
+
+def save(page, file):
+    with page.expect_download() as download:
+        press(page, "s")
+    download.value.save_as(file)
+    return file
+
+
+def list_rows(page):
+    return page.locator(".entry .term").all_inner_texts()
 
 
 @needs_browser
-def test_ten_thousand_expressions_are_searched_sorted_and_opened(lexicon, tmp_path):
-    (file := tmp_path / "report.html").write_bytes(
-        render_lexicon_report("T", lexicon[1], 10_000, ["pt", "en"])
+def test_a_review_by_keyboard_outlasts_a_reload_and_shapes_the_next_run(tmp_path):
+    result = build_result()
+    report = result.write(tmp_path / "first") / "report.html"
+    with opened(report) as page:
+        assert page.locator("mark").all_inner_texts()[:2] == [
+            "artéria coronária",
+            "coronary arteries",
+        ]
+        assert not page.is_visible("#figures")
+        press(page, "Shift+Digit2 a r")
+        type_over(page, "e", "banco de dados")
+        press(page, "2 j")
+        type_over(page, "t", "foot and mouth disease")
+        press(page, "n r u e x Escape")
+        assert page.inner_text("#progress") == "3 accepted · 1 rejected · 1 to review"
+        page.reload()
+        assert page.inner_text("#progress") == "3 accepted · 1 rejected · 1 to review"
+        assert page.input_value("#headword") == "óculos especiais"
+        assert page.is_visible("#unsaved")
+        file = save(page, tmp_path / "decisions.tsv")
+        assert not page.is_visible("#unsaved")
+    # The file is read as UTF-8, whatever the corpus is in.
+    reviewed = result.review(file, encoding="cp1252")
+    assert list_translations(reviewed) == {
+        "artéria coronária": ["coronary arteries"],
+        "banco de dados": ["database", "data bank"],
+        "febre aftosa": ["foot and mouth disease", "disease"],
+    }
+    assert list(list_statuses(reviewed).values()) == ["accepted"] * 3 + ["new"]
+
+
+@needs_browser
+def test_earlier_decisions_are_saved_again_and_can_be_taken_back(tmp_path):
+    (earlier := tmp_path / "earlier.csv").write_text(
+        "expression,status,headword,translation\nano passado,no,,\nfebre aftoso,no,,\n"
+        "vaso sanguíneo,yes,Vaso,blood vessel\nbanco de dado,no,,data bank\n"
     )
-    with opened(file) as page:
-        start, rows = time.monotonic(), page.locator("tr.entry")
-        assert (page.inner_text("#found"), rows.count()) == ("10,000 found", 100)
-        page.click("#more")
-        assert rows.count() == 200
-        page.click("th >> text=count")
-        assert rows.first.locator("button").inner_text() == MARKUP
-        rows.first.click()
-        assert page.locator("img").count() == 0
-        for query in ("DECISAO", "make decision"):
+    result = build_result()
+    with opened(result.write(tmp_path / "out", earlier, report_size=1) / "report.html") as page:
+        assert list_rows(page) == ["artéria coronária"]
+        page.select_option("#filter", "rejected")
+        assert list_rows(page) == ["ano passado", "febre aftoso"]
+        press(page, "c")
+        file = save(page, tmp_path / "decisions.tsv")
+    expected = result.review(earlier).decisions
+    del expected["ano passado"]
+    assert result.review(file).decisions == expected
+
+
+@needs_browser
+def test_reports_keep_their_work_apart_but_offer_what_a_replaced_one_never_saved(tmp_path):
+    smaller = build_result(dict(list(TERMS.items())[:2]), is_bilingual=False)
+    larger = build_result(is_bilingual=False)
+    other = larger.write(tmp_path / "other") / "report.html"
+    report = smaller.write(tmp_path / "out") / "report.html"
+    with opened(report, other) as page:
+        press(page, "t a r")
+        page.goto(other.as_uri())
+        assert page.inner_text("#progress") == "0 accepted · 0 rejected · 5 to review"
+        assert not page.is_visible("#replaced")
+        larger.write(tmp_path / "out", title="More terms")
+        page.goto(report.as_uri())
+        assert page.inner_text("#progress") == "0 accepted · 0 rejected · 5 to review"
+        page.click("#adopt")
+        assert page.inner_text("#progress") == "1 accepted · 1 rejected · 3 to review"
+
+
+@needs_browser
+def test_a_click_keeps_what_was_typed_and_a_full_storage_is_told(tmp_path):
+    result = build_result()
+    with opened(result.write(tmp_path / "out") / "report.html") as page:
+        page.fill("#headword", "coronária")
+        page.locator(".entry").nth(2).click()
+        assert list_rows(page)[0] == "coronária"
+        page.fill("#headword", "banco de dados")
+        page.locator("button:text('Also right')").nth(1).click()
+        page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('Full'); }; }")
+        page.click("#accept")
+        assert page.is_visible("#not-kept")
+        file = save(page, tmp_path / "decisions.tsv")
+    assert list_translations(result.review(file))["banco de dados"] == ["database", "data bank"]
+
+
+@needs_browser
+def test_text_stays_text(tmp_path):
+    odd = [MARKUP, "__proto__", '=1+1, "x"; y', "'-x"]
+    result = build_result({text: (text, [(text, text, 0.9)]) for text in odd})
+    with opened(result.write(tmp_path / "out", title=MARKUP) / "report.html") as page:
+        assert list_rows(page) == odd
+        for text in odd:
+            type_over(page, "e", f"{text}!")
+            type_over(page, "t", f"{text}\t?")
+            assert page.locator("img").count() == 0
+            press(page, "j")
+        file = save(page, tmp_path / "decisions.tsv")
+    assert "\t=" not in file.read_text()
+    expected = {f"{text}!": [f"{text} ?", text] for text in odd}
+    assert list_translations(result.review(file)) == expected
+
+
+@needs_browser
+def test_of_twenty_thousand_entries_only_those_in_view_are_drawn(tmp_path):
+    terms = {f"t{n}": (f"t{n}", [(f"w{n}", f"w{n}", 0.5)]) for n in range(19_995)} | TERMS
+    with opened(build_result(terms).write(tmp_path / "out") / "report.html") as page:
+        assert page.inner_text("#found") == "20,000 found"
+        press(page, "End")
+        assert list_rows(page)[-1] == "óculos especiais"
+        assert len(list_rows(page)) < 40
+        page.select_option("#order", "count")
+        assert list_rows(page)[0] == "óculos especiais"
+        page.click("#reverse")
+        assert list_rows(page)[0] == "t0"
+        for query in ("CORONARIA", "arteries coronary"):
             page.fill("#search", query)
-            assert rows.count() == 1
-        rows.first.click()
-        assert page.locator("mark").all_inner_texts() == ["tomou", "decisão", "made", "decision"]
-        assert time.monotonic() - start < 15
-
-
-def test_markup_stays_text_in_tbx(lexicon):
-    terms = ElementTree.fromstring(render_tbx(lexicon[0][-1:], ["pt", "en"])).iter("term")
-    assert [term.text for term in terms] == [MARKUP, f"{MARKUP} {MARKUP}"]
+            assert list_rows(page) == ["artéria coronária"]
+        page.fill("#search", "nothing")
+        press(page, "Enter a 1")
+        assert page.inner_text("#progress").startswith("0 accepted")
 
 
 def test_a_contraction_is_highlighted_as_it_is_printed():
     words = [("dar", "dar "), ("a", "à "), ("a", ""), ("luz", "luz"), (".", ".")]
     tokens = [Token(form, form, "X", text, 1) for form, text in words]
-    assert marked(tokens, [2]) == ["dar ", "à", " luz."]
+    assert mark_words(tokens, [2]) == ["dar ", "à", " luz."]

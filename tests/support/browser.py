@@ -19,8 +19,8 @@ needs_browser = pytest.mark.skipif(
 
 
 @contextmanager
-def opened(file):
-    """The page. It must ask for nothing but its own file, and raise no error or dialog."""
+def opened(file, *others):
+    """The page. It must ask for nothing but these files, and raise no error or dialog."""
     with sync_playwright() as playwright:
         options = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
         page = playwright.chromium.launch(executable_path=BROWSER, args=options).new_page()
@@ -29,4 +29,5 @@ def opened(file):
             page.on(event, lambda happened: events.append(happened))
         page.goto(file.as_uri())
         yield page
-        assert [getattr(event, "url", event) for event in events] == [file.as_uri()]
+        urls = {each.as_uri() for each in (file, *others)}
+        assert {getattr(event, "url", event) for event in events} == urls

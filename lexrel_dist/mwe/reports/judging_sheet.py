@@ -1,4 +1,4 @@
-"""A sheet on which a person judges expressions and their translations."""
+"""A sheet on which a person judges and corrects expressions and their translations."""
 
 import io
 from collections.abc import Sequence
@@ -7,47 +7,53 @@ from typing import Any
 
 import xlsxwriter
 
-from lexrel_dist.mwe.reports.lexicon_page import Entry, Marked
-from lexrel_dist.review.judgements import (
-    ANSWERS,
-    EXPRESSION,
-    IS_EXPRESSION,
-    IS_RIGHT,
-    TRANSLATION,
-)
+from lexrel_dist.mwe.reports.entries import Entry, Marked, mark_sides
+from lexrel_dist.review.decisions import NEW
+from lexrel_dist.review.judgements import ANSWERS, IS_EXPRESSION, IS_RIGHT
 
-SHEET = "judging.xlsx"
 _TRANSLATIONS_JUDGED = 3
 _WIDTHS = {
-    EXPRESSION: 26,
-    TRANSLATION: 26,
-    IS_EXPRESSION: 18,
-    IS_RIGHT: 18,
-    "sentence": 70,
-    "translated sentence": 70,
+    "headword": 26,
+    "translation": 26,
+    IS_EXPRESSION: 16,
+    IS_RIGHT: 16,
+    "corrected headword": 24,
+    "corrected translation": 24,
+    "sentence": 60,
+    "translated sentence": 60,
+    "expression": 26,
+    "translation_lemmas": 26,
+    "proposed headword": 26,
+    "proposed translation": 26,
 }
-_TARGET_COLUMNS = (TRANSLATION, IS_RIGHT, "translated sentence")
+_TO_FILL_IN = (IS_EXPRESSION, IS_RIGHT, "corrected headword", "corrected translation")
+# These copies show whether someone has typed a correction over the first two columns.
+_HIDDEN = ("proposed headword", "proposed translation")
 _LONGEST_PIECE = 1000
 
 
-def judging_sheet(entries: Sequence[Entry]) -> bytes:
+def render_judging_sheet(entries: Sequence[Entry], is_bilingual: bool) -> bytes:
     """Return an Excel workbook with a row for each expression or translation to judge.
 
     Every cell is written as a string, so that "=1+1" stays text.
     """
-    is_bilingual = any(sense.translation for entry in entries for sense in entry.senses)
-    headings = [name for name in _WIDTHS if is_bilingual or name not in _TARGET_COLUMNS]
+    headings = [name for name in _WIDTHS if is_bilingual or "translat" not in name]
+    rows = [row for entry in entries for row in _build_rows(entry)]
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # The same bytes on every run.
         sheet = book.add_worksheet("judging")
         bold = book.add_format({"bold": True})
+        tinted = book.add_format({"bold": True, "bg_color": "#FDF0B8"})
         plain = book.add_format({"text_wrap": True, "valign": "top"})
-        rows = _build_rows(entries)
-        sheet.write_row(0, 0, headings, bold)
-        sheet.freeze_panes(1, 0)
+        # The format for text keeps Excel from taking a correction for a date or a formula.
+        typed = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
+        sheet.freeze_panes(1, 1)
         for column, name in enumerate(headings):
-            sheet.set_column(column, column, _WIDTHS[name], plain)
+            is_to_fill_in = name in _TO_FILL_IN
+            sheet.write_string(0, column, name, tinted if is_to_fill_in else bold)
+            style = typed if is_to_fill_in else plain
+            sheet.set_column(column, column, _WIDTHS[name], style, {"hidden": name in _HIDDEN})
             if name in ANSWERS and rows:
                 choices = {"validate": "list", "source": list(ANSWERS[name])}
                 sheet.data_validation(1, column, len(rows), column, choices)
@@ -57,16 +63,24 @@ def judging_sheet(entries: Sequence[Entry]) -> bytes:
     return file.getvalue()
 
 
-def _build_rows(entries: Sequence[Entry]) -> list[dict[str, Marked]]:
+def _build_rows(entry: Entry) -> list[dict[str, Marked]]:
+    """Return a row for each of the entry's best undecided translations, or else for the entry."""
+    headword = [entry.term.text]
+    start = {"headword": headword, "proposed headword": headword, "expression": [entry.expression]}
+    undecided = [sense for sense in entry.senses if sense.status == NEW]
     rows = []
-    for entry in entries:
-        translated = [sense for sense in entry.senses if sense.translation]
-        for sense in translated[:_TRANSLATIONS_JUDGED] or entry.senses:
-            row = {EXPRESSION: [entry.expression], TRANSLATION: [sense.translation]}
-            for example in sense.examples[:1]:
-                row |= {"sentence": example.source, "translated sentence": example.target}
-            rows.append(row)
-    return rows
+    for sense in undecided[:_TRANSLATIONS_JUDGED]:
+        row = start | {
+            "translation": [sense.term.text],
+            "proposed translation": [sense.term.text],
+            "translation_lemmas": [sense.lemmas],
+        }
+        if sense.examples:
+            row["sentence"], row["translated sentence"] = mark_sides(sense.examples[0])
+        rows.append(row)
+    if not rows and entry.first_occurrence:
+        start["sentence"], start["translated sentence"] = mark_sides(entry.first_occurrence)
+    return rows or [start]
 
 
 def _write_cell(sheet: Any, cell: tuple[int, int], pieces: Marked, plain: Any, bold: Any) -> None:

@@ -309,6 +309,7 @@ store.onchange = () => {
   list.draw();
   drawPanel();
 };
+deferLeavingFields();
 offerReplacedWork(store);
 refreshList();
 selectNextToReview(0);

@@ -1,0 +1,1 @@
+"""What people have decided about expressions, and how it changes a result."""
