@@ -2,7 +2,7 @@
 
 import codecs
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lexrel_dist.errors import LexrelError
@@ -96,8 +96,20 @@ def read_decisions(
         found = list(_keep_first_choices(rows))
         if not found:
             log.warning("%s has no decisions. Check that it was saved after the review.", file)
+        _report_rejections(file, found)
         statements += found
     return statements
+
+
+def _report_rejections(file: Location, statements: Sequence[Statement]) -> None:
+    """Say how many rows reject a translation alone, in case the whole entry was meant."""
+    decided = {each.name for each in statements if each.status}
+    count = sum(
+        each.name not in decided and any(verdict.status == REJECTED for verdict in each.verdicts)
+        for each in statements
+    )
+    if count:
+        log.info("%s: %d row(s) reject a translation, and not its entry.", file.name, count)
 
 
 def _read_file(file: Location, encoding: str, columns: Columns) -> Iterator[Statement]:

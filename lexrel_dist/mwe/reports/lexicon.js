@@ -121,7 +121,7 @@ function drawRow(entry) {
   return row;
 }
 
-function drawExamples({ examples = [] }) {
+function drawExamples({ examples }) {
   const highlight = (text, index) => (index % 2 ? element("mark", {}, text) : text);
   return examples.map(([number, ...sides]) => {
     const sentences = codes.map((lang, side) => element("div", { lang }, ...sides[side].map(highlight)));
@@ -143,20 +143,23 @@ function drawTranslation(entry, sense, index) {
     ariaPressed: String(sense.status === status),
     onclick: () => toggle(entry, sense, status),
   }, label);
-  const header = element("header", {},
+  return element("div", { className: `sense ${sense.status ?? ""}` },
     index < 9 ? element("kbd", {}, index + 1) : "",
     element("b", { lang: codes[1] }, sense.text),
-    isWeak(sense) ? span("badge weak", "weak") : "",
+    isWeak(sense) ? span("badge", "weak") : "",
     span("note", describeEvidence(sense)),
     button("Choose", "chosen", "Make this the first translation"),
     button("Also right", "accepted", "Keep this as a further translation"),
     button("Wrong", "rejected", "Leave this translation out"));
-  return element("section", { className: `sense ${sense.status ?? ""}` }, header, ...drawExamples(sense));
 }
 
-function drawUntranslated(sense) {
-  const header = isBilingual ? element("header", {}, span("note", `No translation found, ${times(sense.count)}`)) : "";
-  return element("section", { className: "sense" }, header, ...drawExamples(sense));
+// The sentences of each translation that is not rejected, and then those that have none.
+function drawSentences(entry) {
+  const kept = translationsOf(entry).filter(({ status, examples }) => status !== "rejected" && examples?.length);
+  return [...kept, ...entry.senses.filter(({ text }) => !text)].flatMap((sense) => {
+    const heading = sense.text || (isBilingual ? `No translation found, ${times(sense.count)}` : "In the corpus");
+    return [element("h2", {}, heading), ...drawExamples(sense)];
+  });
 }
 
 function describeEntry(entry) {
@@ -187,9 +190,8 @@ function drawPanel() {
   byId("accept").ariaPressed = String(statusOf(entry) === "accepted");
   byId("reject").ariaPressed = String(statusOf(entry) === "rejected");
   byId("facts").textContent = describeEntry(entry);
-  byId("senses").replaceChildren(
-    ...translationsOf(entry).map((sense, index) => drawTranslation(entry, sense, index)),
-    ...entry.senses.filter(({ text }) => !text).map(drawUntranslated));
+  byId("senses").replaceChildren(...translationsOf(entry).map((sense, index) => drawTranslation(entry, sense, index)));
+  byId("sentences").replaceChildren(...drawSentences(entry));
   byId("figures").replaceChildren(...entry.figures.map(drawFigure));
 }
 
@@ -267,6 +269,8 @@ function bindField(field, commit) {
 const actions = {
   ArrowDown: move(1), j: move(1), PageDown: move(10), End: move(Infinity),
   ArrowUp: move(-1), k: move(-1), PageUp: move(-10), Home: move(-Infinity),
+  ArrowRight: () => byId("panel").scrollBy(0, 200),
+  ArrowLeft: () => byId("panel").scrollBy(0, -200),
   n: () => selectNextToReview(list.index + 1),
   a: onSelected(accept),
   r: onSelected(reject),
