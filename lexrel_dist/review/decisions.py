@@ -34,7 +34,7 @@ def parse_status(where: str, cell: str, may_be_chosen: bool = False) -> str:
 
 @dataclass
 class Ledger:
-    """The answers that files give to questions, gathered so that all conflicts are named at once."""
+    """The answers that files give, gathered so that all conflicts are named at once."""
 
     _answers: dict[Hashable, tuple[str, str]] = field(default_factory=dict)
     _conflicts: dict[Hashable, str] = field(default_factory=dict)

@@ -86,7 +86,7 @@ def _spell(cell: str) -> str:
 
 
 def parse_answer(where: str, question: str, cell: str, answers: Spellings | None = None) -> str:
-    """Return which of ``answers`` a cell spells. By default they are those of a sheet's question."""
+    """Return which of ``answers`` a cell spells. By default they are the question's own."""
     answers = answers or ANSWERS[question]
     for answer, spellings in answers.items():
         if _spell(cell) in (answer, *spellings.split()):

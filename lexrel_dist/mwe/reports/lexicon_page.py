@@ -40,7 +40,7 @@ def render_lexicon_report(
     The page holds all the ``decisions``, also those on entries that it does not show, so that the
     file which it saves can replace the ones that they came from.
     """
-    data = {
+    data: dict[str, Any] = {
         "codes": codes,
         "columns": list(entries[0].figures) if entries else [],
         "rows": [_pack_entry(entry) for entry in entries],
