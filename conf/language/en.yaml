@@ -118,6 +118,13 @@ word_classes:
   modifier: "upos~/DET|ADJ|ADV|NUM|PRON|PRP/ lemma!~/that|which/"
   quantity: "lemma~/amount|couple|kind|lot|number|series|set|sort|type|variety/"
   no_object: "upos!~/DET|ADJ|NOUN|PROPN|NUM|PRON|PRP|SYM/"
+  # A word of a term has two characters or more, and a letter. A lone capital may end one.
+  word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'
+  letter: "surface~/[A-Z]/ upos~/NOUN|PROPN/"
+  noun: "upos~/NOUN|PROPN/"
+  nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:other|such|same|many|much|more|most|few|several|own|\
+    certain|various|different)/"
+  verbal: "upos=VERB surface~/.*(ing|ed)/"
 
 expressions:
   # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
@@ -143,9 +150,28 @@ expressions:
     # get ready
     - "[lemma~/become|feel|get/] [upos=ADV]{repeat={0,2} ignore=true} [upos=ADJ]"
   compounds:
+    - "[upos=ADJ] [upos=NOUN]"
     - "[upos=NOUN] [upos=NOUN]"
     - "[upos=NOUN] [upos=NOUN] [upos=NOUN]"
     - "[upos=NOUN] [lemma=of] [upos=NOUN]"
+  # Each length has a pattern of its own, so that match=shortest finds them all.
+  terms:
+    # turbine, aerodynamic
+    - "[<word> <nominal>]"
+    - "[<word> upos=VERB]"
+    # free software, Debian package, tip speed ratio, horizontal axis wind turbine
+    - "[<word> <nominal>] ([<word> <noun>] | [<letter>])"
+    - "[<word> <nominal>]{2} [<word> <noun>]"
+    - "[<word> <nominal>]{3} [<word> <noun>]"
+    - "[<word> <nominal>]{4} [<word> <noun>]"
+    # leading edge, money laundering
+    - "[<word> <verbal>] [<word> <noun>]"
+    - "[<word> <verbal>] [<word> <nominal>] [<word> <noun>]"
+    - "[<word> <nominal>] [<word> <verbal>] [<word> <noun>]"
+    # angle of attack, European Court of Auditors
+    - "[<word> <noun>] [lemma=of] [<word> <nominal>]? [<word> <noun>]"
+    - "[<word> <noun>] [lemma=of] [<word> <noun>]{2}"
+    - "[<word> <nominal>] [<word> <noun>] [lemma=of] [<word> <nominal>]? [<word> <noun>]"
   particles:
     - "[upos=VERB] ([upos~/PRON|PRP/] | [upos~/DET|PRON/]? [upos=ADJ]? [upos~/NOUN|PROPN/])
       {repeat=? ignore=true}

@@ -43,6 +43,15 @@ hearst:
     determiners: [otro, otra, otros, otras, varios, varias]
     vague: [caso, clase, cosa, ejemplo, especie, forma, manera, número, parte, tipo, vez]
 
+# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+word_classes:
+  # A word of a term has two characters or more, and a letter. A lone capital may end one.
+  word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'
+  letter: "surface~/[A-Z]/ upos~/NOUN|PROPN/"
+  noun: "upos~/NOUN|PROPN/"
+  nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:otro|mismo|propio|tal|vario|diverso)/"
+  link: "upos~/ADP|PRP/ lemma~/del?|al?|en|por/"
+
 expressions:
   light_verbs:
     - "[lemma~/dar|echar|hacer|llevar|poner|prestar|realizar|sufrir|tener|tomar/ upos=VERB]
@@ -51,3 +60,19 @@ expressions:
   compounds:
     - "[upos=NOUN] [upos=ADJ]"
     - "[upos=NOUN] [lemma=de] [upos=NOUN]"
+  # Each length has a pattern of its own, so that match=shortest finds them all.
+  terms:
+    # enzima
+    - "[<word> <nominal>]"
+    # ácido graso, célula madre, linfocito T
+    - "[<word> <noun>] ([<word> <nominal>] | [<letter>])"
+    - "[<word> <noun>] ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
+    - "[<word> <noun>] [<word> <nominal>]{3}"
+    # enfermedad de Chagas, amplificador de estado sólido
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]"
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>] ([<word> <nominal>] | [<letter>])"
+    # tasa de transferencia de datos
+    - "[<word> <noun>] [<word> <nominal>]? ([<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]){2}"

@@ -102,6 +102,12 @@ word_classes:
   auxiliary: "upos~/AUX|ADV|VERB/ lemma~/ser|estar|ir|dever|poder|precisar|não|já|ainda|também|.*mente/"
   preposition: "upos~/ADP|PRP/"
   no_object: "upos!~/DET|NOUN|NUM/"
+  # A word of a term has two characters or more, and a letter. A lone capital may end one.
+  word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'
+  letter: "surface~/[A-Z]/ upos~/NOUN|PROPN/"
+  noun: "upos~/NOUN|PROPN/"
+  nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:outro|mesmo|próprio|tal|vário|diverso)/"
+  link: "upos~/ADP|PRP/ lemma~/(de|a|em|por)([ +]o)?/"
 
 expressions:
   # Tables 5.3 and 5.14 of Vargas 2018.
@@ -143,6 +149,22 @@ expressions:
   compounds:
     - "[upos=NOUN] [upos=ADJ]"
     - "[upos=NOUN] [<preposition> lemma~/(de|em|a|por)([ +]o)?/] [lemma=o]{repeat=? ignore=true} [upos=NOUN]"
+  # Each length has a pattern of its own, so that match=shortest finds them all.
+  terms:
+    # enzima, células-tronco
+    - "[<word> <nominal>]"
+    # ácido graxo, Mata Atlântica, linfócito T
+    - "[<word> <noun>] ([<word> <nominal>] | [<letter>])"
+    - "[<word> <noun>] ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
+    - "[<word> <noun>] [<word> <nominal>]{3}"
+    # doença de Chagas, amplificador de estado sólido
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=o upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]"
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=o upos=DET]{repeat=? ignore=true}
+      [<word> <noun>] ([<word> <nominal>] | [<letter>])"
+    # taxa de transferência de dados
+    - "[<word> <noun>] [<word> <nominal>]? ([<link>] [lemma=o upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]){2}"
   particles:
     - "[upos=VERB] [upos~/PRON|DET|NOUN/]{repeat={0,2} ignore=true}
       [lemma~/abaixo|adiante|atrás|embora|fora/ upos~/ADV|ADP/]"

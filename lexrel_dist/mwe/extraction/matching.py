@@ -31,7 +31,7 @@ def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent
 def find_all_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
     """Return each pattern's match from each start, in the order of the text.
 
-    A match must keep from two to ``MOST_WORDS`` words.
+    A match must keep from one to ``MOST_WORDS`` words.
 
     ``words`` are indices into the sentence at ``row``, in the order of the expression. Words
     that several patterns or starts find count once.
@@ -196,8 +196,8 @@ def _scan(
                 kept, state, at = links[at]
                 places.insert(front if goes_first[state] else len(places), kept)
                 front += goes_first[state]
-            if 2 <= len(places) - ends[-1] <= MOST_WORDS:
+            if 1 <= len(places) - ends[-1] <= MOST_WORDS:
                 ends.append(len(places))
-            while len(places) > ends[-1]:  # Discard a match with too few or too many words.
+            while len(places) > ends[-1]:  # Discard a match with too many words.
                 places.pop()
     return np.array(places), np.array(ends)

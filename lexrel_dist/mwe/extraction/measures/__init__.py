@@ -44,7 +44,8 @@ def register_measure(name: str) -> Callable[[Measure], Measure]:
     """Add a measure to ``candidates.tsv``, to the reports and to the choices of ``rank_by``.
 
     Decorate a function that takes ``CandidateCounts`` and returns a value for each candidate,
-    in a module of this package. docs/architecture.md has a whole example.
+    in a module of this package. docs/architecture.md has a whole example. A single word is
+    associated with nothing, so its value is empty and the function is not called.
 
     Args:
         name: The measure's column, and its value of ``rank_by=``.
@@ -55,7 +56,12 @@ def register_measure(name: str) -> Callable[[Measure], Measure]:
     """
 
     def register(measure: Measure) -> Measure:
-        MEASURES.add(name, measure)
+        def measure_unless_single(counts: CandidateCounts) -> Floats:
+            if counts.words.shape[1] == 1:
+                return np.full(len(counts.observed), np.nan)
+            return measure(counts)
+
+        MEASURES.add(name, measure_unless_single)
         return measure
 
     return register

@@ -1,0 +1,92 @@
+"""Finding where a text defines an acronym: "tip speed ratio (TSR)", or "TSR (tip speed ratio)".
+
+The test of the letters follows Schwartz and Hearst (2003), and is stricter about stray words.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
+
+_MOST_LETTERS = 10
+_MOST_WORDS = 12
+_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
+
+
+class Definition(NamedTuple):
+    """An acronym, and its expansion both as lemmas and as it was written."""
+
+    acronym: str
+    expression: str
+    written: str
+
+
+def find_definitions(sentences: Sentences) -> Iterator[Definition]:
+    """Yield each definition of an acronym in the sentences."""
+    brackets = np.flatnonzero(pc.equal(sentences.column("form"), "("))
+    rows = np.unique(np.searchsorted(sentences.starts, brackets, "right") - 1)
+    for sentence in sentences.take(rows):
+        for at, token in enumerate(sentence):
+            if token.form == "(" and at:
+                before = sentence[max(at - _MOST_WORDS, 0) : at]
+                yield from _define(before, sentence[at + 1 : at + 2 + _MOST_WORDS])
+
+
+def _define(before: Sentence, after: Sentence) -> Iterator[Definition]:
+    """Yield the definition, if there is one, in the words before and after an opening bracket."""
+    forms = [token.form for token in after]
+    if ")" not in forms[1:]:
+        return
+    inside = after[: forms.index(")", 1)]
+    if len(inside) == 1:
+        acronym = inside[0].form
+        phrases = [before[start:] for start in reversed(range(len(before)))]
+    else:
+        acronym = before[-1].form
+        phrases = [inside]
+    if not _looks_like_an_acronym(acronym):
+        return
+    for phrase in phrases:
+        if _is_expansion(phrase, acronym):
+            lemmas = " ".join(token.lemma for token in phrase)
+            yield Definition(acronym, lemmas, "".join(token.text for token in phrase).strip())
+            return
+
+
+def _looks_like_an_acronym(word: str) -> bool:
+    """Accept "TSR" and "CNPq", and also "Unicamp", as Portuguese and Spanish write long ones."""
+    if not (word.isalnum() and len(word) <= _MOST_LETTERS):
+        return False
+    return sum(map(str.isupper, word)) > 1 or (word.istitle() and len(word) > 2)
+
+
+def _is_expansion(phrase: Sentence, acronym: str) -> bool:
+    """Tell whether a phrase opens as the acronym does, and has the rest of its letters in order."""
+    if not (_is_content(phrase[0]) and _is_content(phrase[-1])):
+        return False
+    if any(token.upos in ("PUNCT", "AUX", "PRON") for token in phrase):
+        return False
+    # One word may spell "ECG", but in "ácido eicosapentaenoico (EPA)" it is only half of the term.
+    if len(phrase) == 1 and (phrase[0].upos != "NOUN" or not acronym.isupper()):
+        return False
+    letters = _fold(re.sub("(?<=[A-Z])s$", "", acronym))
+    words = [_fold(token.form) for token in phrase]
+    if letters in words or words[0][:1] != letters[:1]:
+        return False
+    strays = sum(_fold(token.form)[:1] not in letters for token in phrase if _is_content(token))
+    remaining = iter("".join(words))
+    return strays <= (len(letters) > 3) and all(letter in remaining for letter in letters)
+
+
+def _is_content(token: Token) -> bool:
+    return token.upos in _CONTENT
+
+
+def _fold(word: str) -> str:
+    """Return a word's letters and digits in lower case, without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", word.lower())))
