@@ -125,6 +125,7 @@ word_classes:
   nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:other|such|same|many|much|more|most|few|several|own|\
     certain|various|different)/"
   verbal: "upos=VERB surface~/.*(ing|ed)/"
+  before_a_modifier: "upos~/DET|ADJ|ADP|CCONJ|NUM|VERB/ lemma!~/by|after|before|without/"
 
 expressions:
   # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
@@ -158,15 +159,14 @@ expressions:
   terms:
     # turbine, aerodynamic
     - "[<word> <nominal>]"
-    - "[<word> upos=VERB]"
     # free software, Debian package, tip speed ratio, horizontal axis wind turbine
     - "[<word> <nominal>] ([<word> <noun>] | [<letter>])"
     - "[<word> <nominal>]{2} [<word> <noun>]"
     - "[<word> <nominal>]{3} [<word> <noun>]"
     - "[<word> <nominal>]{4} [<word> <noun>]"
-    # leading edge, money laundering
-    - "[<word> <verbal>] [<word> <noun>]"
-    - "[<word> <verbal>] [<word> <nominal>] [<word> <noun>]"
+    # the leading edge, a floating wind turbine; but not "is using equations"
+    - "[<before_a_modifier>]{ignore=true} [<word> <verbal>] [<word> <noun>]"
+    - "[<before_a_modifier>]{ignore=true} [<word> <verbal>] [<word> <nominal>] [<word> <noun>]"
     - "[<word> <nominal>] [<word> <verbal>] [<word> <noun>]"
     # angle of attack, European Court of Auditors
     - "[<word> <noun>] [lemma=of] [<word> <nominal>]? [<word> <noun>]"

@@ -36,10 +36,12 @@ hearst:
     - ^ x es|fue un|una y
     - ^ x es|fue un|una tipo|especie|clase de y
   noun_phrase:
-    shape: "P+(lP+)*|NA*(lNA*)?"
+    shape: "P+(lP+){2,}|[NP][NPA]*(l[NP][NPA]*)?"
     head: first
     conjunctions: ["y", e, o, u]
-    links: [de]
+    links: [de, del]
+    action_endings: [ción, sión, miento]
+    nouns: [ácido, ácidos]
     determiners: [otro, otra, otros, otras, varios, varias]
     vague: [caso, clase, cosa, ejemplo, especie, forma, manera, número, parte, tipo, vez]
 
@@ -65,8 +67,8 @@ expressions:
     # enzima
     - "[<word> <nominal>]"
     # ácido graso, célula madre, linfocito T
-    - "[<word> <noun>] ([<word> <nominal>] | [<letter>])"
-    - "[<word> <noun>] ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>])"
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
     - "[<word> <noun>] [<word> <nominal>]{3}"
     # enfermedad de Chagas, amplificador de estado sólido
     - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=el upos=DET]{repeat=? ignore=true}

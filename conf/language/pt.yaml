@@ -77,10 +77,12 @@ hearst:
     - ^ x são tipos|espécies|formas|exemplos de y
     - x um|uma tipo|espécie de y
   noun_phrase:
-    shape: "P+(lP+)*|NA*(lNA*)?"
+    shape: "P+(lP+){2,}|[NP][NPA]*(l[NP][NPA]*)?"
     head: first
     conjunctions: [e, ou]
-    links: [de]
+    links: [de, do, da, dos, das]
+    action_endings: [ção, são, mento]
+    nouns: [ácido, ácidos]
     determiners: [outro, outra, outros, outras, vários, várias, diversos, diversas]
     vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
       série, tipo, variedade, vez, etc, etc.]
@@ -153,9 +155,9 @@ expressions:
   terms:
     # enzima, células-tronco
     - "[<word> <nominal>]"
-    # ácido graxo, Mata Atlântica, linfócito T
-    - "[<word> <noun>] ([<word> <nominal>] | [<letter>])"
-    - "[<word> <noun>] ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
+    # ácido graxo, Mata Atlântica, linfócito T. The tagger often takes "ácido" for an adjective.
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>])"
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
     - "[<word> <noun>] [<word> <nominal>]{3}"
     # doença de Chagas, amplificador de estado sólido
     - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=o upos=DET]{repeat=? ignore=true}

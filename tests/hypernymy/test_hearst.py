@@ -5,6 +5,7 @@ import random
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from lexrel_dist import LexrelError
@@ -28,7 +29,7 @@ ENGLISH = {
     "He saw countries in Europe such as France.": "france > country",
     "They sell fruits, e.g. apples and pears.": "apple pear > fruit",
     'They play games such as "chess".': "chess > game",
-    "We eat vegetables such as dried beans.": "dried_bean bean > vegetable",
+    "We eat vegetables such as dried beans.": "dry_bean dried_bean bean > vegetable",
     "They fear diseases such as Hansen's disease.": "hansen's_disease > disease",
     "We met banks such as the Bank of England.": "bank_of_england > bank",
     "He bought apples, and other people bought pears.": ">",
@@ -39,12 +40,17 @@ ENGLISH = {
 PORTUGUESE = {
     "Eles criam animais tais como cabras, cavalos e ovelhas.": "cabra cavalo ovelha > animal",
     "Eles visitaram Lisboa, Rio de Janeiro e outras cidades.": "lisboa rio_de_janeiro > cidade",
-    "O violino é um instrumento de cordas.": "violino > instrumento instrumento_de_cordas",
-    "Vendem frutas tropicais, como mangas.": "manga > fruta frutas_tropicais",
+    "O violino é um instrumento de cordas.": "violino > instrumento instrumento_de_corda",
+    "Vendem frutas tropicais, como mangas.": "manga > fruta fruta_tropical",
     "A samba é um tipo de dança.": "samba > dança",
     "Eles criam animais como cães e gatos.": "cão gato > animal",
     "Há doenças como a malária.": "malária > doença",
     "Há várias espécies de aves, como patos e gansos.": "pato ganso > ave",
+    "O EPA é um ácido graxo.": "epa > ácido ácido_graxo",
+    "Há a exploração dos biomas brasileiros, como a Amazônia.": "amazônia > bioma bioma_brasileiro",
+    "Houve a proliferação de linfócitos T, um tipo de célula.": (
+        "proliferação_de_linfócito_t proliferação linfócito_t linfócito > célula"
+    ),
     "Eles usam as pedras como martelos.": ">",
     "Ele usa a pedra como martelo.": ">",
 }
@@ -144,3 +150,12 @@ def test_counts_as_people_save_them(tmp_path):
     file.write_text("cat;animal;1\ndog;animal;2.000\n")
     with pytest.raises(LexrelError, match=r"line 2: expected .* plain digits"):
         read_counted_pairs(Location.parse(str(file)))
+
+
+def test_a_phrase_as_it_is_written_finds_its_lemmas():
+    lemmas = ["insuficiência cardíaco", "ácido graxo", "ciência de computação", "rede neural"]
+    table = PairCounts.of({(term, "porto"): 1 for term in lemmas}, 2, "")
+    written = ["Insuficiência cardíaca", "ácidos graxos", "ciência da computação", "redes neurais"]
+    found = table.find(pa.chunked_array([[*written, "porta", "ácido nucleico"]]))
+    assert table.terms.take(found[:4]).to_pylist() == lemmas
+    assert found[4:].tolist() == [-1, -1]

@@ -123,7 +123,7 @@ def test_matches_are_those_of_a_regular_expression(pattern, tags, extent):
             e for e in range(start + 1, len(tags) + 1) if re.fullmatch(pattern[1], tags[start:e])
         ]
         end = {"shortest": min, "longest": max}[extent](ends, default=start)
-        expected += [list(range(start, end))] * (end - start > 1)
+        expected += [list(range(start, end))] * (end > start)
     text = " ".join(f"w/{tag}" for tag in tags)
     for written in (pattern[0], str(parse_pattern(pattern[0]))):
         assert [row["words"] for row in found(written, text, extent=extent)] == expected
@@ -161,7 +161,9 @@ def test_presets(code, preset, text, expected):
 def with_preset(code, preset, text):
     language = packaged_language(code)
     patterns = load_patterns(preset, language.presets(), "utf-8")
-    matches = find_matches(Sentences.of(language.tagger.tag([text])), patterns, "shortest")
+    matches = find_matches(
+        Sentences.of(language.tagger.tag([text], language.sentences)), patterns, "shortest"
+    )
     return matches["expression"].to_pylist()
 
 

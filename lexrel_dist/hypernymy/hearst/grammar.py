@@ -127,6 +127,8 @@ class _Rule:
             hypernyms = right[:1]
             if len(left) == 1 and sentence.letters[start - 1 : start + 1] == ",&":
                 return []  # "He bought apples, and other people pears"
+            if left and not self.opens_sentence:
+                hyponyms = left + sentence.objects_of_action(left[0])
         else:
             class_phrase = sentence.class_before(start)
             left = hypernyms = [class_phrase] if class_phrase else []

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.hypernymy.hearst.endings import strip_endings
 from lexrel_dist.text.tagged.sentences import Token
 
 _LETTERS = {"NOUN": "N", "PROPN": "P", "ADJ": "A", "DET": "d", "NUM": "d", "ADP": "p", "PUNCT": "!"}
@@ -30,8 +31,10 @@ class PhraseGrammar:
     head: Literal["first", "last"]
     conjunctions: tuple[str, ...]
     links: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()
     determiners: tuple[str, ...] = ()
     vague: tuple[str, ...] = ()
+    action_endings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         try:
@@ -44,7 +47,13 @@ class PhraseGrammar:
 
     @cached_property
     def letter_of_word(self) -> dict[str, str]:
-        groups = {"d": self.determiners, "&": self.conjunctions, "l": self.links, ",": ",:("}
+        groups = {
+            "N": self.nouns,
+            "d": self.determiners,
+            "&": self.conjunctions,
+            "l": self.links,
+            ",": ",:(",
+        }
         return {word: letter for letter, words in groups.items() for word in words}
 
 
@@ -103,6 +112,11 @@ class PhraseFinder:
         phrase = nearest[0]
         if self._is_vague(phrase):  # "espécies de aves"
             return next(self._find_phrases(self._head(phrase) + 1, phrase.stop), None)
+        if complement := self._plural_complement(phrase):
+            # "criação de animais" and "efeitos das drogas", but not "instrumentos de cordas"
+            has_article = self.words[complement.start - 1] != self._grammar.links[0]
+            if has_article or not self.is_plural(phrase):
+                return complement
         if self.letters[self._head(phrase)] != "P" or not phrase.start:
             return phrase
         # A name is no class, so look for the phrase that a preposition attaches it to.
@@ -111,26 +125,50 @@ class PhraseFinder:
                 return earlier
         return None
 
+    def objects_of_action(self, phrase: range) -> list[range]:
+        """Return the plural that a noun of action governs, which a cue may refer to instead.
+
+        In "produção de frutas e outros alimentos", that is "frutas".
+        """
+        complement = self._plural_complement(phrase)
+        is_action = self._lemma(phrase).endswith(self._grammar.action_endings)
+        return [complement] if complement and is_action else []
+
     def is_plural(self, phrase: range) -> bool:
         return self._lemma(phrase) != self.words[self._head(phrase)]
 
     def terms(self, phrase: range) -> list[str]:
-        """Return a phrase's terms: itself and, unless it is a name, the lemma of its head."""
-        head = self._head(phrase)
-        lemma = self._lemma(phrase)
-        words = list(self.words[phrase.start : phrase.stop])
+        """Return a phrase's terms: its lemmas and, unless it is a name, the lemma of its head.
+
+        The lemmas are the key that ``extract_mwe`` gives the phrase. Where they differ from its
+        words by more than endings ("dry bean", "energia pequeno"), nobody would look them up, so
+        the words are a term too.
+        """
         if self._is_vague(phrase):
             return []
-        if self.letters[head] == "P":
-            return [" ".join(words)]
-        # A singular head would not agree with its plural adjectives.
-        if self._grammar.head == "last" or "A" not in self.letters[phrase.start : phrase.stop]:
-            words[head - phrase.start] = lemma
-        return list(dict.fromkeys([" ".join(words), lemma]))
+        head = self._head(phrase)
+        is_name = self.letters[head] == "P"
+        key = " ".join(self._tokens[at].lemma.lower() for at in phrase)
+        written = " ".join(
+            self._lemma(phrase) if at == head and not is_name else self.words[at] for at in phrase
+        )
+        terms = [key]
+        if strip_endings(written) != strip_endings(key):
+            terms.append(written)
+        if not is_name:
+            terms.append(self._lemma(phrase))
+        return list(dict.fromkeys(terms))
 
     def _find_phrases(self, start: int, stop: int) -> Iterator[range]:
         found = re.compile(self._grammar.shape).finditer(self.letters, start, stop)
         return (range(*match.span()) for match in found if re.search("[NP]", match[0]))
+
+    def _plural_complement(self, phrase: range) -> range | None:
+        """Return the part of a phrase after its link, if there is one and it is plural."""
+        link = self.letters.find("l", phrase.start, phrase.stop)
+        if link < 0:
+            return None
+        return next(filter(self.is_plural, self._find_phrases(link + 1, phrase.stop)), None)
 
     def _is_gap(self, gap: re.Pattern[str], start: int, stop: int) -> bool:
         """Tell whether the tokens from ``start`` to ``stop`` are exactly such a gap."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 
+from lexrel_dist.hypernymy.hearst.endings import strip_endings
 from lexrel_dist.vectors.pmi import association
 
 Measure = Literal["count", "ppmi", "spmi"]
@@ -44,9 +45,18 @@ class PairCounts:
         return cls(terms.dictionary, matrix, rank, checksum)
 
     def find(self, terms: pa.ChunkedArray) -> Indices:
-        """Return the index of each term, in any letter case, or -1 if it was not counted."""
+        """Return the index of each term, in any letter case, or -1 if it was not counted.
+
+        A phrase that was not counted as it stands finds one that differs only in its endings, as
+        "insuficiência cardíaca" finds its lemmas.
+        """
         lowered = pc.utf8_lower(terms.cast(pa.string()))
-        return pc.index_in(lowered, self.terms).fill_null(-1).to_numpy()
+        indices = pc.index_in(lowered, self.terms).fill_null(-1).to_numpy().copy()
+        is_phrase = np.asarray(pc.match_substring(lowered, " ").fill_null(False))
+        missing = np.flatnonzero((indices < 0) & is_phrase)
+        for row, phrase in zip(missing, lowered.take(missing).to_pylist(), strict=True):
+            indices[row] = self._index_by_stem.get(strip_endings(phrase), -1)
+        return indices
 
     def values(self, measure: Measure, hyponyms: Indices, hypernyms: Indices) -> Floats:
         """Return the ``measure`` of each pair, whose terms are given by their indices."""
@@ -60,6 +70,14 @@ class PairCounts:
             return products.round(_DECIMALS) + 0
         matrix = self.matrix if measure == "count" else self._ppmi
         return matrix[hyponyms, hypernyms] if len(hyponyms) else np.zeros(0)
+
+    @cached_property
+    def _index_by_stem(self) -> dict[str, int]:
+        """The index of each term without its endings. If several share that, the commonest wins."""
+        totals = self.matrix.sum(axis=0) + self.matrix.sum(axis=1)
+        terms = self.terms.to_pylist()
+        rarest_first = np.argsort(totals, kind="stable").tolist()
+        return {strip_endings(terms[index]): index for index in rarest_first}
 
     @cached_property
     def _ppmi(self) -> csr_array:

@@ -46,6 +46,9 @@ def _define(before: Sentence, after: Sentence) -> Iterator[Definition]:
     if len(inside) == 1:
         acronym = inside[0].form
         phrases = [before[start:] for start in reversed(range(len(before)))]
+        # One word may spell "ECG", but in "ácido eicosapentaenoico (EPA)" it is half of the term.
+        if len(before) > 1 and _is_content(before[-2]):
+            del phrases[0]
     else:
         acronym = before[-1].form
         phrases = [inside]
@@ -71,16 +74,21 @@ def _is_expansion(phrase: Sentence, acronym: str) -> bool:
         return False
     if any(token.upos in ("PUNCT", "AUX", "PRON") for token in phrase):
         return False
-    # One word may spell "ECG", but in "ácido eicosapentaenoico (EPA)" it is only half of the term.
-    if len(phrase) == 1 and (phrase[0].upos != "NOUN" or not acronym.isupper()):
+    if len(phrase) == 1 and not acronym.isupper():
+        return False
+    if phrase[0].form.islower() and phrase[-1].form.istitle():  # It runs on from before a name.
         return False
     letters = _fold(re.sub("(?<=[A-Z])s$", "", acronym))
     words = [_fold(token.form) for token in phrase]
     if letters in words or words[0][:1] != letters[:1]:
         return False
-    strays = sum(_fold(token.form)[:1] not in letters for token in phrase if _is_content(token))
+    initials = [_fold(token.form)[:1] for token in phrase if _is_content(token)]
+    strays = sum(initial not in letters for initial in initials)
+    allowed = 1 if len(letters) > 3 else 0
+    if strays > allowed or len(initials) > len(letters) + allowed:
+        return False
     remaining = iter("".join(words))
-    return strays <= (len(letters) > 3) and all(letter in remaining for letter in letters)
+    return all(letter in remaining for letter in letters)
 
 
 def _is_content(token: Token) -> bool:

@@ -46,7 +46,9 @@ def rank_terms(
     if not len(candidates):
         return _append_columns(candidates, [], []), occurrences
     if not has_word_list(language):
-        log.warning("wordfreq has no list for '%s', so termhood ignores general language.", language)
+        log.warning(
+            "wordfreq has no list for '%s', so termhood ignores general language.", language
+        )
     evidence = _read_corpus(occurrences, sentences)
     terms = group_variants(occurrences, evidence.definitions, language)
     members = pa.array([term.expressions for term in terms])

@@ -26,7 +26,7 @@ _RULES = {
     ],
     "es": _HYPHENATED_PLURAL,
 }
-_SEPARATOR = re.compile(r"[\s\-‐‑–]+")
+_SEPARATOR = re.compile(r"[\s\-\u2010\u2011\u2013]+")
 _CAPITALS = re.compile(r"([A-Z]{2,5})s?")
 _EVERYDAY = 1e-5
 

@@ -7,19 +7,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.mwe.terms.spelling import is_compound
+
 Floats = NDArray[np.float64]
 
-# benchmarks/terms.py measures these. docs/expression-benchmarks.md says how they were chosen.
+# ``measure_signs`` defines the signs. benchmarks/terms.py measures the ranking that these give.
 WEIGHTS = {
-    "contexts": 0.5,
-    "keyness": 0.5,
-    "nested": -2,
-    "single": -0.5,
+    "phrase_contexts": 1,
+    "word_contexts": 0.5,
+    "phrase_keyness": 0.4,
+    "word_keyness": 0.6,
+    "single": -1,
+    "nested": -2.5,
     "extra_words": -0.5,
     "tiny": -2,
-    "verb": -1.5,
-    "adjective": -1,
+    "verb": -0.5,
+    "adjective": -0.5,
     "name": -1,
+    "name_contexts": -0.3,
 }
 
 
@@ -45,17 +50,26 @@ def measure_signs(
 
     # Contexts are counted, and not occurrences, so that a repeated heading counts once.
     contexts = usage.group_by(["term", "context"]).aggregate([])
-    nested = np.maximum(*(_count_commonest(usage, side, len(counts)) for side in ("before", "after")))
+    log_contexts = np.log(np.bincount(contexts["term"].to_numpy()))
+    mean_keyness = np.array([_average_keyness(each, keyness) for each in words])
+    is_single = np.array([not is_compound(each) for each in expressions])
+    is_name = share("is_capitalised") > 0.9
+    extended = [_count_commonest(usage, side, len(counts)) for side in ("before", "after")]
     return {
-        "contexts": np.log(np.bincount(contexts["term"].to_numpy())),
-        "keyness": np.array([_average_keyness(each, keyness) for each in words]),
-        "nested": nested / counts,
-        "single": np.array([" " not in each and "-" not in each for each in expressions], float),
+        "phrase_contexts": log_contexts * ~is_single,
+        "word_contexts": log_contexts * is_single,
+        "phrase_keyness": mean_keyness * ~is_single,
+        "word_keyness": mean_keyness * is_single,
+        "single": is_single.astype(float),
+        # Squared, since a true term is often part of a longer one, but seldom always.
+        "nested": (np.max(extended, axis=0) / counts) ** 2,
         "extra_words": np.maximum(lengths - 2, 0).astype(float),
         "tiny": np.array([len(each[0]) <= 2 for each in words], float),
         "verb": share("is_verb"),
         "adjective": share("is_adjective"),
-        "name": (share("is_capitalised") == 1).astype(float),
+        "name": is_name.astype(float),
+        # A place or a university that is named everywhere is no more a term for that.
+        "name_contexts": log_contexts * (is_name & ~is_single),
     }
 
 

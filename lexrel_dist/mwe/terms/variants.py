@@ -1,5 +1,6 @@
 """Grouping the candidates that are one term: its spellings, its acronym and its expansion."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -46,13 +47,16 @@ def group_variants(
     for expression in sorted(forms, key=lambda e: (keys[e] in defined, -forms[e].total(), e)):
         members[groups[keys[expression]]].append(expression)
     # An acronym or an expansion that is too rare to be a candidate is still a variant.
-    also_written = defaultdict(list)
+    also_written: dict[str, list[str]] = defaultdict(list)
     for acronym, definition in defined.items():
         also_written[groups[acronym]] += [definition.acronym, definition.written]
-    return [
-        Term(expressions, _drop_alike([*map(usual.__getitem__, expressions), *also_written[group]]))
-        for group, expressions in members.items()
-    ]
+    terms = []
+    for group, expressions in members.items():
+        main = expressions[0]
+        others = [usual[each] for each in expressions if each.lower() != main.lower()]
+        variants = _keep_different(others + also_written[group], known=[main, usual[main]])
+        terms.append(Term(expressions, variants))
+    return terms
 
 
 def _count_forms(occurrences: pa.Table) -> Mapping[str, Counter[str]]:
@@ -80,9 +84,13 @@ def _choose_definitions(
             yield acronym, commonest[0]
 
 
-def _drop_alike(forms: list[str]) -> list[str]:
-    """Return the forms after the first, less those that only repeat one in another case."""
+def _keep_different(forms: list[str], known: list[str]) -> list[str]:
+    """Return the forms, less those that repeat an earlier or a known one but for case or plural."""
+
+    def simplify(form: str) -> str:
+        return re.sub(r"e?s?\b", "", form.lower())
+
     distinct: dict[str, str] = {}
-    for form in forms:
-        distinct.setdefault(form.lower(), form)
-    return list(distinct.values())[1:]
+    for form in [*known, *forms]:
+        distinct.setdefault(simplify(form), form)
+    return [form for form in distinct.values() if form not in known]

@@ -1,0 +1,135 @@
+"""The preset ``terms`` with the real taggers, and the ranking and grouping of what it finds."""
+
+import random
+
+import pyarrow as pa
+import pytest
+
+from lexrel_dist.api import packaged_language
+from lexrel_dist.mwe.extraction.candidates import describe, frequent, measure
+from lexrel_dist.mwe.extraction.matching import find_matches
+from lexrel_dist.mwe.extraction.measures import MEASURES
+from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
+from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
+from lexrel_dist.mwe.terms.ranking import rank_terms
+from lexrel_dist.mwe.terms.spelling import make_spelling_key
+from lexrel_dist.text.tagged.sentences import Sentences
+
+TURBINES = [
+    "The tip speed ratio (TSR) was high last year.",
+    "We measured the tip-speed ratio of each turbine last year.",
+    "A low TSR harms the turbine.",
+    "The Common Agricultural Policy (CAP) pays for the turbine.",
+    "The CAP is costly, and so is a cap.",
+    "Nobody likes the optimisation of the nacelle.",
+    "",
+    "An optimization made the nacelle quiet.",
+]
+
+
+def extract(code, texts, patterns="terms", min_count=1):
+    language = packaged_language(code)
+    text = Sentences.of(language.tagger.tag(texts, language.sentences))
+    matches = find_matches(text, load_patterns(patterns, language.presets(), "utf-8"), "shortest")
+    found = frequent(describe(matches, text), min_count)
+    candidates = measure(found, lambda keys, _: keys * 0 + 9.0, 1000)
+    return candidates, found.append_column("sentence", pa.array(found["row"].to_numpy() + 1)), text
+
+
+def rank(code, texts, min_count=1):
+    candidates, occurrences, text = extract(code, texts, min_count=min_count)
+    ranked, _ = rank_terms(candidates, occurrences, [text], code)
+    return {row["expression"]: row for row in ranked.to_pylist()}
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "terms"),
+    [
+        ("en", "It is free software in a Debian package.", "free software|Debian package|software"),
+        ("en", "The angle of attack is small at the leading edge.", "angle of attack|leading edge"),
+        ("pt", "Há células-tronco e ácidos graxos.", "células-tronco|ácidos graxos"),
+        ("pt", "A doença de Chagas chegou à Mata Atlântica.", "doença de Chagas|Mata Atlântica"),
+        ("pt", "Ele fez um amplificador de estado sólido.", "amplificador de estado sólido"),
+        (
+            "es",
+            "La enfermedad de Chagas daña la célula madre.",
+            "enfermedad de Chagas|célula madre",
+        ),
+    ],
+)
+def test_the_preset_finds_terms_of_each_length(code, text, terms):
+    assert set(terms.split("|")) <= set(extract(code, [text])[1]["source_words"].to_pylist())
+
+
+@pytest.mark.parametrize("code", ["en", "pt", "es"])
+def test_the_preset_reads_back_from_its_text(code):
+    for pattern in load_patterns("terms", packaged_language(code).presets(), "utf-8"):
+        assert str(parse_pattern(str(pattern))) == str(pattern)
+
+
+def test_a_single_word_has_a_count_and_no_measures():
+    candidates, _, _ = extract("en", ["The cat saw a cat."], "[upos=NOUN]")
+    assert candidates.to_pylist() == [{"expression": "cat", "count": 2} | dict.fromkeys(MEASURES)]
+
+
+def test_variants_and_acronyms_are_one_term():
+    terms = rank("en", TURBINES)
+    assert terms["tip speed ratio"]["variants"] == "tip-speed ratio; TSR"
+    assert terms["tip speed ratio"]["count"] == 4
+    assert terms["optimisation"]["variants"] == "optimization"
+    assert terms["Common Agricultural Policy"]["variants"] == "CAP"
+    assert terms["cap"]["count"] == 1
+    assert terms["nacelle"]["termhood"] > terms["year"]["termhood"]
+
+
+def test_an_expansion_below_min_count_is_still_a_variant():
+    terms = rank("en", TURBINES, min_count=2)
+    assert "tip speed ratio" in [row["variants"] for row in terms.values()]
+
+
+def test_an_acronym_with_two_meanings_joins_neither():
+    terms = rank("en", ["The wind farm (WF) grew.", "The water flow (WF) fell."])
+    assert terms["wind farm"]["variants"] == terms["water flow"]["variants"] == ""
+
+
+def test_a_fragment_ranks_below_the_whole_term():
+    verbs = ["comprou", "vendeu", "testou"]
+    terms = rank("pt", [f"Ele {verb} um amplificador de estado sólido." for verb in verbs])
+    order = list(terms)
+    assert order.index("amplificador de estado sólido") < order.index("amplificador de estado")
+
+
+@pytest.mark.parametrize(
+    ("code", "one", "other", "are_alike"),
+    [
+        ("en", "Data base", "database", True),
+        ("en", "colour centre", "color center", True),
+        ("en", "prize", "prise", False),
+        ("pt", "anti-social", "antissocial", True),
+        ("pt", "idéia freqüente", "ideia frequente", True),
+        ("pt", "acção eléctrica", "ação elétrica", True),
+        ("pt", "células-tronco", "célula-tronco", True),
+        ("pt", "pacto", "pato", False),
+        ("pt", "secretária", "secretaria", False),
+    ],
+)
+def test_spellings(code, one, other, are_alike):
+    assert (make_spelling_key(one, code) == make_spelling_key(other, code)) == are_alike
+
+
+def test_the_cut_into_parts_changes_nothing_and_no_occurrence_is_lost():
+    candidates, occurrences, text = extract("en", TURBINES)
+    whole = rank_terms(candidates, occurrences, [text], "en")
+    assert sum(whole[0]["count"].to_pylist()) == len(whole[1]) == len(occurrences)
+    assert set(whole[0]["expression"].to_pylist()) == set(whole[1]["expression"].to_pylist())
+    draw = random.Random(0)
+    for _ in range(10):
+        first, second = sorted(draw.choices(range(len(text) + 1), k=2))
+        tables = (text.table[:first], text.table[first:second], text.table[second:])
+        assert rank_terms(candidates, occurrences, map(Sentences, tables), "en") == whole
+
+
+def test_no_candidates_give_an_empty_table_with_the_columns():
+    candidates, occurrences, text = extract("en", TURBINES)
+    ranked, _ = rank_terms(candidates[:0], occurrences[:0], [text], "en")
+    assert (len(ranked), ranked.column_names[-2:]) == (0, ["termhood", "variants"])
