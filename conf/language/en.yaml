@@ -118,6 +118,14 @@ word_classes:
   modifier: "upos~/DET|ADJ|ADV|NUM|PRON|PRP/ lemma!~/that|which/"
   quantity: "lemma~/amount|couple|kind|lot|number|series|set|sort|type|variety/"
   no_object: "upos!~/DET|ADJ|NOUN|PROPN|NUM|PRON|PRP|SYM/"
+  # A word of a term has two characters or more, and a letter. A lone capital may end one.
+  word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'
+  letter: "surface~/[A-Z]/ upos~/NOUN|PROPN/"
+  noun: "upos~/NOUN|PROPN/"
+  nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:other|such|same|many|much|more|most|few|several|own|\
+    certain|various|different)/"
+  verbal: "upos=VERB surface~/.*(ing|ed)/"
+  before_a_modifier: "upos~/DET|ADJ|ADP|CCONJ|NUM|VERB/ lemma!~/by|after|before|without/"
 
 expressions:
   # Table 5.15 of Vargas 2018, whose "VERB + NOUN" takes in its other patterns with nouns.
@@ -143,9 +151,27 @@ expressions:
     # get ready
     - "[lemma~/become|feel|get/] [upos=ADV]{repeat={0,2} ignore=true} [upos=ADJ]"
   compounds:
+    - "[upos=ADJ] [upos=NOUN]"
     - "[upos=NOUN] [upos=NOUN]"
     - "[upos=NOUN] [upos=NOUN] [upos=NOUN]"
     - "[upos=NOUN] [lemma=of] [upos=NOUN]"
+  # Each length has a pattern of its own, so that match=shortest finds them all.
+  terms:
+    # turbine, aerodynamic
+    - "[<word> <nominal>]"
+    # free software, Debian package, tip speed ratio, horizontal axis wind turbine
+    - "[<word> <nominal>] ([<word> <noun>] | [<letter>])"
+    - "[<word> <nominal>]{2} [<word> <noun>]"
+    - "[<word> <nominal>]{3} [<word> <noun>]"
+    - "[<word> <nominal>]{4} [<word> <noun>]"
+    # the leading edge, a floating wind turbine; but not "is using equations"
+    - "[<before_a_modifier>]{ignore=true} [<word> <verbal>] [<word> <noun>]"
+    - "[<before_a_modifier>]{ignore=true} [<word> <verbal>] [<word> <nominal>] [<word> <noun>]"
+    - "[<word> <nominal>] [<word> <verbal>] [<word> <noun>]"
+    # angle of attack, European Court of Auditors
+    - "[<word> <noun>] [lemma=of] [<word> <nominal>]? [<word> <noun>]"
+    - "[<word> <noun>] [lemma=of] [<word> <noun>]{2}"
+    - "[<word> <nominal>] [<word> <noun>] [lemma=of] [<word> <nominal>]? [<word> <noun>]"
   particles:
     - "[upos=VERB] ([upos~/PRON|PRP/] | [upos~/DET|PRON/]? [upos=ADJ]? [upos~/NOUN|PROPN/])
       {repeat=? ignore=true}

@@ -36,12 +36,23 @@ hearst:
     - ^ x es|fue un|una y
     - ^ x es|fue un|una tipo|especie|clase de y
   noun_phrase:
-    shape: "P+(lP+)*|NA*(lNA*)?"
+    shape: "P+(lP+){2,}|[NP][NPA]*(l[NP][NPA]*)?"
     head: first
     conjunctions: ["y", e, o, u]
-    links: [de]
+    links: [de, del]
+    action_endings: [ción, sión, miento]
+    nouns: [ácido, ácidos]
     determiners: [otro, otra, otros, otras, varios, varias]
     vague: [caso, clase, cosa, ejemplo, especie, forma, manera, número, parte, tipo, vez]
+
+# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+word_classes:
+  # A word of a term has two characters or more, and a letter. A lone capital may end one.
+  word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'
+  letter: "surface~/[A-Z]/ upos~/NOUN|PROPN/"
+  noun: "upos~/NOUN|PROPN/"
+  nominal: "upos~/NOUN|PROPN|ADJ/ lemma!~/(?i:otro|mismo|propio|tal|vario|diverso)/"
+  link: "upos~/ADP|PRP/ lemma~/del?|al?|en|por/"
 
 expressions:
   light_verbs:
@@ -51,3 +62,19 @@ expressions:
   compounds:
     - "[upos=NOUN] [upos=ADJ]"
     - "[upos=NOUN] [lemma=de] [upos=NOUN]"
+  # Each length has a pattern of its own, so that match=shortest finds them all.
+  terms:
+    # enzima
+    - "[<word> <nominal>]"
+    # ácido graso, célula madre, linfocito T
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>])"
+    - "([<word> <noun>] | [lemma=ácido]) ([<word> <nominal>] | [<letter>]) [<word> <nominal>]"
+    - "[<word> <noun>] [<word> <nominal>]{3}"
+    # enfermedad de Chagas, amplificador de estado sólido
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]"
+    - "[<word> <noun>] [<word> <nominal>]? [<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>] ([<word> <nominal>] | [<letter>])"
+    # tasa de transferencia de datos
+    - "[<word> <noun>] [<word> <nominal>]? ([<link>] [lemma=el upos=DET]{repeat=? ignore=true}
+      [<word> <noun>]){2}"
