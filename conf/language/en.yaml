@@ -133,11 +133,11 @@ expressions:
     - "[lemma~/get|become|be/] []{repeat=* ignore=true} [upos=ADJ]"
     - "[upos=VERB] []{repeat=* ignore=true} [upos=NOUN]"
   light_verbs:
-    # make a good (policy) decision
-    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) ([<modifier>]{0,4} [upos=NOUN]{0,2}){ignore=true}
+    # make a good (policy) decision. Without its parser, spaCy tags "have" and "do" as auxiliaries.
+    - "([<light> upos~/VERB|AUX/] | [lemma=carry] [lemma=out]) ([<modifier>]{0,4} [upos=NOUN]{0,2}){ignore=true}
       [upos=NOUN] ([upos!=NOUN] | $){ignore=true}"
     # make a number of changes
-    - "([<light> upos=VERB] | [lemma=carry] [lemma=out]) ([<modifier>]{0,3} [<quantity>] [lemma=of]
+    - "([<light> upos~/VERB|AUX/] | [lemma=carry] [lemma=out]) ([<modifier>]{0,3} [<quantity>] [lemma=of]
       [<modifier>]{0,2} [upos=NOUN]{0,2}){ignore=true} [upos=NOUN] ([upos!=NOUN] | $){ignore=true}"
     # the decision was made
     - "[upos=NOUN] ([upos~/AUX|ADV/]{0,2} [lemma=be] [upos=ADV]?){repeat=? ignore=true}

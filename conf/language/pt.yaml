@@ -143,7 +143,7 @@ expressions:
     # entrar em vigor
     - "[lemma~/colocar|entrar|estar|levar|pôr|ter/] [upos=ADV]{repeat=? ignore=true}
       [lemma~/em([ +]o)?/] [upos=ADJ]{repeat=? ignore=true} [upos=NOUN]"
-    - "([lemma=passar] [lemma~/por([ +]o)?/] | [lemma=ter] [lemma=como] | [lemma=contar] [lemma=com] |
+    - "([lemma=passar] [lemma~/por([ +]o)?/] | [lemma=ter] [lemma=como] | [lemma~/contar|estar/] [lemma=com] |
       [lemma~/levar|proceder|submeter/] [lemma~/a([ +]o)?/ <preposition>])
       [<modifier>]{repeat={0,2} ignore=true} [upos=NOUN]"
     # ficar pronto
