@@ -84,7 +84,12 @@ def main(*keys: str) -> None:
                 for name in ("light_verbs", "2grams"):
                     start = time.perf_counter()
                     found = extract_candidates(
-                        larger, patterns(name), "shortest", settings.min_count, fresh
+                        larger,
+                        patterns(name),
+                        "shortest",
+                        settings.min_count,
+                        fresh,
+                        settings.language,
                     )
                     seconds = time.perf_counter() - start
                     print(f"{times} times, {name}: {seconds:.1f} s; {found.stats.kept}", flush=True)

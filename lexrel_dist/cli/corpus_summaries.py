@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.text_jobs import RunStats
+from lexrel_dist.pipelines.run_stats import RunStats
 
 _SHOWN = 5
 

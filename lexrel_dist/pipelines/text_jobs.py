@@ -1,20 +1,16 @@
-"""What the jobs that read text share: where their stages run, and the account that they give."""
+"""Where the stages of the jobs that read text run: on Spark or, for a little, in this process."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any
 
 from fsspec.utils import infer_compression
 
 from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.engines.spark_engine import SparkEngine
-from lexrel_dist.files.locations import Content, Location
+from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.common import JobSettings
-from lexrel_dist.store.parts import Stored
 
 # One core tags so much text in about the time that Spark takes to start and load its taggers.
 SMALL_TEXT_BYTES = 2**20
@@ -32,32 +28,6 @@ def open_text_runner(
         return
     with SparkEngine(cluster) as spark:
         yield StageRunner(context.store, lambda _: spark)
-
-
-@dataclass(frozen=True)
-class RunStats:
-    """What a job kept, what it dropped by reason, and where its results are."""
-
-    kept: dict[str, int] = field(default_factory=dict)
-    dropped: Counter[str] = field(default_factory=Counter)
-    results: tuple[Location, ...] = ()
-
-    def plus(self, stages: Iterable[Stored]) -> "RunStats":
-        """Return these counts with those of the stages added."""
-        kept, dropped = Counter(self.kept), self.dropped.copy()
-        for stored in stages:
-            kept.update(stored.totals)
-            dropped.update(stored.dropped)
-        return RunStats(dict(kept), +dropped)
-
-
-def write_with_stats(
-    context: RunContext[JobSettings], files: Mapping[str, Content], stats: RunStats, **record: Any
-) -> RunStats:
-    """Write the results, with ``stats`` and ``record`` in ``run.json``, and say where they are."""
-    context.write_results(files, record | {"kept": stats.kept, "dropped": stats.dropped})
-    names = dict.fromkeys(name.partition("/")[0] for name in files)
-    return replace(stats, results=tuple(context.out / name for name in names))
 
 
 def _is_small(files: Sequence[Location]) -> bool:

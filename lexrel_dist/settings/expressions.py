@@ -10,33 +10,48 @@ from lexrel_dist.settings.common import Count, JobSettings, Language, ModelSetti
 from lexrel_dist.settings.corpus import TextFileSettings
 from lexrel_dist.vectors.bivec_keys import BivecKeys
 
+ALIGNING_MODEL = "sentence-transformers/LaBSE"
+
 
 def _list_rankings() -> list[str]:
     from lexrel_dist.mwe.extraction.measures import MEASURES  # It imports SciPy.
 
-    return ["count", *MEASURES]
+    return ["auto", "count", *MEASURES, "termhood", "probability", "bilingual"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatternSettings(JobSettings):
-    """The keys of the jobs that extract expressions."""
+class ExpressionKeys:
+    """The keys that the jobs which extract expressions share with the Python API."""
 
     patterns: str | tuple[str, ...] = key(
         "light_verbs",
-        "Or compounds, particles, ngrams, paper, a pattern or a file",
+        "Or terms, compounds, particles, ngrams, paper, a pattern or a file",
         Role.MAYBE_INPUT,
     )
     match: Literal["shortest", "longest"] = key(
         "shortest", "Or longest: the match that a pattern takes from each start", rare=True
     )
     min_count: Count = key(2, "Rarer candidates are left out")
+    rank_by: Annotated[str, one_of(_list_rankings)] = key(
+        "auto", "Or count, t, pmi, dice, ll, termhood, probability, ..."
+    )
+    decisions: Several[str] | None = key(
+        None, "Files saved from report.html, judged sheets or plain tables", Role.MAYBE_INPUT
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class PatternSettings(ExpressionKeys, JobSettings):
+    """The keys of the jobs that extract expressions."""
+
+    accepted_only: bool = key(False, "Export only accepted entries", rare=True)
     report_size: PositiveInt = key(20_000, "Candidates in report.html", rare=True)
     judging_size: PositiveInt = key(200, "Candidates in judging.xlsx", rare=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExtractionSettings(PatternSettings, TextFileSettings):
-    rank_by: Annotated[str, one_of(_list_rankings)] = key("t", "Or count, mle, pmi, dice, ll")
+    """The keys of ``extract_mwe``."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,8 +81,8 @@ class TranslationSettings(BivecSettings, PatternSettings, ModelSettings):
     method: Literal["contextual", "pairing", "neighbours"] = key(
         "contextual", "Or pairing or neighbours, those of Vargas 2018"
     )
-    model: str = key("sentence-transformers/LaBSE", "For contextual: a multilingual encoder")
-    layer: PositiveInt | None = key(None, "For contextual; 6 for LaBSE and otherwise 8", rare=True)
+    model: str = key(ALIGNING_MODEL, "For contextual: a multilingual encoder")
+    layer: PositiveInt | None = key(None, "For contextual; 5 for LaBSE and otherwise 8", rare=True)
     min_similarity: Annotated[float, Field(ge=0, le=1)] | None = key(
         None, "For contextual; 0.5 for LaBSE and otherwise 0.6", rare=True
     )

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pyarrow as pa
@@ -42,6 +42,10 @@ class Part:
                 return content
         (self.folder / MANIFEST).remove()
         raise DamagedPartError(str(self.folder / self.name))
+
+    def fetch(self) -> "Part":
+        """Return the part with its bytes in memory."""
+        return replace(self, held=self.content())
 
     def read(self) -> pa.Table:
         """Return the part's rows."""

@@ -59,6 +59,6 @@ def read_if_whole(stored: Stored, table: str = "") -> pa.Table | None:
 def _fetch_main_table(stored: Stored) -> Stored:
     """Return the stage with the bytes of its main table in memory, unless they are damaged."""
     with suppress(DamagedPartError):
-        main = [replace(part, held=part.content()) for part in stored.parts if not part.table]
+        main = [part.fetch() for part in stored.parts if not part.table]
         return replace(stored, parts=tuple(main))
     return stored

@@ -12,13 +12,14 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.mwe.evaluation.marked_text import MarkedText, evaluate_against_marked_text
 from lexrel_dist.mwe.light_verbs import cues
 from lexrel_dist.mwe.light_verbs.model import load_model
-from lexrel_dist.mwe.light_verbs.probabilities import PROBABILITY_ORDER
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions import light_verbs
 from lexrel_dist.pipelines.expressions.extraction import extract_candidates
-from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities, uses_light_verbs
+from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
 from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.settings.expressions import ExpressionKeys
 from lexrel_dist.store.store import Store
 from lexrel_dist.text.splits import Reading
 from tests.support.tagged import conllu, sentence
@@ -54,7 +55,9 @@ def score(tmp_path):
             files.append(Location.parse(str(file)))
         language = packaged_language(code)
         text = tag_corpus(files, Reading("auto", "utf-8"), language, runner)
-        found = extract_candidates(text, patterns_of(patterns, code), "shortest", 1, runner)
+        found = extract_candidates(
+            text, patterns_of(patterns, code), "shortest", 1, runner, packaged_language(code)
+        )
         return add_probabilities(found.candidates, found.occurrences, text, language, runner)
 
     return run
@@ -122,7 +125,11 @@ def test_only_the_sentences_that_match_are_parsed_and_only_once(score, monkeypat
 
 def test_other_patterns_get_no_probability_and_rank_last(score):
     candidates, _ = score("\n".join(PORTUGUESE), patterns="light_verbs,compounds")
-    ranked = candidates.sort_by(PROBABILITY_ORDER)["probability"].to_pylist()
+    ranked = (
+        Extractor(ExpressionKeys(), packaged_language("pt"), [])
+        .rank(candidates)["probability"]
+        .to_pylist()
+    )
     assert ranked[:5] == sorted(ranked[:5], reverse=True)
     assert set(ranked[5:]) == {None}
 
@@ -145,9 +152,15 @@ def test_tagged_text_is_still_extracted_without_the_parser(score, monkeypatch, c
 
 def test_the_preset_is_recognised_among_patterns():
     language = packaged_language("pt")
-    assert uses_light_verbs(patterns_of("compounds,light_verbs", "pt"), language)
-    assert not uses_light_verbs(patterns_of("paper", "pt"), language)
-    assert not uses_light_verbs(patterns_of("2grams", "pt"), replace(language, expressions={}))
+    assert Extractor(
+        ExpressionKeys(), language, patterns_of("compounds,light_verbs", "pt")
+    ).uses_preset("light_verbs")
+    assert not Extractor(ExpressionKeys(), language, patterns_of("paper", "pt")).uses_preset(
+        "light_verbs"
+    )
+    assert not Extractor(
+        ExpressionKeys(), replace(language, expressions={}), patterns_of("2grams", "pt")
+    ).uses_preset("light_verbs")
 
 
 def test_a_figure_ranks_only_the_candidates_that_have_it():

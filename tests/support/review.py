@@ -49,7 +49,8 @@ class Result:
         sizes = {"report_size": 20_000, "judging_size": 200}
         options = sizes | {"title": "Terms", "codes": codes, "weak_confidence": 0.3} | options
         folder.mkdir(exist_ok=True)
-        contents = render_result_files(self.review(*files), self.instances, **options)
+        reviewed = self.review(*files)
+        contents = render_result_files(reviewed, reviewed.candidates, self.instances, **options)
         for name, content in contents.items():
             (folder / name).write_bytes(content)
         return folder

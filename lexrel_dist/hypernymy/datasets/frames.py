@@ -12,13 +12,13 @@ from lexrel_dist.hypernymy.datasets.pair_layout import PAIRS, TERMS
 from lexrel_dist.hypernymy.datasets.pairs import name_columns
 from lexrel_dist.text.word_lists import WORD_LIST
 
-_TABLES = (pd.DataFrame, pa.Table, pa.RecordBatch, Mapping)
+TABLES = (pd.DataFrame, pa.Table, pa.RecordBatch, Mapping)
 
 
 def convert_pairs(given: Any) -> pa.Table:
     """Return ``hyponym`` and ``hypernym`` as text, and then any other columns as they are."""
-    given_table = given if isinstance(given, _TABLES) else _make_frame(given)
-    headings, columns = _split_table(given_table)
+    given_table = given if isinstance(given, TABLES) else _make_frame(given)
+    headings, columns = split_table(given_table)
     # pandas numbers the columns of a file that has no header.
     is_numbered = headings == [str(number) for number in range(len(headings))]
     if is_numbered and len(headings) >= 2:
@@ -32,7 +32,7 @@ def convert_pairs(given: Any) -> pa.Table:
     table = {}
     for name, index in name_columns(dict(enumerate(headings)), roles).items():
         table[name] = (
-            _convert_to_text(columns[index], name)
+            convert_to_text(columns[index], name)
             if name in TERMS
             else _convert_to_arrow(columns[index])
         )
@@ -44,8 +44,8 @@ def convert_terms(given: Any, key: str) -> list[str]:
 
     One string is one term.
     """
-    if isinstance(given, _TABLES):
-        headings, columns = _split_table(given)
+    if isinstance(given, TABLES):
+        headings, columns = split_table(given)
         named = match_headings(headings, WORD_LIST).get("term")
         if named is None and len(headings) != 1:
             raise LexrelError(
@@ -55,7 +55,7 @@ def convert_terms(given: Any, key: str) -> list[str]:
         given = columns[named or 0]
     if not isinstance(given, Iterable):
         raise LexrelError(f"{key}={given} is not valid. Pass a list of terms.")
-    return _convert_to_text([given] if isinstance(given, str) else given, key).to_pylist()
+    return convert_to_text([given] if isinstance(given, str) else given, key).to_pylist()
 
 
 def _make_frame(given: Any) -> pd.DataFrame:
@@ -72,7 +72,7 @@ def _make_frame(given: Any) -> pd.DataFrame:
     return pd.DataFrame(map(tuple, rows), columns=TERMS, dtype=object)
 
 
-def _split_table(table: Any) -> tuple[list[str], list[Any]]:
+def split_table(table: Any) -> tuple[list[str], list[Any]]:
     """Return a table's headings and its columns."""
     if isinstance(table, pa.Table | pa.RecordBatch):
         return table.column_names, table.columns
@@ -83,7 +83,7 @@ def _split_table(table: Any) -> tuple[list[str], list[Any]]:
     return [str(name) for name in frame], [column for _, column in frame.items()]
 
 
-def _convert_to_text(column: Iterable[Any], name: str) -> pa.Array:
+def convert_to_text(column: Iterable[Any], name: str) -> pa.Array:
     """Convert a column to strings as a file would hold them: a missing value becomes empty."""
     values = column.to_pylist() if isinstance(column, pa.Array | pa.ChunkedArray) else list(column)
     for index, value in enumerate(values):

@@ -15,13 +15,6 @@ SCORED = pa.schema(
     {"sentence": pa.int64(), "words": pa.list_(pa.int32()), "probability": pa.float64()}
 )
 
-# For ``Table.sort_by``, which puts the candidates that have no probability last.
-PROBABILITY_ORDER = [
-    ("probability", "descending"),
-    ("count", "descending"),
-    ("expression", "ascending"),
-]
-
 
 def score_matches(
     sentences: Sentences, patterns: Sequence[Group], extent: Extent, model: LightVerbModel

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from lexrel_dist.files.delimited import escape_cell
 from lexrel_dist.files.text import tidy
 from lexrel_dist.mwe.reports.entries import Entry, Marked, Sense, Term, mark_words
 from lexrel_dist.review.decisions import ACCEPTED, NEW
@@ -41,12 +42,9 @@ def select_for_export(
 
 
 def render_glossary(entries: Sequence[Entry]) -> bytes:
-    """Return a line for each headword and translation, with a tab between them.
-
-    Nothing is quoted or escaped, since a translator's tool would take that for part of the term.
-    """
+    """Return a line for each headword and translation, with a tab between them."""
     lines = [
-        f"{_clean(entry.term.text)}\t{_clean(sense.term.text)}\n"
+        f"{escape_cell(_clean(entry.term.text))}\t{escape_cell(_clean(sense.term.text))}\n"
         for entry in entries
         for sense in entry.senses
     ]

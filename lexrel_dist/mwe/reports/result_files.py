@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.mwe.decisions.applying import Reviewed
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
@@ -22,6 +24,7 @@ BILINGUAL_FILES = (*MONOLINGUAL_FILES, LEXICON, GLOSSARY)
 
 def render_result_files(
     reviewed: Reviewed,
+    listed: pa.Table,
     instances: Sequence[Occurrence],
     *,
     title: str,
@@ -37,6 +40,7 @@ def render_result_files(
 
     Args:
         reviewed: The final tables and the decisions, from ``apply_decisions``.
+        listed: Those of its candidates that the report, the sheet and the exports may show.
         instances: The occurrences from which example sentences are chosen.
         title: The title of the report and the termbase.
         codes: The source language, and the target language if there is a lexicon.
@@ -48,7 +52,7 @@ def render_result_files(
         spare_examples: Examples for the translations that none of ``instances`` has.
     """
     is_bilingual = reviewed.lexicon is not None
-    entries = build_entries(reviewed.candidates, reviewed.lexicon, instances, spare_examples)
+    entries = build_entries(listed, reviewed.lexicon, instances, spare_examples)
     undecided = [entry for entry in entries if entry.status == NEW]
     exported = select_for_export(entries, is_bilingual, weak_confidence, accepted_only)
     if entries and not exported:
@@ -61,7 +65,7 @@ def render_result_files(
             title,
             entries[:report_size],
             reviewed.decisions,
-            total=len(entries),
+            total=len(reviewed.candidates),
             codes=codes,
             method=method,
             weak_confidence=weak_confidence,

@@ -21,8 +21,9 @@ from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import VOCABULARY, Corpus, build_clean_corpus
 from lexrel_dist.pipelines.corpus.documents import in_groups
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.runner import StageRunner
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import CountingSettings
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task

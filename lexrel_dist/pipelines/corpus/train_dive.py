@@ -20,7 +20,8 @@ from lexrel_dist.pipelines.corpus.count_cooccurrences import (
     count_pairs,
     read_matrix,
 )
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DiveSettings
 from lexrel_dist.store.parts import Stored, joint_fingerprint
 from lexrel_dist.store.segments import read_if_whole

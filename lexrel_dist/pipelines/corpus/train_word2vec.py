@@ -7,7 +7,8 @@ from typing import Any
 
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import Corpus, build_clean_corpus
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import Word2vecSettings
 from lexrel_dist.store.parts import joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task

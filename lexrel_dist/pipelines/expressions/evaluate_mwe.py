@@ -1,5 +1,6 @@
 """Scoring the result of ``extract_mwe`` or ``translate_mwe``."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,14 +13,18 @@ from lexrel_dist.files.tables import is_text
 from lexrel_dist.files.text import read_lines
 from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.mwe.evaluation.agreement import evaluate_judgements
-from lexrel_dist.mwe.evaluation.gold_lexicon import evaluate_against_lexicon, read_gold_lexicon
+from lexrel_dist.mwe.evaluation.gold_lexicon import (
+    comparable,
+    evaluate_against_lexicon,
+    read_gold_lexicon,
+)
 from lexrel_dist.mwe.evaluation.marked_text import MarkedText, evaluate_against_marked_text
 from lexrel_dist.mwe.evaluation.word_links import LINKS, evaluate_against_links, read_links
 from lexrel_dist.mwe.extraction.measures import MEASURES
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
+from lexrel_dist.mwe.reports.result_files import CANDIDATES, LEXICON, OCCURRENCES, REPORT
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.extract_mwe import CANDIDATES, OCCURRENCES, REPORT
-from lexrel_dist.pipelines.expressions.translate_mwe import LEXICON
+from lexrel_dist.pipelines.expressions.review_files import list_sheets
 from lexrel_dist.review.judgements import Judge, read_sheet
 from lexrel_dist.review.page import render
 from lexrel_dist.settings.expressions import EvaluationSettings
@@ -74,22 +79,47 @@ class _Result:
     def expressions(self) -> list[str]:
         return [row["expression"] for row in self.rows(CANDIDATES)]
 
-    def figures(self) -> dict[str, dict[str, float]]:
-        names = ["count", *MEASURES, *["bilingual"] * self.is_bilingual]
+    def figures(self) -> dict[str, Mapping[str, float | None]]:
+        """Return each candidate's figures. An empty measure is the lowest, as in the ranking."""
+        always = ["count", *MEASURES, *["bilingual"] * self.is_bilingual]
+
+        def read_figures(row: dict[str, str]) -> Mapping[str, float | None]:
+            names = [*always, *filter(row.get, ("termhood", "probability"))]
+            return {name: float(row[name] or _BELOW_ANY_SCORE) for name in names}
+
         try:
-            return {
-                row["expression"]: {name: float(row[name] or _BELOW_ANY_SCORE) for name in names}
-                for row in self.rows(CANDIDATES)
-            }
+            return {row["expression"]: read_figures(row) for row in self.rows(CANDIDATES)}
         except (KeyError, ValueError) as error:
             raise LexrelError(
                 f"{self.folder / CANDIDATES} is not as its job wrote it ({error}), as happens when "
                 "a spreadsheet saves it. Run that job again."
             ) from error
 
-    def pairs(self) -> list[tuple[str, str]]:
+    def lemma_pairs(self) -> list[tuple[str, str]]:
+        """Return each expression with each of its translations, both as lemmas."""
         rows = self.rows(LEXICON) if self.is_bilingual else []
-        return [(row["expression"], row["translation"]) for row in rows]
+        # In a result of release 0.2.0, the translation itself is lemmas.
+        return [
+            (row["expression"], row.get("translation_lemmas") or row["translation"]) for row in rows
+        ]
+
+    def spell_as(self, gold: Mapping[str, set[str]]) -> tuple[list[str], list[tuple[str, str]]]:
+        """Return the expressions and the pairs, as lemmas or as printed, as ``gold`` has each."""
+
+        def choose(listed: Collection[str], *spellings: str | None) -> str:
+            given = [each for each in spellings if each]
+            return next((each for each in given if comparable(each) in listed), given[0])
+
+        entries = {
+            row["expression"]: choose(gold, row["expression"], row.get("headword"))
+            for row in self.rows(CANDIDATES)
+        }
+        pairs = []
+        for row in self.rows(LEXICON) if self.is_bilingual else []:
+            entry = entries[row["expression"]]
+            listed = gold.get(comparable(entry), ())
+            pairs.append((entry, choose(listed, row["translation"], row.get("translation_lemmas"))))
+        return list(entries.values()), pairs
 
 
 def evaluate_mwe(context: RunContext[EvaluationSettings]) -> tuple[Sections, Location]:
@@ -134,7 +164,7 @@ def _against_gold(
     if not any(LINKS.fullmatch(line.rpartition("\t")[2]) for line in top):
         columns = context.choose_columns(gold, is_main=True)
         lexicon = read_gold_lexicon(gold, settings.encoding, columns, result.codes)
-        return evaluate_against_lexicon(lexicon, result.expressions(), result.pairs())
+        return evaluate_against_lexicon(lexicon, *result.spell_as(lexicon))
     if not result.is_bilingual:
         raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
     links = read_links(str(gold), lines)
@@ -143,26 +173,19 @@ def _against_gold(
 
 def _judges(context: RunContext[EvaluationSettings]) -> list[Judge]:
     settings = context.settings
-    files = []
-    for given in map(Location.parse, settings.sheets or ()):
-        is_folder = given.is_folder()
-        found = [] if given.is_file() else given.fs.glob(given.path + "/*" * is_folder)
-        # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
-        sheets = [Location(given.fs, p) for p in sorted(found) if "/~$" not in p and "/.~" not in p]
-        files += sheets or [given]
     return [
         read_sheet(file, settings.encoding, context.choose_columns(file, is_main=True))
-        for file in dict.fromkeys(files)
+        for file in list_sheets(settings.sheets or ())
     ]
 
 
 def _against_judges(result: _Result, judges: list[Judge]) -> Sections:
-    expressions, pairs = result.expressions(), result.pairs()
+    expressions, pairs = result.expressions(), result.lemma_pairs()
     known = {*expressions, *pairs}
     for judge in judges:
         if others := [x for x in (*judge.expressions, *judge.translations) if x not in known]:
             raise LexrelError(
                 f"{judge.name} judges {others[0]!r}, which is not in {result.folder}. Pass the "
-                "result that the sheet came from, and leave its first two columns as they were."
+                "result that the sheet came from, and leave its lemmas as they were."
             )
     return evaluate_judgements(judges, expressions, pairs)

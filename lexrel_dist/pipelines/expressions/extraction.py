@@ -28,8 +28,8 @@ from lexrel_dist.mwe.forms.rules import FormRules, load_form_rules
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.pipelines.empty_results import describe_losses, suspect_language
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
+from lexrel_dist.pipelines.run_stats import RunStats
 from lexrel_dist.pipelines.runner import StageRunner
-from lexrel_dist.pipelines.text_jobs import RunStats
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.text.tagged.sentences import Sentences
@@ -152,12 +152,9 @@ def extract_candidates(
     extent: Extent,
     min_count: int,
     runner: StageRunner,
-    language: Language | None = None,
+    language: Language,
 ) -> Extraction:
-    """Run both stages, and gather their results on the driver.
-
-    Without a ``language``, the headwords are attested forms that no language's rules have changed.
-    """
+    """Run both stages, and gather their results on the driver."""
     if not text.parts:
         raise LexrelError(
             f"The corpus has no sentences: {describe_losses(text.dropped)}. Check the path and "
@@ -167,7 +164,7 @@ def extract_candidates(
     matches = runner.build("Matching", matching)
     match_count = sum(each.totals["matches"] for each in matches)
     count = math.ceil(match_count / MATCHES_PER_PARTITION) or 1
-    rules = load_form_rules(language.code) if language else FormRules()
+    rules = load_form_rules(language.code)
     measuring = [MeasureCandidates(text, matches, n, count, min_count, rules) for n in range(count)]
     measured = runner.build("Measuring", measuring)
     candidates = pa.concat_tables(each.read("candidates") for each in measured)

@@ -24,8 +24,6 @@ from lexrel_dist.text.tagged.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
-PRESET = "light_verbs"
-
 
 @dataclass(frozen=True)
 class ScoreLightVerbs(Task):
@@ -63,12 +61,6 @@ class ScoreLightVerbs(Task):
         writer.add(score_matches(sentences, self.patterns, self.extent, load_model(self.language)))
 
 
-def uses_light_verbs(patterns: Sequence[Group], language: Language) -> bool:
-    """Tell whether a run's patterns include all those of the language's ``light_verbs``."""
-    preset = set(map(str, _load_preset(language)))
-    return bool(preset) and preset <= set(map(str, patterns))
-
-
 def add_probabilities(
     candidates: pa.Table,
     occurrences: pa.Table,
@@ -83,17 +75,12 @@ def add_probabilities(
     """
     scored = [SCORED.empty_table()]
     if len(occurrences) and _can_score(language):
-        patterns = _load_preset(language)
+        patterns = load_patterns("light_verbs", language.presets(), "utf-8")
         stages = [ScoreLightVerbs(part, patterns, extent, language.code) for part in text.parts]
         for stored, first in zip(runner.build("Parsing", stages), text.firsts[:-1], strict=True):
             table = stored.read()
             scored.append(table.set_column(0, "sentence", pc.add(table["sentence"], first - 1)))
     return attach_probabilities(candidates, occurrences, pa.concat_tables(scored))
-
-
-def _load_preset(language: Language) -> list[Group]:
-    presets = language.presets()
-    return load_patterns(PRESET, presets, "utf-8") if PRESET in presets else []
 
 
 def _can_score(language: Language) -> bool:

@@ -12,7 +12,8 @@ from lexrel_dist.mwe.translation.bilingual import BilingualSpace
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.expressions import BivecSettings
 from lexrel_dist.store.parts import digest
 from lexrel_dist.store.stages import StageWriter, Task

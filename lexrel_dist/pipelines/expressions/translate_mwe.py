@@ -10,21 +10,19 @@ import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content, Location
-from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.keys import keys_of, report_idle_keys
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.mwe.decisions.applying import apply_decisions
+from lexrel_dist.mwe.decisions.reading import Statement
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
-from lexrel_dist.mwe.reports.judging_sheet import SHEET, judging_sheet
-from lexrel_dist.mwe.reports.lexicon_page import build_entries, render_lexicon_report
-from lexrel_dist.mwe.reports.tbx import render_tbx
+from lexrel_dist.mwe.reports.result_files import BILINGUAL_FILES, render_result_files
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
 from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
-from lexrel_dist.mwe.translation.idiomaticity import add_bilingual_ranking
 from lexrel_dist.mwe.translation.lexicon import (
+    WEAK_CONFIDENCE,
     Translation,
-    build_lexicon_table,
     rank_by_share,
     rank_by_votes,
 )
@@ -33,28 +31,21 @@ from lexrel_dist.mwe.translation.pairing import pair_candidates
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.empty_results import suspect_language
 from lexrel_dist.pipelines.expressions.aligning import compare_words
-from lexrel_dist.pipelines.expressions.extract_mwe import (
-    CANDIDATES,
-    OCCURRENCES,
-    REPORT,
-    name_of_text,
-    read_source_patterns,
-)
 from lexrel_dist.pipelines.expressions.extraction import (
     Extraction,
     extract_candidates,
-    warn_if_empty,
 )
+from lexrel_dist.pipelines.expressions.glossary import Extractor
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
+from lexrel_dist.pipelines.expressions.review_files import name_of_text, read_given_decisions
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
 from lexrel_dist.pipelines.expressions.train_bivec import VECTOR_FILES, train_space, vector_files
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.expressions import TranslationSettings
 from lexrel_dist.vectors.word_vectors import read_vectors
 
 log = logging.getLogger(__name__)
-
-LEXICON, TBX = "lexicon.tsv", "lexicon.tbx"
 
 
 _BIVEC_KEYS = [name for name in keys_of(TranslationSettings) if name.startswith("bivec.")]
@@ -98,29 +89,28 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     file_pairs = pair_files(context)
     files = files_of(file_pairs)
     trains_vectors = settings.method != "contextual" and not settings.source_vectors
-    names = [LEXICON, TBX, CANDIDATES, OCCURRENCES, REPORT, SHEET]
-    context.check_out([*names, *VECTOR_FILES] if trains_vectors else names, files)
-    source_patterns = read_source_patterns(settings)
+    context.check_out([*BILINGUAL_FILES, *(VECTOR_FILES if trains_vectors else ())], files)
+    extractor = Extractor.of(settings, settings.language, settings.encoding, is_bilingual=True)
+    decisions = read_given_decisions(context)
     target_patterns = _read_target_patterns(settings)
     given_space = _read_given_space(settings)
 
     with open_text_runner(context, files) as runner:
         source, target = tag_sides(context, file_pairs, runner)
-        found = extract_candidates(
-            source, source_patterns, settings.match, settings.min_count, runner, settings.language
-        )
+        found = extractor.extract(source, runner)
         in_target = None
         if target_patterns:
-            in_target = extract_candidates(target, target_patterns, settings.match, 1, runner)
-    warn_if_empty(found, source, settings.language, settings.min_count)
+            in_target = extract_candidates(
+                target, target_patterns, settings.match, 1, runner, settings.target_language
+            )
     numbers = found.occurrences["sentence"]
     instances = Occurrence.all_of(
         found.occurrences, source.sentences(numbers), target.sentences(numbers)
     )
     work = _Work(context, source, target, instances, in_target, given_space)
     translated = _METHODS[settings.method](work)
-    translated.record["patterns_run"] = list(map(str, source_patterns))
-    return _write(context, translated, found, name_of_text(files))
+    translated.record["patterns_run"] = list(map(str, extractor.patterns))
+    return _write(context, extractor, decisions, translated, found, name_of_text(files))
 
 
 def _contextual(work: _Work) -> _Translated:
@@ -195,25 +185,51 @@ def _read_target_patterns(settings: TranslationSettings) -> list[Group]:
 
 
 def _write(
-    context: RunContext[TranslationSettings], result: _Translated, found: Extraction, name: str
+    context: RunContext[TranslationSettings],
+    extractor: Extractor,
+    decisions: list[Statement],
+    result: _Translated,
+    found: Extraction,
+    name: str,
 ) -> tuple[RunStats, pa.Table]:
     settings = context.settings
-    instances, codes = result.instances, [settings.language.code, settings.target_language.code]
-    ranked = add_bilingual_ranking(found.candidates, instances)
-    lexicon = build_lexicon_table(result.best_first, ranked["expression"].to_pylist())
-    entries = build_entries(
-        ranked[: settings.report_size], instances, lexicon, result.spare_examples
+    instances = result.instances
+    codes = [settings.language.code, settings.target_language.code]
+    ranked, lexicon = extractor.build_lexicon(
+        found.candidates,
+        instances,
+        result.best_first,
+        settings.target_language,
+        result.spare_examples,
     )
-    title = f"Expressions in {name}, {' → '.join(codes)}"
-    files = {
-        LEXICON: tsv_bytes(lexicon),
-        TBX: render_tbx(lexicon, codes),
-        CANDIDATES: tsv_bytes(ranked),
-        OCCURRENCES: tsv_bytes(_with_targets(found.occurrences, instances)),
-        REPORT: render_lexicon_report(title, entries, len(ranked), codes, settings.method),
-        SHEET: judging_sheet(entries[: settings.judging_size]),
-        **result.files,
-    }
+    reviewed = apply_decisions(
+        decisions, ranked, _with_targets(found.occurrences, instances), lexicon
+    )
+    files = render_result_files(
+        reviewed,
+        reviewed.candidates,
+        instances,
+        title=f"Expressions in {name}, {' → '.join(codes)}",
+        codes=codes,
+        report_size=settings.report_size,
+        judging_size=settings.judging_size,
+        accepted_only=settings.accepted_only,
+        weak_confidence=WEAK_CONFIDENCE,
+        method=settings.method,
+        spare_examples=result.spare_examples,
+    )
+    final: pa.Table = reviewed.lexicon
+    counts = _count_untranslated(instances, settings) | {"translations": len(final)}
+    stats = replace(found.stats, kept=found.stats.kept | counts | reviewed.counts)
+    particles = settings.target_language.particles
+    record = result.record | {"particles": [*particles.always, *particles.sometimes]}
+    return write_with_stats(context, {**files, **result.files}, stats, **record), final
+
+
+def _count_untranslated(
+    instances: list[Occurrence], settings: TranslationSettings
+) -> dict[str, int]:
+    """Count the occurrences that have no translation, and warn if that is all of them."""
     skipped = sum(each.is_skipped for each in instances)
     silent = sum(not each.translated_by for each in instances) - skipped
     if instances and silent + skipped == len(instances):
@@ -222,13 +238,10 @@ def _write(
             silent,
             _explain_silence(instances, settings),
         )
-    counts = {"occurrences with no translation": silent, "translations": len(lexicon)}
+    counts = {"occurrences with no translation": silent}
     if skipped:
         counts["occurrences not aligned, as their expression had enough"] = skipped
-    stats = replace(found.stats, kept=found.stats.kept | counts)
-    particles = settings.target_language.particles
-    record = result.record | {"particles": [*particles.always, *particles.sometimes]}
-    return write_with_stats(context, files, stats, **record), lexicon
+    return counts
 
 
 def _explain_silence(instances: list[Occurrence], settings: TranslationSettings) -> str:
@@ -247,9 +260,11 @@ def _with_targets(occurrences: pa.Table, instances: list[Occurrence]) -> pa.Tabl
         for key in ("form", "place")
     )
     aligned = ["no" if each.is_skipped else "yes" for each in instances]
-    return (
+    table = (
         occurrences.drop_columns("words")
         .add_column(3, "target_words", words)
         .append_column("target_positions", places)
         .append_column("aligned", pa.array(aligned, pa.string()))
     )
+    # Both sides' positions stay side by side, before any probability.
+    return table.select(sorted(table.column_names, key=lambda name: name == "probability"))

@@ -22,7 +22,8 @@ from lexrel_dist.pipelines.corpus.documents import select_documents
 from lexrel_dist.pipelines.corpus.duplicates import Block
 from lexrel_dist.pipelines.corpus.reading import read_saved_documents
 from lexrel_dist.pipelines.empty_results import suspect_language
-from lexrel_dist.pipelines.text_jobs import RunStats, open_text_runner, write_with_stats
+from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import HearstSettings
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
 from lexrel_dist.store.stages import StageWriter, Task

@@ -27,7 +27,7 @@ def read_two_columns(
     """Yield the columns that a header names, by language or by side, or else the only two."""
     # A stray carriage return ends no line. In CSV it would stand between quotes.
     rows = read_rows(file, encoding, newline=None if is_csv(file) else "\n")
-    header, rows = split_header(file, rows, _make_layout(codes), columns)
+    header, rows = split_header(file, rows, make_parallel_layout(codes), columns)
     source = header.roles.get("source", 0)
     target = header.roles.get("target", 1)
     for row in rows:
@@ -42,7 +42,7 @@ def read_two_columns(
         yield row.cell(source), row.cell(target)
 
 
-def _make_layout(codes: Codes) -> Layout:
+def make_parallel_layout(codes: Codes) -> Layout:
     """Declare the table. Languages come first, as the file's "source" may be the run's target."""
     source, target = map(language_names, codes)
     pairs = [(source, target), (source, _ANY_SIDE), (_ANY_SIDE, target), *_SIDES]

@@ -1,15 +1,14 @@
-"""The library's front door, for notebooks: models in this process, with no engine and no store."""
+"""Scoring and discovering hypernyms with models in this process, and with no store."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import resources
 from os import PathLike, fspath
 from typing import Any, Literal
 
 import pyarrow as pa
-import yaml
-from pydantic import ConfigDict, PositiveInt, TypeAdapter, with_config
+from pydantic import ConfigDict, PositiveInt, with_config
 
+from lexrel_dist.api import packaged_language
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.frames import convert_pairs, convert_terms
@@ -18,7 +17,6 @@ from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_wo
 from lexrel_dist.hypernymy.probing.local import LocalProber
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
-from lexrel_dist.language import Language
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import check_device, choose_runtime, count_gpus
 from lexrel_dist.models.model import MaskedLm
@@ -133,11 +131,3 @@ class Hypernymy:
     @cached_property
     def _checkpoint(self) -> Checkpoint:
         return Checkpoint.find(self._given_model or self._language.model)
-
-
-def packaged_language(code: str) -> Language:
-    folder = resources.files("lexrel_dist.conf") / "language"
-    if not (file := folder / f"{code}.yaml").is_file():
-        codes = sorted(entry.name.removesuffix(".yaml") for entry in folder.iterdir())
-        raise LexrelError(f"There is no language '{code}'. Choose one of {', '.join(codes)}.")
-    return TypeAdapter(Language).validate_python(yaml.safe_load(file.read_bytes()))

@@ -1,0 +1,185 @@
+"""Extracting and translating expressions, by the jobs' own stages in a temporary store."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any, Literal
+
+import pyarrow as pa
+from pydantic import ConfigDict, with_config
+
+from lexrel_dist.api import packaged_language
+from lexrel_dist.api.texts import convert_sides, convert_texts
+from lexrel_dist.engines.engine import LocalEngine
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.language import Language
+from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.runtime import Device, Precision
+from lexrel_dist.mwe.decisions.applying import apply_decisions
+from lexrel_dist.mwe.decisions.reading import Statement, read_decisions
+from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
+from lexrel_dist.mwe.translation.lexicon import rank_by_votes
+from lexrel_dist.mwe.translation.similarities import measure_similarities
+from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS
+from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.review_files import list_sheets
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_parts
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.settings.expressions import ALIGNING_MODEL, ExpressionKeys
+from lexrel_dist.store.stages import StageKey, StageWriter
+from lexrel_dist.store.store import Store
+from lexrel_dist.validation import check_keys, check_value
+
+if TYPE_CHECKING:
+    from lexrel_dist.models.encoder import Encoder
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, kw_only=True)
+class _Keys(ExpressionKeys):
+    """The keys of a call, among which an unknown one is an error."""
+
+
+class Expressions:
+    """Extracts and translates the expressions of one language. Models load once, on first use.
+
+    Args:
+        language: The code of a language that the package ships: ``en``, ``es`` or ``pt``.
+        target_language: The language of the translations.
+        model: The multilingual encoder that aligns words, on the Hub or in a folder.
+        device: ``cpu``, ``cuda``, or ``auto`` for a GPU if there is one.
+        precision: ``fp32``, ``bf16``, ``int16``, or ``auto`` for the fastest that suits.
+
+    Raises:
+        LexrelError: For any mistake that the caller can mend, here and in the methods.
+
+    >>> texts = ["They made a decision.", "We make the decision today."]
+    >>> Expressions("en").extract(texts)["headword"].to_pylist()
+    ['make a decision']
+    """
+
+    def __init__(
+        self,
+        language: str = "en",
+        target_language: str = "en",
+        model: str | PathLike[str] = ALIGNING_MODEL,
+        device: Literal["auto", Device] = "auto",
+        precision: Precision | Literal["auto"] = "auto",
+    ) -> None:
+        self._language = packaged_language(language)
+        self._target_language = packaged_language(target_language)
+        self._model = fspath(model)
+        self._device = check_value("device", device, Literal["auto", Device])
+        self._precision = check_value("precision", precision, Literal["auto", Precision])
+
+    def extract(self, texts: Any, **keys: Any) -> pa.Table:
+        """Find and rank expressions, as ``jobs.extract_mwe`` does.
+
+        Args:
+            texts: A list of strings, each of which is read as a line of a text file; or a
+                DataFrame or an Arrow table that has one column, or a column named ``text``.
+            **keys: The job's ``patterns``, ``match``, ``min_count``, ``rank_by`` and ``decisions``.
+
+        Returns:
+            The rows of ``candidates.tsv``.
+        """
+        extractor, decisions = self._read_keys(keys, is_bilingual=False)
+        lines = convert_texts(texts, "texts")
+        with _open_runner() as runner:
+            found = extractor.extract(_tag(lines, self._language, runner, False), runner)
+        ranked = extractor.rank(found.candidates)
+        return apply_decisions(decisions, ranked, found.occurrences).candidates
+
+    def translate(self, source: Any, target: Any = None, **keys: Any) -> pa.Table:
+        """Find expressions and their translations, as ``jobs.translate_mwe`` does by default.
+
+        Args:
+            source: The sentences, in the forms that ``extract`` takes. Without ``target``, a list
+                of pairs, or a table whose columns are named by language or by side.
+            target: Their translations, one for each.
+            **keys: As for ``extract``.
+
+        Returns:
+            The rows of ``lexicon.tsv``.
+        """
+        codes = self._language.code, self._target_language.code
+        if codes[0] == codes[1]:
+            raise LexrelError(
+                f"Both sides are in '{codes[0]}'. Name their languages, as in "
+                'Expressions("pt", target_language="en").'
+            )
+        extractor, decisions = self._read_keys(keys, is_bilingual=True)
+        source_lines, target_lines = convert_sides(source, target, codes)
+        with _open_runner() as runner:
+            sources = _tag(source_lines, self._language, runner, True)
+            targets = _tag(target_lines, self._target_language, runner, True)
+            found = extractor.extract(sources, runner)
+        numbers = found.occurrences["sentence"]
+        occurrences = Occurrence.all_of(
+            found.occurrences, sources.sentences(numbers), targets.sentences(numbers)
+        )
+        translated = self._align(occurrences)
+        ranked, lexicon = extractor.build_lexicon(
+            found.candidates, translated, rank_by_votes(translated), self._target_language
+        )
+        return apply_decisions(decisions, ranked, found.occurrences, lexicon).lexicon
+
+    def _read_keys(
+        self, keys: Mapping[str, Any], is_bilingual: bool
+    ) -> tuple[Extractor, list[Statement]]:
+        given: _Keys = check_keys({key: _as_plain(value) for key, value in keys.items()}, _Keys)
+        extractor = Extractor.of(given, self._language, "utf-8", is_bilingual)
+        return extractor, read_decisions(list_sheets(given.decisions or ()), "utf-8")
+
+    def _align(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
+        if not occurrences:
+            return []
+        _, min_similarity = choose_alignment_defaults(self._checkpoint)
+        aligner = Aligner(min_similarity, self._target_language.particles)
+        return aligner.translate(occurrences, measure_similarities(occurrences, self._encoder))
+
+    @cached_property
+    def _checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self._model)
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
+        # These import PyTorch's layers, which extraction alone does not need.
+        from lexrel_dist.models.devices import choose_runtime, count_gpus
+        from lexrel_dist.models.encoder import Encoder
+
+        device = self._device
+        if device == "auto":
+            device = "cuda" if count_gpus() else "cpu"
+        runtime = choose_runtime(device, self._precision, allows_int16=True)
+        layer, _ = choose_alignment_defaults(self._checkpoint)
+        return Encoder(self._checkpoint.folder(), layer, runtime)
+
+
+@contextmanager
+def _open_runner() -> Iterator[StageRunner]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield StageRunner(Store(Location.parse(folder)), lambda _: LocalEngine())
+
+
+def _tag(lines: list[str], language: Language, runner: StageRunner, is_aligned: bool) -> TaggedText:
+    """Tag the lines, and keep the result in memory, where it outlasts the store."""
+    writer = StageWriter(StageKey("given", 1), {"": DOCUMENT_COLUMNS})
+    if lines:
+        writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS))
+    parts = runner.store.describe(writer).parts
+    text = tag_parts(parts, language, runner, Counter(), is_aligned)
+    return TaggedText([part.fetch() for part in text.parts], text.dropped)
+
+
+def _as_plain(value: Any) -> Any:
+    """Return a key's value with each path as a string."""
+    if isinstance(value, list | tuple):
+        return [_as_plain(each) for each in value]
+    return fspath(value) if isinstance(value, PathLike) else value

@@ -1,0 +1,32 @@
+"""The files that people have reviewed, and what a report calls its text."""
+
+from collections.abc import Iterable, Sequence
+
+from lexrel_dist.files.locations import Location
+from lexrel_dist.mwe.decisions.reading import Statement, read_decisions
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.settings.expressions import PatternSettings
+
+
+def read_given_decisions(context: RunContext[PatternSettings]) -> list[Statement]:
+    """Read the files of ``decisions=``."""
+    files = list_sheets(context.settings.decisions or ())
+    columns = {file: context.choose_columns(file) for file in files}
+    return read_decisions(files, context.settings.encoding, columns)
+
+
+def list_sheets(paths: Iterable[str]) -> list[Location]:
+    """Return the files that some paths name, each of which is a file, a folder or a glob."""
+    files = []
+    for given in map(Location.parse, paths):
+        pattern = f"{given.path}/*" if given.is_folder() else given.path
+        found = [] if given.is_file() else given.fs.glob(pattern)
+        # While a sheet is open, Excel and LibreOffice keep a lock file beside it.
+        sheets = [path for path in sorted(found) if "/~$" not in path and "/.~" not in path]
+        files += [Location(given.fs, path) for path in sheets] or [given]
+    return list(dict.fromkeys(files))
+
+
+def name_of_text(files: Sequence[Location]) -> str:
+    """Return the name of the first file or, if it is one of many, that of its folder."""
+    return files[0].name if len(files) <= 2 else files[0].parent.name
