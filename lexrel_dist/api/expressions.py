@@ -59,7 +59,7 @@ class Expressions:
     Raises:
         LexrelError: For any mistake that the caller can mend, here and in the methods.
 
-    >>> texts = ["They made a decision.", "We make the decision today."]
+    >>> texts = ["They made a decision.", "We must make a decision."]
     >>> Expressions("en").extract(texts)["headword"].to_pylist()
     ['make a decision']
     """

@@ -77,7 +77,8 @@ def test_decisions_hold_in_the_job_in_nightly_and_in_the_api(portuguese, tmp_pat
     assert (termbase.count("<term>"), "<term>base de dados" in termbase) == (1, True)
     assert portuguese.extract(SOURCES, **keys)["headword"].to_pylist() == list(written)
 
-    target = "{job: extract_mwe, corpus: a.pt, language: pt, patterns: compounds, decisions: decisions.tsv}"
+    extraction = "job: extract_mwe, corpus: a.pt, language: pt, patterns: compounds"
+    target = f"{{{extraction}, decisions: decisions.tsv}}"
     (tmp_path / "plan.yaml").write_text(f"gates: {{max_row_loss: 1}}\ntargets: {{terms: {target}}}")
     call_job("nightly", config="plan.yaml", out="releases")
     write_tsv(decisions, [("expression", "status"), ("banco de dado", "reject")])

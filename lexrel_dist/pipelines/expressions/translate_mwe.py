@@ -139,9 +139,9 @@ def _pairing(work: _Work) -> _Translated:
     (space, files), theirs = _vectors(work), work.target_candidates
     lines = {each.number: each.target for each in work.instances}
     beside = theirs.occurrences.filter(pc.field("sentence").isin(pa.array(lines, pa.int64())))
-    t_scores = dict(
-        zip(*theirs.candidates.select(["expression", "t"]).to_pydict().values(), strict=True)
-    )
+    # A single word has no t-score, and counts as no more associated than by chance.
+    known = theirs.candidates["t"].fill_null(0).to_pylist()
+    t_scores = dict(zip(theirs.candidates["expression"].to_pylist(), known, strict=True))
     targets = Occurrence.all_of(beside, lines)
     instances, pairs, examples = pair_candidates(work.instances, targets, t_scores, space)
     return _Translated(instances, pairs, files, spare_examples=examples)
