@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.run_stats import RunStats
 
 _SHOWN = 5
+_TRANSLATIONS_SHOWN = 3
 
 
 def summarise_run(stats: RunStats) -> str:
@@ -23,9 +25,11 @@ def summarise_run(stats: RunStats) -> str:
 
 
 def summarise_lexicon(stats: RunStats, lexicon: pa.Table) -> str:
-    by_expression = lexicon.group_by("expression", use_threads=False)
-    top = by_expression.aggregate([("translation", "list")])[:_SHOWN].to_pylist()
-    lines = [f"  {row['expression']} → {', '.join(row['translation_list'][:3])}" for row in top]
+    lines = []
+    for expression in lexicon["expression"].unique()[:_SHOWN]:
+        rows = lexicon.filter(pc.equal(lexicon["expression"], expression))
+        translations = ", ".join(rows["translation"][:_TRANSLATIONS_SHOWN].to_pylist())
+        lines.append(f"  {rows['headword'][0]} → {translations}")
     return "\n".join([*["First entries:"] * bool(lines), *lines, summarise_run(stats)])
 
 

@@ -32,7 +32,7 @@ def shell(script, cwd):
     ("half", "expected"),
     [
         ("hypernyms", ["violin → instrument", "Average precision", "out/fused/report.html"]),
-        ("expressions", ["tomar decisão → make decision", "first_translation_right 100"]),
+        ("expressions", ["tomar decisão → make a decision", "first_translation_right 100"]),
     ],
 )
 def test_the_quickstart(half, expected, tmp_path):
