@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
-from lexrel_dist.files.headers import Layout, split_header
+from lexrel_dist.files.header_search import split_header
+from lexrel_dist.files.headers import Layout
 from lexrel_dist.files.headings import fold, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import read_rows

@@ -11,6 +11,7 @@ import wordfreq
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.delimited import Row
+from lexrel_dist.files.header_search import split_header
 from lexrel_dist.files.headers import (
     NUMBER,
     Header,
@@ -18,7 +19,6 @@ from lexrel_dist.files.headers import (
     advise,
     is_number,
     show_row,
-    split_header,
     unclear_header,
 )
 from lexrel_dist.files.headings import COUNT, fold, names

@@ -14,7 +14,8 @@ from lexrel_dist.files.blocks import RowBlock, SpooledBlocks
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.columns import code_column
 from lexrel_dist.files.delimited import Row
-from lexrel_dist.files.headers import ROWS_SAMPLED, advise, find_header, is_repeat, report_repeats
+from lexrel_dist.files.header_search import ROWS_SAMPLED, find_header, is_repeat, report_repeats
+from lexrel_dist.files.headers import advise
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import check_row_count, read_blocks
 from lexrel_dist.hypernymy.datasets.pair_layout import LABELS, PAIRS, TERMS

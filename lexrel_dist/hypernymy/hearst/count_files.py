@@ -6,14 +6,8 @@ from dataclasses import replace
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
-from lexrel_dist.files.headers import (
-    Header,
-    advise,
-    is_number,
-    show_row,
-    split_header,
-    unclear_header,
-)
+from lexrel_dist.files.header_search import split_header
+from lexrel_dist.files.headers import Header, advise, is_number, show_row, unclear_header
 from lexrel_dist.files.headings import COUNT
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import read_rows

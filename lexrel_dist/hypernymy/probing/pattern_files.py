@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import Columns
-from lexrel_dist.files.headers import Layout, split_header
+from lexrel_dist.files.header_search import split_header
+from lexrel_dist.files.headers import Layout
 from lexrel_dist.files.headings import fold
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_csv, read_rows

@@ -11,7 +11,8 @@ from typing import Any
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.delimited import Row, find_delimiter
-from lexrel_dist.files.headers import Header, Layout, advise, split_header, unclear_header
+from lexrel_dist.files.header_search import split_header
+from lexrel_dist.files.headers import Header, Layout, advise, unclear_header
 from lexrel_dist.files.headings import ANY_LANGUAGE, REMARKS, fold, language_names, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows

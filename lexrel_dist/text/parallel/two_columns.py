@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.delimited import Row
-from lexrel_dist.files.headers import Layout, advise, show_row, split_header
+from lexrel_dist.files.header_search import split_header
+from lexrel_dist.files.headers import Layout, advise, show_row
 from lexrel_dist.files.headings import ANY_LANGUAGE, language_names, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_csv, read_rows
