@@ -78,6 +78,8 @@ sentences:
     gov sen rep pres hon vs v cf viz approx esp incl dept univ assoc
   before_numbers: no nos p pp fig figs vol vols ch chap sec art eq op pt para ref tab c ca b d r est
     ed al jan feb mar apr jun jul aug sep sept oct nov dec max min tel
+  # Words that start a sentence even after an initial.
+  openers: The A An It He She They We This That These Those There In But However
 
 tagger: {model: en_core_web_sm}
 

@@ -21,6 +21,8 @@ sentences:
     excmo excma ilmo gral cnel pte cf vs aprox ej dpto depto univ ee trad
   before_numbers: n nº n.º no núm p pp pág págs art arts cap fig figs vol vols s ed al c ca tel máx mín
     ene feb mar abr may jun jul ago sep sept oct nov dic
+  # Words that start a sentence even after an initial.
+  openers: El La Los Las Un Una Él Ella Ellos Este Esta Esto En Pero No
 
 tagger:
   model: es_core_news_md

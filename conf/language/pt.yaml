@@ -46,6 +46,8 @@ sentences:
     exmo exma ilmo ilma gen cel ten sgt dep gov pres cf vs v aprox obs dept depto univ trad org orgs
   before_numbers: n nº n.º no núm p pp pág págs fl fls art arts cap caps fig figs tab vol vols séc sec
     inc par ed al c ca tel máx mín ex jan fev mar abr mai jun jul ago set out nov dez
+  # Words that start a sentence even after an initial.
+  openers: O A Os As Um Uma Ele Ela Eles Elas Isso Este Esta Esse Essa Em Mas Não
 
 tagger:
   model: pt_core_news_md

@@ -27,7 +27,7 @@ from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_def
 from lexrel_dist.mwe.translation.lexicon import rank_by_votes
 from lexrel_dist.mwe.translation.similarities import measure_similarities
 from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS
-from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.extractor import Extractor
 from lexrel_dist.pipelines.expressions.review_files import list_sheets
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_parts
 from lexrel_dist.pipelines.runner import StageRunner
@@ -94,7 +94,9 @@ class Expressions:
         with _open_runner() as runner:
             found = extractor.extract(_tag(lines, self._language, runner, False), runner)
         ranked = extractor.rank(found.candidates)
-        return apply_decisions(decisions, ranked, found.occurrences).candidates
+        return apply_decisions(
+            decisions, ranked, found.occurrences, language=self._language.code
+        ).candidates
 
     def translate(self, source: Any, target: Any = None, **keys: Any) -> pa.Table:
         """Find expressions and their translations, as ``jobs.translate_mwe`` does by default.
@@ -128,7 +130,9 @@ class Expressions:
         ranked, lexicon = extractor.build_lexicon(
             found.candidates, translated, rank_by_votes(translated), self._target_language
         )
-        return apply_decisions(decisions, ranked, found.occurrences, lexicon).lexicon
+        return apply_decisions(
+            decisions, ranked, found.occurrences, lexicon, language=codes[0]
+        ).lexicon
 
     def _read_keys(
         self, keys: Mapping[str, Any], is_bilingual: bool
@@ -171,8 +175,8 @@ def _open_runner() -> Iterator[StageRunner]:
 def _tag(lines: list[str], language: Language, runner: StageRunner, is_aligned: bool) -> TaggedText:
     """Tag the lines, and keep the result in memory, where it outlasts the store."""
     writer = StageWriter(StageKey("given", 1), {"": DOCUMENT_COLUMNS})
-    if lines:
-        writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS))
+    lines = lines or [""]  # No text gives empty tables, as text with no candidate does.
+    writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS))
     parts = runner.store.describe(writer).parts
     text = tag_parts(parts, language, runner, Counter(), is_aligned)
     return TaggedText([part.fetch() for part in text.parts], text.dropped)

@@ -21,6 +21,7 @@ _HYPHEN_ENDS_A_LINE = re.compile(r"[-\u00ad\u2010\u2011][ \t]*\r?\n")
 # On the Zipf scale, 3 is once in a million words.
 _A_KNOWN_WORD, _A_RARE_WORD = 3.2, 2.0
 _LONGEST_FUNCTION_WORD = 3
+_CONJUNCTIONS = {"and", "or", "e", "ou", "y"}
 
 
 def clean_document(document: str, kind: str, language: str) -> str:
@@ -53,9 +54,16 @@ def _mend_word(language: str, found: re.Match[str]) -> str:
     first, hyphen, repeated, second = found.groups()
     if hyphen == "\u00ad":
         return first
+    if second in _CONJUNCTIONS and not _is_a_word(first + second, language):
+        return f"{first}- "  # As in "pre- and post-operative".
     starts_a_name = second.istitle() and not first.isupper()
     is_compound = repeated or starts_a_name or _is_a_compound(first, second, language)
     return f"{first}-" if is_compound else first
+
+
+def _is_a_word(letters: str, language: str) -> bool:
+    has_list = language in wordfreq.available_languages()
+    return has_list and wordfreq.zipf_frequency(letters, language) >= _A_KNOWN_WORD
 
 
 def _is_a_compound(first: str, second: str, language: str) -> bool:

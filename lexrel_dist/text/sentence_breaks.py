@@ -14,6 +14,7 @@ _POSSIBLE_END = re.compile(
 )
 _WORD_BEFORE = re.compile(r"[\w.ºª]*\Z")
 _FIRST_CHARACTER = re.compile(r"[\"'“«(\[¿¡—\u2013\s-]{0,8}(.?)")
+_NEXT_WORD = re.compile(r"(\w{1,12})\s")
 # As in "U.S" and "Ph.D", before their last stop.
 _DOTTED = re.compile(r"([^\W\d_]{1,2}\.)+[^\W\d_]{1,2}")
 _LONGEST_ABBREVIATION = 12
@@ -21,11 +22,12 @@ _LONGEST_ABBREVIATION = 12
 
 @dataclass(frozen=True)
 class SentenceRules:
-    """The ``sentences`` key of a language: words, between spaces, whose stop ends no sentence.
+    """The ``sentences`` key of a language: lists of words, with spaces between them.
 
     Attributes:
         abbreviations: Those that end no sentence, such as titles.
         before_numbers: Those that are also whole words, or end sentences, unless a number follows.
+        openers: Words that start a sentence even after an initial, as in "vitamin C. The".
 
     >>> list(SentenceRules("dr").split("Dr. Reis said “stay.” We did."))
     ['Dr. Reis said “stay.”', 'We did.']
@@ -33,6 +35,7 @@ class SentenceRules:
 
     abbreviations: str = ""
     before_numbers: str = ""
+    openers: str = ""
 
     def split(self, text: str) -> Iterator[str]:
         """Yield the sentences, with single spaces between their words. No character is lost."""
@@ -59,8 +62,13 @@ class SentenceRules:
         word = _WORD_BEFORE.search(before)[0]  # type: ignore[index]
         is_initial = len(word) == 1 and word.isupper() and word.isascii()
         if is_initial or _DOTTED.fullmatch(word):
-            return False
+            next_word = _NEXT_WORD.match(line, end.end())
+            return bool(word.isupper() and next_word and next_word[1] in self._openers)
         return not self.is_abbreviation(word, following)
+
+    @cached_property
+    def _openers(self) -> set[str]:
+        return set(self.openers.split())
 
     @cached_property
     def _anywhere(self) -> set[str]:

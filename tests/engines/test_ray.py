@@ -1,4 +1,3 @@
-import gc
 import os
 import socket
 import time
@@ -85,7 +84,11 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
         with engine, pytest.raises(LexrelError, match="other jobs may hold it"):
             list(engine.map(lambda: str, shards(1), "Test", "tasks"))
     finally:
-        gc.collect()  # Or the actor that never started would take what the other job gives up.
+        # Or the actor that never started would take what the other job gives up, and keep it.
+        for actor in ray._private.state.actors().values():
+            if actor["ActorClassName"].startswith("MapWorker") and actor["State"] != "DEAD":
+                worker = ray._private.worker.global_worker.core_worker
+                worker.kill_actor(ray.ActorID.from_hex(actor["ActorID"]), True)
         ray.util.remove_placement_group(other_job)
 
 

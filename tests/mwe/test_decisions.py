@@ -141,7 +141,10 @@ def test_decisions_survive_a_corpus_with_other_forms_and_entries(tmp_path, caplo
 def test_a_decision_follows_an_entry_that_has_become_a_variant(table):
     result = build_result({"sistema imune": ("sistema imune", [])})
     result.candidates = result.candidates.append_column("variants", pa.array(["SI; sist. imune"]))
-    assert not list_statuses(result.review(table("term,status\nSI,no\n")))
+    assert list_statuses(result.review(table("term,status\nSI,yes\n"))) == {
+        "sistema imune": "accepted"
+    }
+    assert list_statuses(result.review(table("term,status\nSI,no\n"))) == {"sistema imune": "new"}
     both = table("term,status\nSI,no\nsistema imune,yes\n")
     assert list_statuses(result.review(both)) == {"sistema imune": "accepted"}
 

@@ -15,7 +15,7 @@ from lexrel_dist.mwe.light_verbs.model import load_model
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions import light_verbs
 from lexrel_dist.pipelines.expressions.extraction import extract_candidates
-from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.extractor import Extractor
 from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
 from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.runner import StageRunner

@@ -115,9 +115,30 @@ def test_a_term_may_start_with_a_participle():
 @pytest.mark.parametrize("patterns", ["terms", "light_verbs"])
 def test_no_candidate_gives_empty_tables(patterns, portuguese, tmp_path):
     keys = {"patterns": patterns, "min_count": 50}
-    assert len(portuguese.translate(PAIRS, **keys)) == 0
+    assert len(portuguese.translate(PAIRS, **keys)) == len(portuguese.extract([], **keys)) == 0
     call_job("translate_mwe", source="a.pt", target="a.en", **keys, out="out")
     assert read_tsv(tmp_path / "out/lexicon.tsv") == []
+
+
+def test_a_decision_follows_its_term_to_another_spelling(portuguese, tmp_path):
+    rows = [("expression", "status"), ("infecção respiratório", "reject")]
+    keys = {"patterns": "terms", "decisions": write_tsv(tmp_path / "decisions.tsv", rows)}
+    texts = [f"Ela teve uma {noun} respiratória." for noun in ["infecção"] * 2 + ["infeção"] * 3]
+    assert (
+        "infeção respiratória"
+        in portuguese.extract(texts, patterns="terms")["headword"].to_pylist()
+    )
+    assert "infeção respiratória" not in portuguese.extract(texts, **keys)["headword"].to_pylist()
+
+
+def test_a_strings_paragraphs_are_not_joined(portuguese):
+    assert not len(portuguese.extract(["Como tomar\n\nRemédios caseiros são bons."], min_count=1))
+
+
+def test_a_side_whose_lines_are_no_sentences_is_refused(tmp_path):
+    (tmp_path / "b.pt").write_text('{"text": "Sim."}')
+    with pytest.raises(LexrelError, match=r"b\.pt is jsonl"):
+        call_job("translate_mwe", source="b.pt", target="a.en")
 
 
 def test_pairing_takes_single_words(tmp_path):
@@ -136,7 +157,6 @@ def test_pairing_takes_single_words(tmp_path):
         (lambda it: it.extract(SOURCES, rank_by="bilingual"), "needs translations"),
         (lambda it: it.extract(SOURCES, pattern="terms"), "Did you mean 'patterns'"),
         (lambda it: it.extract(pd.DataFrame({"a": SOURCES, "b": TARGETS})), "which column"),
-        (lambda it: it.extract([]), "has no sentences"),
         (lambda it: it.translate(SOURCES), "one side of a parallel text"),
         (lambda it: it.translate(SOURCES, TARGETS[1:]), "8 sentences and target has 7"),
         (lambda it: it.translate(pd.DataFrame({"a": SOURCES, "b": TARGETS})), "Name the columns"),

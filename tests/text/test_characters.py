@@ -42,6 +42,7 @@ def test_characters(saved, clean):
         ("en", "a long-\nterm under-\nstanding", "a long-term understanding"),
         ("en", "Early life\nShe was born.\nthen", "Early life\nShe was born.\nthen"),
         ("en", "apples\npears\n\nplums", "apples\npears\n\nplums"),
+        ("en", "pre-\nand post-war, a dem-\nand", "pre- and post-war, a demand"),
         ("xx", "sa-\nna", "sana"),
     ],
 )

@@ -21,6 +21,7 @@ from tests.support.tagged import conllu
         ("en", 'It fell (as we saw.)|"Why?" she asked.|"Because!"|Fine.'),
         ("en", "Dr. Smith met J. R. Jones in the U.S. Army, e.g. Monday.|No.|See No. 5 in Fig. 2."),
         ("en", "Cats etc. and dogs etc.|They cost 3.5 euros…|20 were sold."),
+        ("en", "They have vitamin C.|The oak grows in the U.S.|It is tall, said J. A. Smith."),
         ("en", "MR. SMITH LEFT.|HE CAME BACK."),
         ("pt", "A fábrica fez aprox. 40 demissões.|Depois fechou."),
         ("pt", "A Sra. Reis leu o art. 5 na Av. Paulista.|Ela viu o mar.|Ele é.|Sim."),

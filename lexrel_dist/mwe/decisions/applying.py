@@ -36,13 +36,16 @@ def apply_decisions(
     candidates: pa.Table,
     occurrences: pa.Table,
     lexicon: pa.Table | None = None,
+    *,
+    language: str = "",
 ) -> Reviewed:
     """Leave out what was rejected, print what was corrected, and give each entry its status.
 
     The tables must have their dictionary forms already. Their order is kept, but an entry's
-    chosen and accepted translations come before its others.
+    chosen and accepted translations come before its others. ``language`` is the code by whose
+    rules two spellings are one term.
     """
-    decisions = resolve_statements(statements, candidates, lexicon)
+    decisions = resolve_statements(statements, candidates, lexicon, language)
     counts = _count_decisions(decisions, candidates) if decisions else {}
     rejected = [key for key, decision in decisions.items() if decision.status == REJECTED]
     is_kept = ~pc.field("expression").isin(pa.array(rejected, pa.string()))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 
 from lexrel_dist.mwe.decisions.reading import Statement, Verdict
+from lexrel_dist.mwe.terms.spelling import make_spelling_key
 from lexrel_dist.review.decisions import ACCEPTED, CHOSEN, REJECTED, Ledger
 
 
@@ -20,7 +21,7 @@ class Decision:
 
 
 def resolve_statements(
-    statements: Sequence[Statement], candidates: pa.Table, lexicon: pa.Table | None
+    statements: Sequence[Statement], candidates: pa.Table, lexicon: pa.Table | None, language: str
 ) -> dict[str, Decision]:
     """Return the decisions by expression, or refuse them if they conflict.
 
@@ -32,7 +33,7 @@ def resolve_statements(
     if lexicon is not None:
         rows = _list_columns(lexicon, "expression", "translation_lemmas", "translation")
         printed = {(expression, lemmas): text for expression, lemmas, text in rows}
-    expressions = _find_expressions(statements, candidates)
+    expressions = _find_expressions(statements, candidates, language)
     by_expression = defaultdict(list)
     for statement in statements:
         for expression in expressions[statement.name]:
@@ -46,12 +47,18 @@ def resolve_statements(
 
 
 def _find_expressions(
-    statements: Sequence[Statement], candidates: pa.Table
+    statements: Sequence[Statement], candidates: pa.Table, language: str
 ) -> dict[str, list[str]]:
-    """Return the expressions that each name stands for: itself, or else those so printed."""
+    """Return the expressions that each name stands for: itself, or else those so printed.
+
+    A larger corpus may make a term's entry one with another's. A decision then follows its entry to
+    another spelling. Only an acceptance follows an acronym to its term, since people reject an
+    acronym for being a duplicate.
+    """
     keys = set(candidates["expression"].to_pylist())
     names = {statement.name for statement in statements}
-    by_form, by_variant = defaultdict(list), defaultdict(list)
+    rejected = {statement.name for statement in statements if statement.status == REJECTED}
+    by_form, by_spelling, by_variant = defaultdict(list), defaultdict(list), defaultdict(list)
     for expression, headword in _list_columns(candidates, "expression", "headword"):
         for form in {expression.casefold(), headword.casefold()}:
             by_form[form].append(expression)
@@ -62,13 +69,17 @@ def _find_expressions(
         for expression, variants in _list_columns(candidates, "expression", "variants"):
             # A variant may have been an entry of its own. Its status must not overrule the entry's.
             if variants and expression not in names:
+                by_spelling[make_spelling_key(expression, language)].append(expression)
                 for variant in variants.casefold().split("; "):
                     by_variant[variant].append(expression)
 
     def look_up(name: str) -> list[str]:
         if name in keys:
             return [name]
-        return by_form.get(name.casefold()) or by_variant.get(name.casefold()) or [name]
+        found = by_form.get(name.casefold()) or by_spelling.get(make_spelling_key(name, language))
+        if not found and name not in rejected:
+            found = by_variant.get(name.casefold())
+        return found or [name]
 
     return {name: look_up(name) for name in names}
 

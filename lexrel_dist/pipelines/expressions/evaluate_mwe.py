@@ -110,10 +110,11 @@ class _Result:
             given = [each for each in spellings if each]
             return next((each for each in given if comparable(each) in listed), given[0])
 
-        entries = {
-            row["expression"]: choose(gold, row["expression"], row.get("headword"))
-            for row in self.rows(CANDIDATES)
-        }
+        entries = {}
+        for row in self.rows(CANDIDATES):
+            variants = row.get("variants", "").split("; ")
+            expression = row["expression"]
+            entries[expression] = choose(gold, expression, row.get("headword"), *variants)
         pairs = []
         for row in self.rows(LEXICON) if self.is_bilingual else []:
             entry = entries[row["expression"]]

@@ -10,7 +10,7 @@ from lexrel_dist.mwe.extraction.occurrences import Occurrence, take_first_occurr
 from lexrel_dist.mwe.reports.entries import EXAMPLES
 from lexrel_dist.mwe.reports.result_files import MONOLINGUAL_FILES, render_result_files
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.extractor import Extractor
 from lexrel_dist.pipelines.expressions.review_files import name_of_text, read_given_decisions
 from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
@@ -33,7 +33,9 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
         found = extractor.extract(text, runner)
 
     ranked = extractor.rank(found.candidates)
-    reviewed = apply_decisions(decisions, ranked, found.occurrences.drop_columns("words"))
+    reviewed = apply_decisions(
+        decisions, ranked, found.occurrences.drop_columns("words"), language=settings.language.code
+    )
     listed = _choose_listed(reviewed.candidates, max(settings.report_size, settings.judging_size))
     rows = take_first_occurrences(found.occurrences, listed["expression"], EXAMPLES)
     results = render_result_files(

@@ -182,12 +182,17 @@ def warn_if_empty(found: Extraction, text: TaggedText, language: Language, min_c
         return
     kept = found.stats.kept
     sample = next(text.in_parts())
+    is_users_tagging = not any(sample.column("fine_pos").to_pylist())
     if kept["matches"]:
         cause = (
             f"The patterns match {kept['matches']:,} time(s), but no expression occurs "
             f"min_count={min_count} times. Lower min_count=."
         )
-    elif kept["tokens"] and {"NOUN", *VERBS}.isdisjoint(sample.column("upos").to_pylist()):
+    elif (
+        is_users_tagging
+        and kept["tokens"]
+        and {"NOUN", *VERBS}.isdisjoint(sample.column("upos").to_pylist())
+    ):
         cause = "No word is tagged as a noun or a verb. Check the column and the set of the tags."
     else:
         cause = "The patterns match nothing."

@@ -88,7 +88,8 @@ def tag_sides(
     settings = context.settings
     dropped: Counter[str] = Counter()
     sources, targets = read_sides(context, file_pairs, runner, dropped)
-    return (
-        tag_parts(sources, settings.language, runner, dropped, is_aligned=True),
-        tag_parts(targets, settings.target_language, runner, Counter(), is_aligned=True),
-    )
+    source = tag_parts(sources, settings.language, runner, dropped, is_aligned=True)
+    target = tag_parts(targets, settings.target_language, runner, Counter(), is_aligned=True)
+    # The source's counts are the ones that a job reports.
+    source.dropped.update({f"{why}, in the translation": n for why, n in target.dropped.items()})
+    return source, target

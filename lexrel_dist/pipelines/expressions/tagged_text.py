@@ -28,7 +28,8 @@ from lexrel_dist.text.tagged.tagger import Tagger
 class CutIntoSentences(Task):
     """Cleans a part of documents, and cuts it into parts of raw sentences.
 
-    A line of plain text is one sentence, unless it is too long for that and need not stay aligned.
+    A line of plain text is one sentence. Unless it must stay aligned, one that is too long for that,
+    or has several blocks, is cut like a document.
     """
 
     name, version = "sentences", 2
@@ -60,7 +61,8 @@ class CutIntoSentences(Task):
             text = cleaning.clean_document(document, kind, self.language)
             if document.strip() and not text.strip():
                 dropped["documents: no words"] += 1
-            if self.is_aligned or (kind == "text" and len(text) <= LONGEST_SENTENCE):
+            is_one_line = kind == "text" and "\n" not in text.strip()
+            if self.is_aligned or (is_one_line and len(text) <= LONGEST_SENTENCE):
                 yield " ".join(text.split())
             else:
                 yield from self.rules.split(text)

@@ -35,7 +35,7 @@ from lexrel_dist.pipelines.expressions.extraction import (
     Extraction,
     extract_candidates,
 )
-from lexrel_dist.pipelines.expressions.glossary import Extractor
+from lexrel_dist.pipelines.expressions.extractor import Extractor
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
 from lexrel_dist.pipelines.expressions.review_files import name_of_text, read_given_decisions
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
@@ -66,7 +66,7 @@ class _Work:
     context: RunContext[TranslationSettings]
     source: TaggedText
     target: TaggedText
-    instances: list[Occurrence]
+    occurrences: list[Occurrence]
     target_candidates: Extraction | None
     given_space: BilingualSpace | None
 
@@ -75,7 +75,7 @@ class _Work:
 class _Translated:
     """Each occurrence, each pair best first, and what the method adds to the results."""
 
-    instances: list[Occurrence]
+    occurrences: list[Occurrence]
     best_first: list[Translation]
     files: dict[str, Content] = field(default_factory=dict)
     record: dict[str, Any] = field(default_factory=dict)
@@ -104,13 +104,13 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
                 target, target_patterns, settings.match, 1, runner, settings.target_language
             )
     numbers = found.occurrences["sentence"]
-    instances = Occurrence.all_of(
+    occurrences = Occurrence.all_of(
         found.occurrences, source.sentences(numbers), target.sentences(numbers)
     )
-    work = _Work(context, source, target, instances, in_target, given_space)
+    work = _Work(context, source, target, occurrences, in_target, given_space)
     translated = _METHODS[settings.method](work)
     translated.record["patterns_run"] = list(map(str, extractor.patterns))
-    return _write(context, extractor, decisions, translated, found, name_of_text(files))
+    return _rank_and_write(context, extractor, decisions, translated, found, name_of_text(files))
 
 
 def _contextual(work: _Work) -> _Translated:
@@ -119,32 +119,32 @@ def _contextual(work: _Work) -> _Translated:
     layer, least = choose_alignment_defaults(checkpoint)
     layer = settings.layer or layer
     least = least if settings.min_similarity is None else settings.min_similarity
-    cosines, model = compare_words(work.context, work.instances, work.source, checkpoint, layer)
+    cosines, model = compare_words(work.context, work.occurrences, work.source, checkpoint, layer)
     aligner = Aligner(least, settings.target_language.particles)
-    instances = aligner.translate(work.instances, cosines)
+    occurrences = aligner.translate(work.occurrences, cosines)
     record = model | {"layer": layer, "min_similarity": least}
-    return _Translated(instances, rank_by_votes(instances), record=record)
+    return _Translated(occurrences, rank_by_votes(occurrences), record=record)
 
 
 def _neighbours(work: _Work) -> _Translated:
     settings = work.context.settings
     space, files = _vectors(work)
     particles = settings.target_language.particles
-    instances = translate_by_neighbours(work.instances, space, settings.neighbours, particles)
-    return _Translated(instances, rank_by_share(instances), files)
+    occurrences = translate_by_neighbours(work.occurrences, space, settings.neighbours, particles)
+    return _Translated(occurrences, rank_by_share(occurrences), files)
 
 
 def _pairing(work: _Work) -> _Translated:
     assert work.target_candidates
     (space, files), theirs = _vectors(work), work.target_candidates
-    lines = {each.number: each.target for each in work.instances}
+    lines = {each.number: each.target for each in work.occurrences}
     beside = theirs.occurrences.filter(pc.field("sentence").isin(pa.array(lines, pa.int64())))
     # A single word has no t-score, and counts as no more associated than by chance.
     known = theirs.candidates["t"].fill_null(0).to_pylist()
     t_scores = dict(zip(theirs.candidates["expression"].to_pylist(), known, strict=True))
     targets = Occurrence.all_of(beside, lines)
-    instances, pairs, examples = pair_candidates(work.instances, targets, t_scores, space)
-    return _Translated(instances, pairs, files, spare_examples=examples)
+    occurrences, pairs, examples = pair_candidates(work.occurrences, targets, t_scores, space)
+    return _Translated(occurrences, pairs, files, spare_examples=examples)
 
 
 _METHODS: dict[str, Callable[[_Work], _Translated]] = {
@@ -184,7 +184,7 @@ def _read_target_patterns(settings: TranslationSettings) -> list[Group]:
     return load_patterns(settings.target_patterns or same, presets, settings.encoding)
 
 
-def _write(
+def _rank_and_write(
     context: RunContext[TranslationSettings],
     extractor: Extractor,
     decisions: list[Statement],
@@ -193,22 +193,22 @@ def _write(
     name: str,
 ) -> tuple[RunStats, pa.Table]:
     settings = context.settings
-    instances = result.instances
+    occurrences = result.occurrences
     codes = [settings.language.code, settings.target_language.code]
     ranked, lexicon = extractor.build_lexicon(
         found.candidates,
-        instances,
+        occurrences,
         result.best_first,
         settings.target_language,
         result.spare_examples,
     )
     reviewed = apply_decisions(
-        decisions, ranked, _with_targets(found.occurrences, instances), lexicon
+        decisions, ranked, _with_targets(found.occurrences, occurrences), lexicon, language=codes[0]
     )
     files = render_result_files(
         reviewed,
         reviewed.candidates,
-        instances,
+        occurrences,
         title=f"Expressions in {name}, {' → '.join(codes)}",
         codes=codes,
         report_size=settings.report_size,
@@ -219,7 +219,7 @@ def _write(
         spare_examples=result.spare_examples,
     )
     final: pa.Table = reviewed.lexicon
-    counts = _count_untranslated(instances, settings) | {"translations": len(final)}
+    counts = _count_untranslated(occurrences, settings) | {"translations": len(final)}
     stats = replace(found.stats, kept=found.stats.kept | counts | reviewed.counts)
     particles = settings.target_language.particles
     record = result.record | {"particles": [*particles.always, *particles.sometimes]}
@@ -227,16 +227,16 @@ def _write(
 
 
 def _count_untranslated(
-    instances: list[Occurrence], settings: TranslationSettings
+    occurrences: list[Occurrence], settings: TranslationSettings
 ) -> dict[str, int]:
     """Count the occurrences that have no translation, and warn if that is all of them."""
-    skipped = sum(each.is_skipped for each in instances)
-    silent = sum(not each.translated_by for each in instances) - skipped
-    if instances and silent + skipped == len(instances):
+    skipped = sum(each.is_skipped for each in occurrences)
+    silent = sum(not each.translated_by for each in occurrences) - skipped
+    if occurrences and silent + skipped == len(occurrences):
         log.warning(
             "None of the %d occurrence(s) has a translation.%s",
             silent,
-            _explain_silence(instances, settings),
+            _explain_silence(occurrences, settings),
         )
     counts = {"occurrences with no translation": silent}
     if skipped:
@@ -244,24 +244,24 @@ def _count_untranslated(
     return counts
 
 
-def _explain_silence(instances: list[Occurrence], settings: TranslationSettings) -> str:
+def _explain_silence(occurrences: list[Occurrence], settings: TranslationSettings) -> str:
     """Return a sentence on why no occurrence was translated."""
-    targets = ["".join(token.text for token in each.target) for each in instances]
+    targets = ["".join(token.text for token in each.target) for each in occurrences]
     if not any(targets):
         return " Their sentences are empty on the target side."
     doubt = suspect_language(targets, settings.target_language, "target_language")
     return doubt or " Check that the two sides match line for line."
 
 
-def _with_targets(occurrences: pa.Table, instances: list[Occurrence]) -> pa.Table:
-    tokens = [[each.target[at] for at in sorted(each.translated_by)] for each in instances]
+def _with_targets(rows: pa.Table, occurrences: list[Occurrence]) -> pa.Table:
+    tokens = [[each.target[at] for at in sorted(each.translated_by)] for each in occurrences]
     words, places = (
         pa.array([" ".join(str(getattr(t, key)) for t in some) for some in tokens], pa.string())
         for key in ("form", "place")
     )
-    aligned = ["no" if each.is_skipped else "yes" for each in instances]
+    aligned = ["no" if each.is_skipped else "yes" for each in occurrences]
     table = (
-        occurrences.drop_columns("words")
+        rows.drop_columns("words")
         .add_column(3, "target_words", words)
         .append_column("target_positions", places)
         .append_column("aligned", pa.array(aligned, pa.string()))

@@ -69,7 +69,7 @@ def score_and_report(
     with open_prober(context, settings.model) as prober:
         signature = scorer.settings() | prober.settings([scorer])
         calibration = choose_calibration(settings.calibration, signature, scorer.calibration())
-        scores, *prior = score_rows([(each, rows) for each in (scorer, *controls)], prober)
+        scores, *control_scores = score_rows([(each, rows) for each in (scorer, *controls)], prober)
     pa.default_memory_pool().release_unused()  # The report needs as much memory again.
     if calibration:
         scores = calibration.add_probability(scores, settings.positive_share)
@@ -79,8 +79,8 @@ def score_and_report(
         "scores.parquet": stream_parquet(attach_scores(tables, scores)),
     }
     scored, metrics = with_scores(rows, scores), None
-    if prior:
-        ranking, control = Ranking.of(scored), Ranking.of(with_scores(rows, prior[0]))
+    if controls:
+        ranking, control = Ranking.of(scored), Ranking.of(with_scores(rows, control_scores[0]))
         metrics = _metrics(scored, ranking, control) | {"settings": signature}
         files["metrics.json"] = json_bytes(metrics)
         files["report.html"] = render_labelled_report(title, scored, ranking, control, metrics)

@@ -136,18 +136,31 @@ def detect_format(file_name: str, head: bytes, encoding: str, is_aligned: bool =
     """
     text = head.decode(encoding, "replace").lstrip("\ufeff \t\r\n")
     tagged = detect_tagged_format(file_name, text)
-    if tagged or is_aligned:
-        return tagged or "text"
+    if tagged:
+        return tagged
+    kind = _detect_untagged(file_name, head, text, is_aligned)
+    if is_aligned and kind != "text":
+        raise LexrelError(
+            f"{file_name} is {kind}, whose lines are not its sentences. Save each side as plain "
+            "text with a sentence on each line or, if it is that already, add corpus_format=text."
+        )
+    return kind
+
+
+def _detect_untagged(file_name: str, head: bytes, text: str, is_aligned: bool) -> str:
     for name, each in FORMATS.items():
         # A binary format's mark is in ASCII, whatever the encoding of the text inside it.
         decodings = (text, head.decode("latin-1"))
         if each.starts and any(re.match(each.starts, decoded) for decoded in decodings):
             return name
     for suffix in reversed(re.findall(r"\.(\w+)", file_name.lower())):
-        _refuse_other_data(file_name, suffix)
+        if not is_aligned:
+            _refuse_other_data(file_name, suffix)
         for name, each in FORMATS.items():
             if suffix in each.suffixes:
                 return name
+        if is_aligned:  # In "index.html.pt", the side is text that was taken from a page.
+            break
     return "text"
 
 
