@@ -28,8 +28,8 @@ from lexrel_dist.text.tagged.tagger import Tagger
 class CutIntoSentences(Task):
     """Cleans a part of documents, and cuts it into parts of raw sentences.
 
-    A line of plain text is one sentence. Unless it must stay aligned, one that is too long for that,
-    or has several blocks, is cut like a document.
+    A line of plain text is one sentence. Unless it must stay aligned, one that is too long or has
+    several blocks is cut like a document.
     """
 
     name, version = "sentences", 2
