@@ -81,6 +81,15 @@ class RayEngine(ExitStack):
                     del remaining[index]
                     failures = 0
                     yield actor, index, result
+            except self._ray.exceptions.GetTimeoutError as error:
+                # Ray takes some seconds to miss a node, so the pool may have counted on a dead one.
+                if capacity(pool, self._nodes()) >= pool.actors:
+                    raise LexrelError(
+                        f"The cluster is large enough for {pool}, but they did not start: other "
+                        "jobs may hold it. Try later, or raise cluster.wait_seconds, or lower "
+                        "cluster.actors."
+                    ) from error
+                log.warning("A node was lost. The rest will run on a smaller pool.")
             except self._ray.exceptions.RayError as error:
                 cause = str(error).strip().splitlines()[-1]
                 is_ours = isinstance(error, self._ray.exceptions.RayTaskError)
@@ -113,18 +122,12 @@ class RayEngine(ExitStack):
             max_restarts=0,
             max_task_retries=0,
         )
-        try:
-            blocks = results.iter_batches(batch_size=None, prefetch_batches=0)
-            outcomes = (pickle.loads(packed) for block in blocks for packed in block["outcome"])
-            for actor, index, result in outcomes:
-                if isinstance(result, LexrelError | OSError):
-                    raise result
-                yield actor, index, result
-        except ray.exceptions.GetTimeoutError as error:
-            raise LexrelError(
-                f"The cluster is large enough for {pool}, but they did not start: other jobs may "
-                "hold it. Try later, or raise cluster.wait_seconds, or lower cluster.actors."
-            ) from error
+        blocks = results.iter_batches(batch_size=None, prefetch_batches=0)
+        outcomes = (pickle.loads(packed) for block in blocks for packed in block["outcome"])
+        for actor, index, result in outcomes:
+            if isinstance(result, LexrelError | OSError):
+                raise result
+            yield actor, index, result
 
     @cached_property
     def _ray(self) -> Any:

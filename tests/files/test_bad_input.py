@@ -13,9 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from jobs.catalogue import JOBS
 from lexrel_dist import LexrelError
-from lexrel_dist.cli.config import Command
+from lexrel_dist.cli.plan import _read_plan
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.pairs import read_pairs
 from lexrel_dist.hypernymy.hearst.count_files import read_counted_pairs
@@ -86,7 +85,7 @@ SAMPLES = {
     "a.cupt": (lambda f: MarkedText.read("", lines(f), ["LVC"]), CUPT),
     "links.tsv": (lambda f: read_links("", lines(f)), "a b\tc\t0-0 1-0\n"),
     "plan.yaml": (
-        lambda f: JOBS["nightly"].configure(Command({"config": str(f)})),
+        lambda f: _read_plan(str(f)),
         "out: a\ntargets: {b: {job: count_hearst}}",
     ),
 }

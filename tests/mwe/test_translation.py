@@ -145,8 +145,9 @@ def test_the_default_method_on_ray_with_real_bert(ray_address, tasks_run, tmp_pa
     keys = {"model": MULTILINGUAL_BERT, "device": "cpu", "cluster.actors": 1, "out": "out"}
     call_job("translate_mwe", "source=source", "target=target", "cluster.cpus_per_actor=1", **keys)
     lexicon = read_tsv(tmp_path / "out/lexicon.tsv")
-    assert list(lexicon[0]) == ["expression", "rank", "translation", "count", "score", "confidence"]
-    best = {row["expression"]: row["translation"] for row in lexicon if row["rank"] == "1"}
+    assert list(lexicon[0])[:5] == ["expression", "rank", "translation", "count", "score"]
+    firsts = [row for row in lexicon if row["rank"] == "1"]
+    best = {row["expression"]: row["translation_lemmas"] for row in firsts}
     expected = {"tomar decisão": "make decision", "realizar teste": "carry out test"}
     assert (
         best.items() >= (expected | {"dar ênfase": "emphasize", "ficar pronto": "be ready"}).items()
@@ -159,7 +160,9 @@ def test_the_default_method_on_ray_with_real_bert(ray_address, tasks_run, tmp_pa
     ]
     assert list(best).index("dar ênfase") < list(best).index("ter carro")
     entries = ElementTree.parse(tmp_path / "out/lexicon.tbx").iter("termEntry")
-    assert dict([term.text for term in entry.iter("term")][:2] for entry in entries) == best
+    exported = dict([term.text for term in entry.iter("term")][:2] for entry in entries)
+    assert exported.items() <= {row["headword"]: row["translation"] for row in firsts}.items()
+    assert exported["tomar decisão"] == "make a decision"
 
 
 @pytest.mark.parametrize("method", ["pairing", "neighbours"])

@@ -11,7 +11,7 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.corpus import documents
+from lexrel_dist.pipelines.corpus import reading as corpus_reading
 from lexrel_dist.releases.repository import ReleaseRepository
 from lexrel_dist.store import leases
 from tests.support.disturbances import finished, results, write_corpus
@@ -180,7 +180,7 @@ def test_a_slow_run_does_not_publish_an_input_that_a_later_run_saw_go(nights, mo
 
 @anywhere
 def test_an_input_that_is_replaced_in_mid_run_leaves_no_trace(nights, monkeypatch):
-    split_file = documents.split_file
+    split_file = corpus_reading.split_file
 
     def replace_then_split(file, reading):
         if file.name == "02.txt":
@@ -189,7 +189,7 @@ def test_an_input_that_is_replaced_in_mid_run_leaves_no_trace(nights, monkeypatc
 
     nights.write("corpus/02.txt", "good words")
     with monkeypatch.context() as patch, pytest.raises(LexrelError, match="changed while"):
-        patch.setattr(documents, "split_file", replace_then_split)
+        patch.setattr(corpus_reading, "split_file", replace_then_split)
         nights()
     nights.write("corpus/02.txt", "good words")
     nights()
