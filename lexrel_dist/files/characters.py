@@ -27,6 +27,7 @@ _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _INSIDE_A_WORD = re.compile("[\u00b4\u2032\u2212](?<=[^\\W\\d_].)(?=[^\\W\\d_])")
 # How Excel writes a carriage return, and any other control character.
 _EXCEL_ESCAPE = re.compile("_x00[01][0-9A-Fa-f]_")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
 def normalise_characters(text: str) -> str:
@@ -34,7 +35,10 @@ def normalise_characters(text: str) -> str:
 
     Control characters become spaces, but tabs and line feeds stay.
     """
-    text = _EXCEL_ESCAPE.sub(" ", text)
+    if "_" in text:  # Looking for one character is far faster than a search.
+        text = _EXCEL_ESCAPE.sub(" ", text)
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     text = _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
     if text.isascii():
         return text

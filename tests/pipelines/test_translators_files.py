@@ -35,6 +35,14 @@ def test_a_folder_of_catalogues_and_a_termbase_as_gold(translate, tmp_path):
     assert metrics["translations"]["first_translation_right"] == 100
 
 
+def test_word_links_count_a_token_that_cleaning_removes(translate, tmp_path):
+    source, target = "\u00ad Ele tomou uma decisão .", "He made a decision ."
+    write_tsv(tmp_path / "a.tsv", [("pt", "en"), (source, target)])
+    write_tsv(tmp_path / "links.tsv", [(source, target, "1-0 2-1 3-2 4-3")])
+    translate(source="a.tsv")
+    assert "judged 1, right 1" in call_job("evaluate_mwe", result="out", gold="links.tsv")
+
+
 def test_columns_settles_an_unknown_header(translate, tmp_path):
     write_tsv(tmp_path / "a.tsv", [("Column B", "Column A"), (TARGET, SOURCE)])
     with pytest.raises(LexrelError, match="columns="):

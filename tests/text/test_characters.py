@@ -23,6 +23,7 @@ from tests.support.jobs import call_job, read_tsv
         ("de\u00adci\u200bsa\u0303o", "decisão"),
         ("de&shy;cisão &amp; &#xFB01;m", "decisão & fim"),
         ("&quot;d&apos;água&quot; &#91;bem @-@ vindo&#93;", '"d\'água" [bem-vindo]'),
+        ("\x1b[32mverde\x1b[0m", "verde"),
         ("tomar_x000D_decisão", "tomar decisão"),
         ("x² nº \u22125 10\u2032", "x² nº \u22125 10\u2032"),
     ],

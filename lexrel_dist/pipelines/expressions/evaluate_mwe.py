@@ -168,7 +168,8 @@ def _against_gold(
         return evaluate_against_lexicon(lexicon, *result.spell_as(lexicon))
     if not result.is_bilingual:
         raise LexrelError(f"{gold} has word links, which judge a result of translate_mwe only.")
-    links = read_links(str(gold), lines)
+    # As written, since the links count even a token that cleaning removes.
+    links = read_links(str(gold), enumerate(read_lines(gold, settings.encoding, "\n"), 1))
     return evaluate_against_links(result.rows(OCCURRENCES), links, result.settings["particles"])
 
 
