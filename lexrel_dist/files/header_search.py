@@ -203,7 +203,7 @@ class _Search:
             start + 1 < len(self.top)
             and self.top[start].line != PARQUET_NAMES_LINE
             and self.top[start].filled == 1
-            and not any(map(self.layout.is_value, self.top[start].cells))
+            and not any(map(self.layout.is_value, filter(None, self.top[start].cells)))
             and self.top[start + 1].line > self.top[start].line + 1
             and self.top[start + 1].filled > 1
         )
