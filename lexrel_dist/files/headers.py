@@ -2,6 +2,7 @@
 
 A reader declares its kind of table as a ``Layout``, and the user may overrule it with ``Columns``.
 
+>>> from lexrel_dist.files.headings import names
 >>> layout = Layout([{"term": names("term word")}], positions=("term",))
 >>> match_headings(["id", "Word (en)"], layout)
 {'term': 1}

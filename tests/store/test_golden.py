@@ -26,7 +26,7 @@ from tests.support.models import random_pairs, random_words
 
 GOLDEN = Path(__file__).with_name("golden.json")
 # Processors round differently, and a training amplifies that.
-TOLERANCE = defaultdict(lambda: 1e-4, dive=0.01, dive_checkpoint=0.01, word2vec=0.01, bivec=0.01)
+TOLERANCE = defaultdict(lambda: 1e-3, dive=0.01, dive_checkpoint=0.01, word2vec=0.01, bivec=0.01)
 
 MARKUP = (
     "'''Açaí''' é uma [[palmeira|planta]] do {{lang|pt|Pará}}.<ref>Nota.</ref> O Sr. Silva tomou "
@@ -81,6 +81,9 @@ def run_every_stage(folder, model):
 
 def floats_in(column):
     """Return the column's numbers if they are fractions, however deep in lists they lie."""
+    if pa.types.is_binary(column.type) or pa.types.is_fixed_size_binary(column.type):
+        # A term's vector is stored as the bytes of its half-precision numbers.
+        return np.frombuffer(b"".join(column.drop_null().to_pylist()), np.float16).astype(float)
     while pa.types.is_nested(column.type) and hasattr(column.type, "value_type"):
         column = column.flatten()
     is_float = pa.types.is_floating(column.type)
