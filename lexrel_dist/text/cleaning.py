@@ -1,7 +1,7 @@
 """From a document as it was saved to running text, in which a line feed ends a sentence."""
 
 import re
-from functools import partial
+from functools import cache, partial
 
 import wordfreq
 
@@ -62,19 +62,26 @@ def _mend_word(language: str, found: re.Match[str]) -> str:
 
 
 def _is_a_word(letters: str, language: str) -> bool:
-    has_list = language in wordfreq.available_languages()
-    return has_list and wordfreq.zipf_frequency(letters, language) >= _A_KNOWN_WORD
+    return _zipf_frequency(letters, language) >= _A_KNOWN_WORD
 
 
 def _is_a_compound(first: str, second: str, language: str) -> bool:
     """Tell whether both halves are words of the language, and make none when they are joined."""
-    if language not in wordfreq.available_languages():
-        return False
-    frequency = partial(wordfreq.zipf_frequency, lang=language)
-    are_words = min(frequency(first), frequency(second)) >= _A_KNOWN_WORD
+    are_words = _is_a_word(first, language) and _is_a_word(second, language)
     # Two long words are seldom mere syllables, and people also misspell them as one: "longterm".
     are_long = min(len(first), len(second)) > _LONGEST_FUNCTION_WORD
-    return are_words and frequency(first + second) < (_A_KNOWN_WORD if are_long else _A_RARE_WORD)
+    limit = _A_KNOWN_WORD if are_long else _A_RARE_WORD
+    return are_words and _zipf_frequency(first + second, language) < limit
+
+
+def _zipf_frequency(word: str, language: str) -> float:
+    """Return how common a word is, which is 0 in a language that has no list."""
+    return wordfreq.zipf_frequency(word, language) if _has_word_list(language) else 0
+
+
+@cache  # wordfreq lists its folder on every call.
+def _has_word_list(language: str) -> bool:
+    return language in wordfreq.available_languages()
 
 
 def _unwrap_lines(document: str) -> str:
