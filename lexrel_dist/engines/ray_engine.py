@@ -16,9 +16,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexrel_dist.engines.cluster import Cluster, Pool, Resources, capacity, plan_pool
+from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.engines.engine import MakeWorker, Result, Shard, progress_bar
+from lexrel_dist.engines.pools import Pool, Resources, capacity, plan_pool
 from lexrel_dist.engines.ray_session import ray_session
 from lexrel_dist.errors import LexrelError
 

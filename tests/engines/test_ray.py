@@ -7,8 +7,9 @@ import psutil
 import pytest
 
 from lexrel_dist import LexrelError
-from lexrel_dist.engines.cluster import Cluster, Pool, capacity, plan_pool
+from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.engine import Shard
+from lexrel_dist.engines.pools import Pool, capacity, plan_pool
 from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.engines.ray_session import _join
 
