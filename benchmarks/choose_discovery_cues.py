@@ -18,7 +18,7 @@ from benchmarks.choose_cues import passes, prior_of
 from benchmarks.measuring import bare_prober, make_scoring_context
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
-from lexrel_dist.hypernymy.discovery.inflections import Inflections
+from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.hypernymy.discovery.search import Discovery
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
 from lexrel_dist.hypernymy.probing.cues import Cue

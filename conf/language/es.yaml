@@ -15,6 +15,10 @@ bhearst:
 
 endings: [/s, /es, z/ces, ón/ones, o/a, o/as]
 
+# Where a noun phrase has its head, and the words that join its parts.
+phrase_head: first
+prepositions: [a, al, con, de, del, e, el, en, la, las, los, para, por, sin, sobre, "y"]
+
 # Words whose full stop ends no sentence: anywhere, or only before a number.
 sentences:
   abbreviations: sr sra sres sras srta dr dra dres prof profa lic ing arq d dña ud uds vd vds sto sta av avda

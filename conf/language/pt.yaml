@@ -37,6 +37,11 @@ discovery:
 # Base/inflected. Discovery does not take a form of a term for its hypernym.
 endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o/as, r/ra, r/ras]
 
+# Where a noun phrase has its head, and the words that join its parts.
+phrase_head: first
+prepositions: [a, à, ao, aos, às, com, da, das, de, do, dos, e, em, na, nas, "no", nos, para, pela,
+  pelo, por, sem, sobre]
+
 # Table 5.2 of Paes 2021.
 dive: {pmi_threshold: 15, negatives: 15, steps: 1200, learning_rate: 0.03}
 

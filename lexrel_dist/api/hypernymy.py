@@ -12,8 +12,13 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.frames import convert_pairs, convert_terms
-from lexrel_dist.hypernymy.discovery.search import make_discovery
-from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
+from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
+from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
+from lexrel_dist.hypernymy.discovery.ranker import Ranker
+from lexrel_dist.hypernymy.discovery.search import Discovery
+from lexrel_dist.hypernymy.discovery.term_vectors import TermVectors
+from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
+from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.hypernymy.probing.local import LocalProber
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorers
 from lexrel_dist.hypernymy.scoring import score_tables
@@ -21,7 +26,8 @@ from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import check_device, choose_runtime, count_gpus
 from lexrel_dist.models.model import MaskedLm
 from lexrel_dist.models.runtime import Device, Precision
-from lexrel_dist.settings.hypernyms import ScoreKeys
+from lexrel_dist.models.terms import EncoderId
+from lexrel_dist.settings.hypernyms import MIN_PROBABILITY, Probability, ScoreKeys
 from lexrel_dist.validation import check_keys, check_value
 
 
@@ -68,6 +74,8 @@ class Hypernymy:
             lambda: MaskedLm.load(self._checkpoint.folder(), runtime),
             choose_runtime(device, precision, allows_int16=True),
         )
+        # Kept, so that later calls need not encode the candidates again.
+        self._term_vectors: dict[EncoderId, TermVectors] = {}
 
     def score(self, pairs: Any, **keys: Any) -> pa.Table:
         """Score pairs, as ``jobs.score_pairs`` does.
@@ -100,33 +108,54 @@ class Hypernymy:
         return curve.add_probability(scored, given.positive_share) if curve else scored
 
     def discover(
-        self, terms: Any, top_k: int = 15, vocabulary: Any = None, max_pieces: int = 6
+        self,
+        terms: Any,
+        top_k: int = 15,
+        vocabulary: Any = None,
+        max_pieces: int = 6,
+        *,
+        weights: str | PathLike[str] | None = None,
+        counts: str | PathLike[str] | None = None,
+        min_probability: float = MIN_PROBABILITY,
     ) -> pa.Table:
         """Propose hypernyms for terms, as ``jobs.discover_hypernyms`` does.
+
+        If this object was given a ``model``, it adds its opinion of each term's short list.
 
         Args:
             terms: A term, a list of them, or a DataFrame or an Arrow table that has one column
                 or a column named ``term``.
             top_k: How many hypernyms to give for each term.
-            vocabulary: The words to choose among, in the same forms. By default, the model's own.
-            max_pieces: Entries of the vocabulary with more pieces than this are left out.
+            vocabulary: The words to choose among, in the same forms. By default, nouns and noun
+                phrases of the language.
+            max_pieces: With a ``model``, entries of more pieces than this are left out.
+            weights: The ``out`` of ``jobs.train_scorer``. By default, the shipped weights.
+            counts: The ``out`` of ``jobs.count_hearst``, or its file of counts.
+            min_probability: A term whose best answer is less likely than this gets none.
 
         Returns:
-            Rows of ``term``, ``rank``, ``hypernym`` and ``score``. A term that has no hypernym
-            gets one row with a ``reason``.
+            Rows of ``term``, ``rank``, ``hypernym``, ``score`` and ``evidence``. The score is the
+            logarithm of a probability. A term that has no hypernym gets one row with a ``reason``.
         """
-        language, wanted = self._language, convert_terms(terms, "terms")
-        discovery = make_discovery(
-            language, check_value("top_k", top_k, PositiveInt), patterns=None
+        wanted = convert_terms(terms, "terms")
+        entries = None if vocabulary is None else convert_terms(vocabulary, "vocabulary")
+        top_k = check_value("top_k", top_k, PositiveInt)
+        max_pieces = check_value("max_pieces", max_pieces, PositiveInt)
+        min_probability = check_value("min_probability", min_probability, Probability)
+        cloze = None
+        if self._given_model:
+            cloze = ClozeEvidence.of(self._language, None, self._prober, max_pieces)
+        ranker = self._make_ranker(weights, read_count_table(fspath(counts)) if counts else None)
+        stopwords = set(self._language.stopwords())
+        candidates = choose_candidates(ranker, wanted, entries, stopwords, cloze)
+        return Discovery(ranker, candidates, top_k, min_probability, cloze).run(wanted)
+
+    def _make_ranker(self, weights: str | PathLike[str] | None, counts: pa.Table | None) -> Ranker:
+        loaded = load_weights(fspath(weights) if weights else None)
+        vectors = self._term_vectors.setdefault(
+            loaded.encoder, TermVectors(loaded.encoder, self._prober)
         )
-        longest = check_value("max_pieces", max_pieces, PositiveInt)
-        tokenizer = self._prober.tokenizer
-        if vocabulary is None:
-            entries = list_model_words(tokenizer, language.code)
-        else:
-            entries = convert_terms(vocabulary, "vocabulary")
-        candidates = Candidates.among(entries, set(language.stopwords()), tokenizer, longest)
-        return discovery.run(self._prober.model, candidates, wanted)
+        return Ranker(self._language, loaded, vectors, counts)
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:

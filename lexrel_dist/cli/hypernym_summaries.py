@@ -48,7 +48,7 @@ def summarise_discovery(result: "Discovered") -> str:
     by_term = result.hypernyms.group_by("term", use_threads=False).aggregate([("hypernym", "list")])
     entries = result.candidates
     lines = [
-        f"Found hypernyms for {len(by_term):,} term(s) among {len(entries.entries):,} entries."
+        f"Found hypernyms for {len(by_term):,} term(s) among {len(entries.spellings):,} entries."
     ]
     lines += [f"Entries left out, {why}: {count:,}." for why, count in entries.dropped.items()]
     for why, count in count_reasons(result.skipped).items():

@@ -1,7 +1,10 @@
 """What a file in ``conf/language`` says about scoring and discovering hypernyms."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
+from lexrel_dist.hypernymy.inflections import Inflections
+from lexrel_dist.hypernymy.phrases import PhraseRules
 from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.hypernymy.probing.forms import Forms
 from lexrel_dist.hypernymy.scorers.keys import Combine
@@ -21,7 +24,8 @@ class HypernymyConfig:
     """A language's default model, and its patterns and cues for hypernymy.
 
     ``contrast`` and ``discovery`` hold the cues of the contrast scorer and of discovery. ``forms``
-    defines the forms that cues ask for, and ``endings`` the regular inflections.
+    defines the forms that cues ask for, and ``endings`` the regular inflections. ``phrase_head``
+    says where a noun phrase has its head, and ``prepositions`` which words join its parts.
     """
 
     code: str
@@ -32,6 +36,13 @@ class HypernymyConfig:
     forms: Forms = field(default_factory=dict)
     discovery: tuple[Cue, ...] = ()
     endings: tuple[str, ...] = ()
+    phrase_head: Literal["first", "last"] | None = None
+    prepositions: tuple[str, ...] = ()
+
+    def phrase_rules(self) -> PhraseRules:
+        """Return the rules that find the head of a term."""
+        inflections = Inflections(self.code, self.endings)
+        return PhraseRules(self.phrase_head, frozenset(self.prepositions), inflections)
 
     def stopwords(self) -> list[str]:
         """Return the stop words. Only a whole ``Language`` has any."""

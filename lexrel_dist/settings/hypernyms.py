@@ -24,6 +24,9 @@ def _check_scheme(iri: str) -> str:
     return validate_scheme_iri(iri)
 
 
+MIN_PROBABILITY = 0.08
+
+Probability = Annotated[float, Field(ge=0, le=1)]
 ScorerName = Annotated[str, one_of(_list_scorers)]
 LexiconKind = Literal["ontopt", "conceptnet", "wordnet"]
 NegativeKind = Literal["random", "relations", "switched", "cohyponym", "reversed"]
@@ -33,7 +36,11 @@ NegativeKind = Literal["random", "relations", "switched", "cohyponym", "reversed
 class ChosenScorerKeys(ScorerKeys):
     """The keys for scoring with one scorer."""
 
-    scorer: ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
+    scorer: MIN_PROBABILITY = 0.08
+
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,20 +104,25 @@ class ComparisonSettings(ScorerKeys, ModelSettings):
 class DiscoverySettings(ModelSettings):
     terms: str = key(help="A list of terms, one on each line", role=Role.INPUT)
     vocabulary: str | None = key(
-        None, "The entries to choose among; by default the model's own words", Role.INPUT
+        None, "The entries to choose among; by default nouns of the language", Role.INPUT
     )
     top_k: PositiveInt = key(15, "Hypernyms for each term")
-    model: str = key(
-        None, "A masked language model, on the Hub or in a folder", in_language="model"
+    weights: str | None = key(
+        None, "From jobs.train_scorer; by default the shipped ones", Role.MAYBE_INPUT
     )
+    counts: str | None = key(None, "From jobs.count_hearst, as more evidence", Role.INPUT)
+    min_probability: Probability = key(
+        MIN_PROBABILITY, "A term whose best answer is less likely gets none"
+    )
+    model: str | None = key(None, "A masked language model, whose cloze is more evidence")
     patterns: str | tuple[str, ...] | None = key(
-        None, "Your own patterns, in the place of the language's cues", Role.MAYBE_INPUT
+        None, "Your own cloze patterns, in the place of the language's cues", Role.MAYBE_INPUT
     )
     stopwords: str | None = key(
         None, "Words never to return, or none; by default the language's", Role.MAYBE_INPUT
     )
     max_pieces: Annotated[int, Field(ge=1, le=32)] = key(
-        6, "Longer entries are left out; each length costs a pass"
+        6, "With cloze, longer entries are left out; each length costs a pass", rare=True
     )
     accept_rank: PositiveInt = key(1, "The last rank that enters taxonomy.ttl")
     accept_score: FiniteFloat | None = key(None, "The least score that enters taxonomy.ttl")

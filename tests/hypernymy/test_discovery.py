@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
-from lexrel_dist.hypernymy.discovery.inflections import Inflections
+from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.retrieval import measure_ranked_lists
 from tests.support.jobs import call_job, read_tsv, write_tsv
 from tests.support.models import ROBERTA, random_words

@@ -7,6 +7,7 @@ import torch
 
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.learned.head import Head
+from lexrel_dist.hypernymy.learned.near.head import NearHead
 from lexrel_dist.hypernymy.learned.weights import FILE, Weights
 from lexrel_dist.models.terms import EncoderId
 from tests.support.models import TINY
@@ -17,7 +18,12 @@ CLASSES = {"b": "animal", "c": "tree", "d": "cat", "f": "oak"}
 def save_random_head(folder, model, seed=0):
     torch.manual_seed(seed)
     curve = Calibration((-5, 5), (0.01, 0.99), {})
-    weights = Weights(Head(TINY["hidden_size"]), EncoderId.of(str(model), layer=2), curve)
+    weights = Weights(
+        Head(TINY["hidden_size"]),
+        NearHead(TINY["hidden_size"], {}),
+        EncoderId.of(str(model), layer=2),
+        curve,
+    )
     Path(folder).mkdir(exist_ok=True)
     Path(folder, FILE).write_bytes(weights.to_bytes())
     return folder

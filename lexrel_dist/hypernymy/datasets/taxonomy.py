@@ -17,7 +17,8 @@ class Taxonomy:
     """A lexicon: synsets of words, linked by hypernymy and by other relations.
 
     ``words`` lists each synset's words, and a link is (synset, its hypernym). ``relations`` are the
-    links of other kinds, as (synset, name, synset).
+    links of other kinds, as (synset, name, synset). ``listed_words`` keeps the lexicon's own order,
+    in which a synset's usual name comes first.
     """
 
     def __init__(
@@ -26,7 +27,8 @@ class Taxonomy:
         links: Iterable[tuple[str, str]],
         relations: Iterable[tuple[str, str, str]] = (),
     ) -> None:
-        self.words = {synset: sorted(set(members)) for synset, members in words.items()}
+        self.listed_words = {synset: list(members) for synset, members in words.items()}
+        self.words = {synset: sorted(set(members)) for synset, members in self.listed_words.items()}
         self.links = sorted(set(links))
         self.relations = sorted(set(relations))
         self._parents: dict[str, list[str]] = defaultdict(list)

@@ -1,85 +1,112 @@
-"""The words and phrases that discovery chooses among, as pieces."""
+"""The words and phrases that discovery chooses among."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+import heapq
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-import pyarrow as pa
 import wordfreq
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.text import normalise_term
-from lexrel_dist.hypernymy.discovery.inflections import words_of
-from lexrel_dist.hypernymy.probing.templates import STAND_IN
-from lexrel_dist.models.tokenizer import Ints, Tokenizer
+from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
+from lexrel_dist.hypernymy.discovery.ranker import Ranker
+from lexrel_dist.hypernymy.inflections import words_of
+from lexrel_dist.models.terms import term_key
 
 MOST_ENTRIES = 2_000_000
-_ENTRIES_AT_ONCE = 50_000
-_RAREST_OWN_WORD = 2.5  # On the Zipf scale: about once in three million words.
+# Two cores encode so many entries in about a minute. The head would seldom choose a rarer one.
+MOST_SEARCHED = 100_000
+_UNSEEN_WORD_FREQUENCY = 1e-9
+_PHRASE_DISCOUNT = 0.03
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """The vocabulary entries that may be proposed as hypernyms.
+    """The entries that may be proposed as hypernyms.
 
-    ``entries`` are ordered by their number of pieces, and ``pieces`` has a matrix of ids for each
-    such number, in the same order. ``dropped`` counts the entries that were left out, by reason.
+    Attributes:
+        spellings: Each entry as the user wrote it, under its ``term_key``.
+        searched: So many first entries are searched for every term. Each of the rest is a
+            candidate only for a term whose spelling or Hearst counts point to it.
+        dropped: The entries that were left out, by reason.
     """
 
-    entries: pa.Array
-    pieces: list[Ints]
+    spellings: dict[str, str]
+    searched: int
     dropped: dict[str, int]
 
-    @classmethod
-    def among(
-        cls, entries: Iterable[str], stopwords: Collection[str], tokenizer: Tokenizer, longest: int
-    ) -> "Candidates":
-        """Keep the entries that are not stop words and have at most ``longest`` known pieces."""
-        # Sorted, so that ties do not depend on the order of the user's file.
-        distinct = sorted(set(entries))
-        if len(distinct) > MOST_ENTRIES:
-            raise LexrelError(
-                f"A vocabulary may hold {MOST_ENTRIES:,} entries. Pass a shorter one."
-            )
-        usable = [
-            entry for entry in distinct if not _is_stop_word(normalise_term(entry), stopwords)
-        ]
-        dropped = Counter({"stop word": len(distinct) - len(usable)})
-        groups = defaultdict(list)
-        for start in range(0, len(usable), _ENTRIES_AT_ONCE):
-            block = usable[start : start + _ENTRIES_AT_ONCE]
-            normalised = [normalise_term(entry) for entry in block]
-            pieces = tokenizer.split(normalised, after=f"{STAND_IN} ")
-            known = ~pieces.unknown & (pieces.lengths > 0)
-            dropped["a piece unknown to the model"] += int((~known).sum())
-            dropped["longer than max_pieces"] += int((known & (pieces.lengths > longest)).sum())
-            for length in np.unique(pieces.lengths[known & (pieces.lengths <= longest)]):
-                rows = np.flatnonzero(known & (pieces.lengths == length))
-                same_length = [block[row] for row in rows]
-                groups[length].append((same_length, pieces[rows].matrix()))
-        drop_counts = {reason: count for reason, count in dropped.items() if count}
-        if not groups:
-            reasons = "; ".join(f"{reason}: {count}" for reason, count in drop_counts.items())
-            raise LexrelError(f"No vocabulary entry can be used ({reasons}). Pass another list.")
-        kept: list[str] = []
-        matrices = []
-        for length in sorted(groups):
-            for same_length, _ in groups[length]:
-                kept += same_length
-            matrices.append(np.concatenate([matrix for _, matrix in groups[length]]))
-        return cls(pa.array(kept), matrices, drop_counts)
+
+def choose_candidates(
+    ranker: Ranker,
+    terms: Sequence[str],
+    vocabulary: Iterable[str] | None,
+    stopwords: Collection[str],
+    cloze: ClozeEvidence | None = None,
+) -> Candidates:
+    """Choose the candidates for ``terms``, and fetch the vectors of both.
+
+    Without a ``vocabulary``, they are the language's general words, and those that the terms' own
+    heads and Hearst counts propose.
+    """
+    terms = list(map(term_key, terms))
+    spellings = _index_entries(ranker.list_general_words() if vocabulary is None else vocabulary)
+    usable = [key for key in spellings if not _is_stop_word(key, stopwords)]
+    dropped = Counter({"stop word": len(spellings) - len(usable)})
+    searched = _keep_likeliest(usable, ranker)
+    proposed = {word for term in terms for word in ranker.propose_words(term, spellings)}
+    proposed |= {
+        head for term in terms for head in ranker.rules.list_heads(term) if head in spellings
+    }
+    if vocabulary is not None:
+        proposed &= spellings.keys()
+    extra = sorted(word for word in proposed - {*searched} if not _is_stop_word(word, stopwords))
+    dropped["too rare to be a likely hypernym"] = len({*usable} - {*searched, *extra})
+
+    ranker.vectors.fetch([*terms, *searched, *extra])
+    entries = {key: spellings.get(key, key) for key in (*searched, *extra)}
+    faults = {
+        key: ranker.vectors.faults[key].format("entry")
+        for key in entries
+        if key in ranker.vectors.faults
+    }
+    if cloze:
+        faults |= dict.fromkeys(cloze.find_too_long(entries), "longer than max_pieces")
+    dropped.update(faults.values())
+    kept = {key: entry for key, entry in entries.items() if key not in faults}
+    searched_count = sum(key in kept for key in searched)
+    if not searched_count:
+        reasons = "; ".join(f"{reason}: {count}" for reason, count in (+dropped).items())
+        raise LexrelError(f"No vocabulary entry can be used ({reasons}). Pass another list.")
+    return Candidates(kept, searched_count, {} if vocabulary is None else dict(+dropped))
+
+
+def _index_entries(entries: Iterable[str]) -> dict[str, str]:
+    """Return each entry under its key. Of "Tree" and "tree", the one in lower case is kept."""
+    # Sorted, so that nothing depends on the order of the user's file.
+    distinct = sorted(set(entries))
+    if len(distinct) > MOST_ENTRIES:
+        raise LexrelError(f"A vocabulary may hold {MOST_ENTRIES:,} entries. Pass a shorter one.")
+    return {term_key(entry): entry for entry in distinct}
 
 
 def _is_stop_word(entry: str, stopwords: Collection[str]) -> bool:
-    return entry.lower() in stopwords or all(word in stopwords for word in words_of(entry))
+    return entry in stopwords or all(word in stopwords for word in words_of(entry))
 
 
-def list_model_words(tokenizer: Tokenizer, language: str) -> list[str]:
-    """Return the model's one-piece words, without fragments and other languages' words."""
-    words = sorted({word for word in tokenizer.piece_texts() if len(word) > 1 and word.isalpha()})
-    lengths = tokenizer.split(words, after=f"{STAND_IN} ").lengths
-    words = [word for word, length in zip(words, lengths, strict=True) if length == 1]
-    if language not in wordfreq.available_languages():
-        return words
-    return [word for word in words if wordfreq.zipf_frequency(word, language) >= _RAREST_OWN_WORD]
+def _keep_likeliest(entries: list[str], ranker: Ranker) -> list[str]:
+    """Of a long list, keep the hypernyms that the head knows, and then the commonest entries."""
+    if len(entries) <= MOST_SEARCHED:
+        return entries
+    code = ranker.language.code
+    known = {word for words in ranker.head.hypernyms.values() for word in words}
+    has_frequencies = code in wordfreq.available_languages()
+    frequencies = wordfreq.get_frequency_dict(code) if has_frequencies else {}
+
+    def estimate_frequency(entry: str) -> float:
+        if entry in known:
+            return 1
+        words = entry.split()
+        rarest = min(frequencies.get(word, _UNSEEN_WORD_FREQUENCY) for word in words)
+        return rarest * _PHRASE_DISCOUNT ** (len(words) - 1)
+
+    return sorted(heapq.nlargest(MOST_SEARCHED, entries, key=estimate_frequency))

@@ -41,7 +41,8 @@ class Source:
 
     @classmethod
     def of_lexicon(cls, lexicon: Taxonomy, language: str, share: float = 1) -> "Source":
-        words = {synset: map(term_key, members) for synset, members in lexicon.words.items()}
+        listed = lexicon.listed_words
+        words = {synset: map(term_key, members) for synset, members in listed.items()}
         return cls(Taxonomy(words, lexicon.links, lexicon.relations), language, share=share)
 
     @classmethod

@@ -18,38 +18,29 @@ from lexrel_dist.hypernymy.learned.head import (
     log_odds,
     spelling_clues,
 )
+from lexrel_dist.hypernymy.learned.optimising import Schedule, fast_products, optimise, seed_torch
 from lexrel_dist.hypernymy.learned.walks import NOTHING
-from lexrel_dist.models.runtime import Device, processor_has
+from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.tokenizer import Ints
 
 _DROPOUT = 0.2
-_WEIGHT_DECAY = 0.05
 _RANKING_WEIGHT = 0.15
 # Beside a user's own false pairs, the ones that we make count for this much.
 _MADE_PAIRS_WEIGHT = 0.3
 _TERMS_FOR_CENTRE = 20_000
 
 
-@dataclass(frozen=True)
-class Schedule:
-    """How many steps to take, of how many true pairs each, and the highest learning rate."""
+def choose_schedule(true_pairs: int, is_from_scratch: bool, steps: int | None) -> Schedule:
+    """Choose a schedule for so many true pairs, with ``steps`` steps if that is given.
 
-    steps: int
-    pairs_per_step: int
-    learning_rate: float
-
-    @classmethod
-    def for_size(cls, true_pairs: int, is_from_scratch: bool, steps: int | None) -> "Schedule":
-        """Choose a schedule for so many true pairs, with ``steps`` steps if that is given.
-
-        A head that is already trained gets a lower rate, and fewer steps the fewer pairs there are.
-        """
-        if is_from_scratch:
-            steps = steps or int(np.clip(true_pairs // 25, 200, 6000))
-            return cls(steps, pairs_per_step=min(384, true_pairs), learning_rate=2e-3)
-        pairs_per_step = int(np.clip(true_pairs // 20, 32, 384))
-        steps = steps or min(3000, math.ceil(8 * true_pairs / pairs_per_step))
-        return cls(steps, pairs_per_step, learning_rate=2e-4)
+    A head that is already trained gets a lower rate, and fewer steps the fewer pairs there are.
+    """
+    if is_from_scratch:
+        steps = steps or int(np.clip(true_pairs // 25, 200, 6000))
+        return Schedule(steps, pairs_per_step=min(384, true_pairs), learning_rate=2e-3)
+    pairs_per_step = int(np.clip(true_pairs // 20, 32, 384))
+    steps = steps or min(3000, math.ceil(8 * true_pairs / pairs_per_step))
+    return Schedule(steps, pairs_per_step, learning_rate=2e-4)
 
 
 class Trainer:
@@ -60,11 +51,6 @@ class Trainer:
         self._spellings = hash_spellings(terms).to(device)
         self._device = device
         self._seed = seed
-        if device == "cuda":
-            has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            has_bf16 = processor_has("avx512bf16")
-        self._fast_products = torch.autocast(device, torch.bfloat16, enabled=has_bf16)
 
     def train(
         self,
@@ -78,26 +64,16 @@ class Trainer:
         size = schedule.pairs_per_step
         draws = np.stack(examples.draw(schedule.steps * size, random))
         false_pairs = np.stack(examples.labelled_false())
-        gpus = [torch.cuda.current_device()] if self._device == "cuda" else []
-        with torch.random.fork_rng(gpus):
-            torch.default_generator.manual_seed(self._seed)
-            if gpus:
-                torch.cuda.manual_seed(self._seed)
+        batches = np.split(draws, schedule.steps, axis=1)
+        with seed_torch(self._seed, self._device):
             head = copy.deepcopy(start) if start else self._new_head(examples, random)
             head.to(self._device)
-            optimiser = torch.optim.AdamW(
-                head.parameters(), schedule.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True
-            )
-            rates = torch.optim.lr_scheduler.LambdaLR(
-                optimiser, lambda step: _rate_factor((step + 0.5) / schedule.steps)
-            )
-            for batch in np.split(draws, schedule.steps, axis=1):
+
+            def compute_loss(step: int) -> Tensor:
                 labelled = random.choice(false_pairs, size, axis=1) if false_pairs.size else None
-                optimiser.zero_grad()
-                self._compute_loss(head, examples, Draws(*batch), labelled).backward()
-                optimiser.step()
-                rates.step()
-                on_step()
+                return self._compute_loss(head, examples, Draws(*batches[step]), labelled)
+
+            optimise(head, schedule, compute_loss, on_step)
         return head.cpu().half().float()
 
     def _new_head(self, examples: Examples, random: np.random.Generator) -> Head:
@@ -190,7 +166,7 @@ class Trainer:
         # A missing term counts for nothing, but even so it must not be one that is kept out.
         present = [np.where(column == NOTHING, columns[0], column) for column in columns]
         rows = torch.from_numpy(np.concatenate(present)).to(self._device)
-        with self._fast_products:
+        with fast_products(self._device):
             features = head.describe(self._vectors[rows], _DROPOUT).float()
         feature_columns = features.chunk(len(columns))
         spelling_columns = self._spellings[rows].chunk(len(columns))
@@ -208,8 +184,3 @@ class _Terms:
     @property
     def parts(self) -> Features:
         return Features.of(self.features)
-
-
-def _rate_factor(progress: float) -> float:
-    """Rise over the first twentieth of the steps, and fall to zero over the rest."""
-    return max(0, min(20 * progress, (1 - progress) / 0.95))

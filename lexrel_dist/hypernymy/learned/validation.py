@@ -16,8 +16,9 @@ from lexrel_dist.hypernymy.datasets.negatives import Kind, Negatives
 from lexrel_dist.hypernymy.datasets.taxonomy import Pair
 from lexrel_dist.hypernymy.learned.examples import Examples, Mask, Source
 from lexrel_dist.hypernymy.learned.head import Head
+from lexrel_dist.hypernymy.learned.optimising import Schedule
 from lexrel_dist.hypernymy.learned.scorer import DescribedTerms
-from lexrel_dist.hypernymy.learned.training import Schedule, Trainer
+from lexrel_dist.hypernymy.learned.training import Trainer, choose_schedule
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import vector_matrix
 from lexrel_dist.models.tokenizer import Ints
@@ -85,7 +86,7 @@ def train_and_validate(
     fold_of = _assign_folds(examples, generator)
     folds = int(fold_of.max()) + 1
     true_pairs = len(examples.true_pairs()[0])
-    schedule = Schedule.for_size(true_pairs, start is None, steps)
+    schedule = choose_schedule(true_pairs, start is None, steps)
     trainer = Trainer(examples.terms, torch.tensor(vector_matrix(encoded)), device, seed)
     runs = [examples.hiding(fold_of == fold) for fold in range(folds)]
     if folds > 1:

@@ -43,7 +43,7 @@ class Walks:
 
         parents = between_synsets(taxonomy.links)
         sense_counts = senses.sum(axis=1)
-        zipf = _look_up_frequencies(row_of, sense_counts > 0, language)
+        zipf = look_up_frequencies(row_of, sense_counts > 0, language)
         words = csr_array(senses.T.multiply(10 ** (zipf / 2)))
         commonest = senses.T.multiply(zipf).max(axis=1).toarray().clip(max=_COMMON_ENOUGH)
         # A synset may have no word in this language. Walks pass through it, but never end there.
@@ -55,17 +55,17 @@ class Walks:
                 step = step @ parents
                 ancestors = ancestors + step / np.sqrt(links)
 
-        self.is_true = csr_array(senses @ _link_all_ancestors(parents) @ senses.T, dtype=bool)
+        self.is_true = csr_array(senses @ link_all_ancestors(parents) @ senses.T, dtype=bool)
         self.is_direct = csr_array(senses @ parents @ senses.T, dtype=bool)
         self.term_weights = 10 ** (0.3 * zipf.clip(max=_COMMON_ENOUGH)) * sense_counts**0.3
         self.hyponym_weights = self.term_weights if language else senses @ parents.sum(axis=1)
-        self.sense = _Step(senses)
-        self._word = _Step(words)
-        self._any_word = _Step(senses.T)
-        self._parent = _Step(parents)
-        self._ancestor = _Step(ancestors.multiply(salience))
-        self._child = _Step(parents.T.multiply(salience))
-        self._relative = _Step(between_synsets((a, b) for a, _, b in taxonomy.relations))
+        self.sense = Step(senses)
+        self._word = Step(words)
+        self._any_word = Step(senses.T)
+        self._parent = Step(parents)
+        self._ancestor = Step(ancestors.multiply(salience))
+        self._child = Step(parents.T.multiply(salience))
+        self._relative = Step(between_synsets((a, b) for a, _, b in taxonomy.relations))
 
     def hypernyms(self, senses: Ints, random: Generator) -> Ints:
         """Draw a hypernym for each sense, or ``NOTHING`` where the walk leads nowhere."""
@@ -86,7 +86,7 @@ class Walks:
         return np.where(takes_synonym, self._any_word(senses, random), relatives)
 
 
-class _Step:
+class Step:
     """Draws a column for each given row of a matrix, in proportion to the row's values."""
 
     def __init__(self, weights: csr_array) -> None:
@@ -112,7 +112,7 @@ def make_link_matrix(links: Iterable[tuple[int, int]], rows: int, columns: int) 
     return csr_array((ones, (starts, ends)), shape=(rows, columns))
 
 
-def _link_all_ancestors(parents: csr_array) -> csr_array:
+def link_all_ancestors(parents: csr_array) -> csr_array:
     """Link each synset to its ancestors at any height. Lexicons may have cycles."""
     reached = frontier = parents.astype(bool)
     while frontier.nnz:
@@ -121,7 +121,7 @@ def _link_all_ancestors(parents: csr_array) -> csr_array:
     return reached
 
 
-def _look_up_frequencies(
+def look_up_frequencies(
     row_of: Mapping[str, int], is_used: NDArray[np.bool_], language: str | None
 ) -> NDArray[np.float64]:
     """Return the Zipf frequency of each used term, or 0 where it is not known."""

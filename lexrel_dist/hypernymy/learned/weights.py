@@ -1,4 +1,4 @@
-"""A trained head as one safetensors file, with its encoder and its calibration."""
+"""The two trained heads as one safetensors file, with their encoder and the calibration."""
 
 import hashlib
 import json
@@ -11,19 +11,21 @@ import safetensors.torch
 import torch
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
-from torch import Tensor
+from torch import Tensor, nn
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.learned.head import Head
+from lexrel_dist.hypernymy.learned.near.head import NearHead
 from lexrel_dist.models.terms import EncoderId
 from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
 
 FILE = "head.safetensors"
 
 _LARGEST_FILE = 2**26
-# Two tensors of bytes stand beside the head's own.
+_NEAR = "near."
+# Two tensors of bytes stand beside the heads' own.
 _DESCRIPTION = "description"
 _CHECKSUM = "sha256"
 
@@ -33,32 +35,44 @@ class _Description:
     format_version: int
     encoder: EncoderId
     calibration: Calibration
+    hypernyms: dict[str, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """A head, the encoder whose vectors it reads, and the curve from its scores to probability."""
+    """All that ``jobs.train_scorer`` learns.
+
+    Attributes:
+        head: Scores a pair.
+        near_head: Chooses among candidates, for discovery and taxonomies.
+        encoder: The model whose vectors both read.
+        calibration: The curve from the scores of ``head`` to probability.
+    """
 
     head: Head
+    near_head: NearHead
     encoder: EncoderId
     calibration: Calibration
 
     @cached_property
     def checksum(self) -> str:
         """Identify the head by its numbers alone."""
-        return _compute_checksum(self._head_tensors()).hex()[:32]
+        return _compute_checksum(_list_tensors(self.head)).hex()[:32]
+
+    @cached_property
+    def near_checksum(self) -> str:
+        """Identify the near head likewise."""
+        return _compute_checksum(_list_tensors(self.near_head)).hex()[:32]
 
     def to_bytes(self) -> bytes:
         """Return the content of the safetensors file, which ``load_weights`` reads."""
-        description = _Description(FORMAT_VERSION, self.encoder, self.calibration)
-        tensors = self._head_tensors()
+        hypernyms = self.near_head.hypernyms
+        description = _Description(FORMAT_VERSION, self.encoder, self.calibration, hypernyms)
+        tensors = _list_tensors(self.head) | _list_tensors(self.near_head, _NEAR)
         tensors[_DESCRIPTION] = _bytes_to_tensor(TypeAdapter(_Description).dump_json(description))
         # Safetensors would not notice a changed byte.
         tensors[_CHECKSUM] = _bytes_to_tensor(_compute_checksum(tensors))
         return safetensors.torch.save(tensors)
-
-    def _head_tensors(self) -> dict[str, Tensor]:
-        return {name: each.half().contiguous() for name, each in self.head.state_dict().items()}
 
 
 def load_weights(given: str | None) -> Weights:
@@ -81,15 +95,23 @@ def _read(source: Location) -> Weights:
         text = tensors.pop(_DESCRIPTION).numpy().tobytes()
         refuse_newer(json.loads(text)["format_version"], source)
         description = TypeAdapter(_Description).validate_json(text)
+        width = len(tensors["centre"])
         with torch.device("meta"):  # Random initial values would be drawn only to be replaced.
-            head = Head(len(tensors["centre"]))
-        head.load_state_dict({name: each.float() for name, each in tensors.items()}, assign=True)
+            head, near_head = Head(width), NearHead(width, description.hypernyms)
+        for network, prefix in ((head, ""), (near_head, _NEAR)):
+            own = {name: tensors[prefix + name].float() for name in network.state_dict()}
+            network.load_state_dict(own, assign=True)
     except (KeyError, RuntimeError, SafetensorError, TypeError, ValueError) as error:
         raise LexrelError(
             f"{source} is damaged, or was not written by jobs.train_scorer. Copy it again, or "
             "train the head again."
         ) from error
-    return Weights(head, description.encoder, description.calibration)
+    return Weights(head, near_head, description.encoder, description.calibration)
+
+
+def _list_tensors(network: nn.Module, prefix: str = "") -> dict[str, Tensor]:
+    tensors = network.state_dict(prefix=prefix)
+    return {name: each.half().contiguous() for name, each in tensors.items()}
 
 
 def _compute_checksum(tensors: Mapping[str, Tensor]) -> bytes:

@@ -162,4 +162,4 @@ def _better_weights(
     head = start.head if start and metrics["kept"] == "start" else validated.head
     scored = ranking_by(select_headline_pairs(validated.pairs), metrics["kept"]).pairs
     curve = Calibration.fit_logistic(scored, start.calibration if start else None)
-    return Weights(head, encoder, curve)
+    return Weights(head, start.near_head, encoder, curve)

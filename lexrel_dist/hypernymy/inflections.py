@@ -36,6 +36,14 @@ class Inflections:
             for base in self._undo_endings(word)
         }
 
+    def list_singulars(self, word: str) -> list[str]:
+        """Return the words of which this may be the plural, in the order of the endings."""
+        return [
+            word.removesuffix(end) + base
+            for base, end in self._replacements
+            if end.endswith("s") and word.endswith(end)
+        ]
+
     def could_be_forms(self, first: str, second: str) -> bool:
         """Tell whether two phrases may be forms of the same one.
 
