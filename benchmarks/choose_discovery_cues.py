@@ -18,9 +18,9 @@ from benchmarks.choose_cues import passes, prior_of
 from benchmarks.measuring import bare_prober, make_scoring_context
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.wordnet import read_wordnet
-from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.hypernymy.discovery.search import Discovery
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, list_model_words
+from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.hypernymy.probing.cues import Cue
 from lexrel_dist.retrieval import measure_ranked_lists
 from lexrel_dist.text.word_lists import commonest_words, read_words

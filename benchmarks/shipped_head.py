@@ -50,7 +50,8 @@ def main(princeton: str, portuguese: str, spanish: str, *arguments: str) -> None
     }
     sources = [Source.of_lexicon(each, code, SHARES[code]) for code, each in lexicons.items()]
     with context:
-        trained = train_and_report(Examples(sources, exclusions), "three wordnets", context)
+        examples, near_head = Examples(sources, exclusions), load_weights(None).near_head
+        trained = train_and_report(examples, "three wordnets", context, near_head=near_head)
     print(trained.metrics["training"])
     for index, (code, lexicon) in enumerate(lexicons.items()):
         pairs = trained.held_out.filter(pc.field("source") == index)

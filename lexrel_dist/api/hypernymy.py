@@ -16,8 +16,8 @@ from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
 from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
 from lexrel_dist.hypernymy.discovery.search import Discovery
-from lexrel_dist.hypernymy.discovery.term_vectors import TermVectors
 from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
 from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.hypernymy.probing.local import LocalProber
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_scorers

@@ -24,7 +24,7 @@ def _check_scheme(iri: str) -> str:
     return validate_scheme_iri(iri)
 
 
-MIN_PROBABILITY = 0.08
+MIN_PROBABILITY = 0.15
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 ScorerName = Annotated[str, one_of(_list_scorers)]
@@ -36,11 +36,7 @@ NegativeKind = Literal["random", "relations", "switched", "cohyponym", "reversed
 class ChosenScorerKeys(ScorerKeys):
     """The keys for scoring with one scorer."""
 
-    scorer: MIN_PROBABILITY = 0.08
-
-
-Probability = Annotated[float, Field(ge=0, le=1)]
-ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
+    scorer: ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,11 +14,14 @@ import torch
 from scipy.sparse import csr_array
 from scipy.special import expit
 from torch import Tensor
+from torch.nn import functional
 
 from lexrel_dist.hypernymy.config import HypernymyConfig
-from lexrel_dist.hypernymy.discovery.term_vectors import TermVectors
-from lexrel_dist.hypernymy.learned.near.clues import Clue, Clues, look_up_entries, make_sparse
-from lexrel_dist.hypernymy.learned.near.head import Queries
+from lexrel_dist.hypernymy.learned.examples import Mask
+from lexrel_dist.hypernymy.learned.near.clues import Clue, Clues
+from lexrel_dist.hypernymy.learned.near.head import Goal, Queries
+from lexrel_dist.hypernymy.learned.sparse import look_up_entries, make_sparse
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
 from lexrel_dist.hypernymy.learned.weights import Weights
 from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
@@ -27,22 +30,22 @@ from lexrel_dist.text.word_lists import commonest_words
 
 # The mix, and the curve from its logit to the chance that a pair is true, were chosen by
 # benchmarks/choose_mix.py.
-HEAD_BONUS = 1.0
-HEARST_WEIGHT = 1.0
-_SLOPE, _INTERCEPT = 1.0, 1.0
+HEAD_BONUS = 1.5
+HEARST_WEIGHT = 1.3
+_SLOPE = 0.67
 
 _CLUE_NAMES = {Clue.HEAD_WORD: "head word", Clue.HEAD_PHRASE: "head phrase", Clue.ENDING: "ending"}
 # The model counts as evidence if, with no help, it gives a pair at least this chance.
-_MODEL_AGREES = 0.1
+_MODEL_AGREES = 0.2
 _COMMON_WORDS = 10_000
 _TERMS_AT_ONCE = 512
 _SCORES_AT_ONCE = 2**25
-_PAIRS_AT_ONCE = 8192
+PAIRS_AT_ONCE = 8192
 
 
 def probability_of(logits: Floats) -> Floats:
     """Return the chance that each candidate is a hypernym, from its logit for the ``NEAR`` goal."""
-    return expit(_SLOPE * logits + _INTERCEPT)
+    return expit(_SLOPE * logits)
 
 
 class Ranker:
@@ -100,7 +103,7 @@ class Ranker:
         self,
         terms: Sequence[str],
         candidates: Sequence[str],
-        directness: float,
+        goals: Sequence[Goal] = (Goal.NEAR,),
         variants: Mapping[str, Sequence[str]] | None = None,
     ) -> "Search":
         """Prepare to score terms against candidates. Neither list is empty or has a repeat.
@@ -108,16 +111,16 @@ class Ranker:
         The Hearst counts of a term's ``variants`` are added to its own.
         """
         self.vectors.fetch([*terms, *candidates])
-        queries = [
-            self.head.make_queries(*described, directness) for _, described in self._describe(terms)
-        ]
+        queries: dict[Goal, list[Queries]] = {goal: [] for goal in goals}
+        for _, described in self._describe(terms):
+            for goal in goals:
+                queries[goal].append(self.head.make_queries(*described, goal))
         keys = [
             self.head.make_keys(*described, self.head.find_rows(block))
             for block, described in self._describe(candidates)
         ]
-        vectors, clue_weights = map(torch.cat, zip(*queries, strict=True))
         return Search(
-            Queries(vectors, clue_weights),
+            {goal: Queries.join(blocks) for goal, blocks in queries.items()},
             torch.cat(keys),
             Clues.between(terms, candidates, self.rules),
             self._count_matches(terms, candidates, variants or {}),
@@ -151,44 +154,46 @@ class Search:
     ``matches`` counts the Hearst matches of each pair, and ``reversed_matches`` of its reverse.
     """
 
-    queries: Queries
+    queries: Mapping[Goal, Queries]
     keys: Tensor
     clues: Clues
     matches: csr_array
     reversed_matches: csr_array
 
-    def shortlist(self, size: int, among: int | None = None) -> tuple[Ints, Ints]:
+    def shortlist(self, rows: Ints, favourites: Ints) -> tuple[Ints, Ints]:
         """Return the rows and columns of the pairs that are worth scoring, in order of row.
 
-        They are the head's ``size`` favourites ``among`` so many first candidates, and any
-        candidate that the term's spelling or the corpus supports. No table of all pairs is made.
+        Each of the ``rows`` gets its ``favourites``, and any candidate that its spelling or the
+        corpus supports.
         """
-        keys = self.keys[:among]
-        blocks = self.queries.vectors.split(max(1, _SCORES_AT_ONCE // len(keys)))
-        size = min(size, len(keys))
-        best = torch.cat([(block @ keys.T).topk(size, sorted=False).indices for block in blocks])
-        favourites = np.arange(len(best)).repeat(size), best.numpy().ravel()
         parts = self.clues.parts.tocoo()
         is_spelt = np.isin(parts.data, list(_CLUE_NAMES))
-        spelt = parts.row[is_spelt], parts.col[is_spelt]
-        rows, columns = np.hstack([favourites, spelt, self.matches.nonzero()]).astype(np.int64)
-        rows, columns = np.divmod(np.unique(rows * len(self.keys) + columns), len(self.keys))
-        return rows, columns
+        supported = np.hstack([np.stack(parts.coords)[:, is_spelt], self.matches.nonzero()])
+        supported = supported[:, np.isin(supported[0], rows)]
+        favoured = np.stack([rows.repeat(favourites.shape[1]), favourites.ravel()])
+        rows, columns = np.hstack([favoured, supported]).astype(np.int64)
+        return np.divmod(np.unique(rows * len(self.keys) + columns), len(self.keys))
 
     def score(self, rows: Ints, columns: Ints) -> Floats:
-        """Return the logit of each pair, with all its evidence."""
-        clues = self.clues.of_pairs(rows, columns)
-        is_head = np.isin(clues, [Clue.HEAD_WORD, Clue.HEAD_PHRASE])
+        """Return the logit that each candidate is a near hypernym, with all its evidence."""
+        logits = self.ask_head(rows, columns, Goal.NEAR)
+        logits += HEAD_BONUS * self.is_head(rows, columns)
+        return logits + HEARST_WEIGHT * self.weigh_matches(rows, columns)
+
+    def is_head(self, rows: Ints, columns: Ints) -> Mask:
+        """Tell which candidates are their term's head word or head phrase."""
+        return np.isin(self.clues.of_pairs(rows, columns), [Clue.HEAD_WORD, Clue.HEAD_PHRASE])
+
+    def weigh_matches(self, rows: Ints, columns: Ints) -> Floats:
+        """Return how much more the corpus supports each pair than its reverse."""
         support = np.log1p(look_up_entries(self.matches, rows, columns))
-        doubt = np.log1p(look_up_entries(self.reversed_matches, rows, columns))
-        logits = self._ask_head(rows, columns, clues)
-        return logits + HEAD_BONUS * is_head + HEARST_WEIGHT * (support - doubt)
+        return support - np.log1p(look_up_entries(self.reversed_matches, rows, columns))
 
     def explain(self, rows: Ints, columns: Ints) -> list[list[str]]:
         """Name each pair's evidence, as in "head word", "3 Hearst matches" and "model"."""
         clues = self.clues.of_pairs(rows, columns)
         matches = look_up_entries(self.matches, rows, columns)
-        unaided = probability_of(self._ask_head(rows, columns, np.zeros_like(clues)))
+        unaided = probability_of(self.ask_head(rows, columns, Goal.NEAR, sees_spelling=False))
         explanations = []
         for clue, count, chance in zip(clues.tolist(), matches.tolist(), unaided, strict=True):
             evidence = [_CLUE_NAMES[clue]] if clue in _CLUE_NAMES else []
@@ -199,13 +204,26 @@ class Search:
             explanations.append(evidence or ["model (weak)"])
         return explanations
 
-    def _ask_head(self, rows: Ints, columns: Ints, clues: np.ndarray) -> Floats:
+    def ask_head(self, rows: Ints, columns: Ints, goal: Goal, sees_spelling: bool = True) -> Floats:
+        """Return the near head's own logit for each pair."""
+        clues = torch.from_numpy(self.clues.of_pairs(rows, columns) * sees_spelling)
         logits = np.zeros(len(rows))
-        for start in range(0, len(rows), _PAIRS_AT_ONCE):
-            block = slice(start, start + _PAIRS_AT_ONCE)
-            queries, keys = self.queries.take(rows[block]), self.keys[columns[block]]
-            logits[block] = queries.score_pairs(keys, torch.from_numpy(clues[block])).numpy()
+        for start in range(0, len(rows), PAIRS_AT_ONCE):
+            block = slice(start, start + PAIRS_AT_ONCE)
+            queries, keys = self.queries[goal].take(rows[block]), self.keys[columns[block]]
+            logits[block] = queries.score_pairs(keys, clues[block]).numpy()
         return logits
+
+
+def find_favourites(
+    queries: Tensor, keys: Tensor, count: int, biases: Tensor | None = None
+) -> Ints:
+    """Return the ``count`` keys that fit each query best. No table of all pairs is made."""
+    favourites = [
+        functional.linear(block, keys, biases).topk(min(count, len(keys))).indices
+        for block in queries.split(max(1, _SCORES_AT_ONCE // len(keys)))
+    ]
+    return torch.cat(favourites).numpy()
 
 
 def sort_best_first(rows: Ints, scores: Floats) -> Ints:

@@ -11,12 +11,13 @@ import pyarrow as pa
 from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
 from lexrel_dist.hypernymy.discovery.ranker import (
     Ranker,
+    find_favourites,
     probability_of,
     sort_best_first,
     split_by_row,
 )
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates
-from lexrel_dist.hypernymy.learned.near.head import NEAR
+from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.models.terms import term_key
 
 SCHEMA = pa.schema(
@@ -66,8 +67,10 @@ class Discovery:
     def _answer(self, terms: dict[str, str]) -> dict[str, list[Row]]:
         """Return the rows of each term. ``terms`` has each one's spelling under its key."""
         entries = pa.array(self.candidates.spellings.values())
-        search = self.ranker.search(list(terms), list(self.candidates.spellings), NEAR)
-        rows, columns = search.shortlist(self.top_k + _SPARE_CANDIDATES, self.candidates.searched)
+        search = self.ranker.search(list(terms), list(self.candidates.spellings))
+        queries, keys = search.queries[Goal.NEAR].vectors, search.keys[: self.candidates.searched]
+        favourites = find_favourites(queries, keys, self.top_k + _SPARE_CANDIDATES)
+        rows, columns = search.shortlist(np.arange(len(terms)), favourites)
         logits = search.score(rows, columns)
         evidence = search.explain(rows, columns)
         if self.cloze:

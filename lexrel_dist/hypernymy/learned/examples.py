@@ -16,7 +16,8 @@ from scipy.sparse import csr_array, eye_array
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.datasets.pairs import parse_labels
 from lexrel_dist.hypernymy.datasets.taxonomy import Pair, Taxonomy
-from lexrel_dist.hypernymy.learned.walks import NOTHING, Walks, make_link_matrix
+from lexrel_dist.hypernymy.learned.sparse import look_up_entries, make_link_matrix
+from lexrel_dist.hypernymy.learned.walks import NOTHING, Walks
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 
@@ -149,11 +150,11 @@ class Examples:
     def allows(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
         """Tell which of the pairs may be trained on."""
         has_terms = self._may_be_hyponym(hyponyms) & self._is_visible(hypernyms)
-        return has_terms & ~_look_up_entries(self._is_excluded, hyponyms, hypernyms)
+        return has_terms & ~look_up_entries(self._is_excluded, hyponyms, hypernyms)
 
     def are_false(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
         """Tell which of the pairs may be trained on as false ones."""
-        is_false = ~_look_up_entries(self._is_never_false, hyponyms, hypernyms)
+        is_false = ~look_up_entries(self._is_never_false, hyponyms, hypernyms)
         return self.allows(hyponyms, hypernyms) & is_false
 
     def all_false(self, hyponyms: Ints, hypernyms: Ints) -> Mask:
@@ -242,7 +243,3 @@ class Examples:
 def _choose(weights: NDArray[np.float64], count: int, random: Generator) -> Ints:
     """Draw ``count`` indices with replacement, in proportion to the weights."""
     return random.choice(len(weights), count, p=weights.astype(float) / weights.sum(dtype=float))
-
-
-def _look_up_entries(matrix: csr_array, rows: Ints, columns: Ints) -> Mask:
-    return matrix[rows, columns] if len(rows) else np.zeros(0, bool)

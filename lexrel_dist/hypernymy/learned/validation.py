@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import torch
 from tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
@@ -18,9 +17,9 @@ from lexrel_dist.hypernymy.learned.examples import Examples, Mask, Source
 from lexrel_dist.hypernymy.learned.head import Head
 from lexrel_dist.hypernymy.learned.optimising import Schedule
 from lexrel_dist.hypernymy.learned.scorer import DescribedTerms
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
 from lexrel_dist.hypernymy.learned.training import Trainer, choose_schedule
 from lexrel_dist.models.runtime import Device
-from lexrel_dist.models.terms import vector_matrix
 from lexrel_dist.models.tokenizer import Ints
 
 FEWEST_TRUE_PAIRS = 20
@@ -69,15 +68,13 @@ def check_size(examples: Examples, name: str) -> None:
 
 def train_and_validate(
     examples: Examples,
-    encoded: pa.Table,
+    vectors: TermVectors,
     start: Head | None,
     device: Device,
     seed: int,
     steps: int | None = None,
 ) -> Validated:
     """Train a head on ``examples``, and score pairs whose terms were held out.
-
-    ``encoded`` has the vectors of the examples' terms, in their order.
 
     If the terms are few, all are held out in turn, in five folds, and the returned head has seen
     them all. If they are many, a sample is held out once, and the returned head has not seen it.
@@ -87,7 +84,7 @@ def train_and_validate(
     folds = int(fold_of.max()) + 1
     true_pairs = len(examples.true_pairs()[0])
     schedule = choose_schedule(true_pairs, start is None, steps)
-    trainer = Trainer(examples.terms, torch.tensor(vector_matrix(encoded)), device, seed)
+    trainer = Trainer(examples.terms, vectors.stack(examples.terms), device, seed)
     runs = [examples.hiding(fold_of == fold) for fold in range(folds)]
     if folds > 1:
         runs.append(examples)
@@ -100,7 +97,7 @@ def train_and_validate(
     for fold in range(folds):
         fold_pairs = pairs.filter(pc.field("fold") == fold).drop_columns("fold")
         if len(fold_pairs):
-            scored.append(_add_scores(fold_pairs, heads[fold], start, examples, encoded))
+            scored.append(_add_scores(fold_pairs, heads[fold], start, examples, vectors))
     held_out = int((fold_of != _IN_NO_FOLD).sum())
     return Validated(heads[-1], pa.concat_tables(scored), folds, true_pairs, held_out, schedule)
 
@@ -174,16 +171,17 @@ def _make_false_pairs(source: Source, true: list[Pair], seed: int) -> list[tuple
 
 
 def _add_scores(
-    pairs: pa.Table, head: Head, start: Head | None, examples: Examples, encoded: pa.Table
+    pairs: pa.Table, head: Head, start: Head | None, examples: Examples, vectors: TermVectors
 ) -> pa.Table:
     """Add the scores of the new head, of its control, and of any head that it started from."""
     sides = [look_up(pairs[side], examples.row_of) for side in ("hyponym", "hypernym")]
     used, rows = np.unique(np.stack(sides), return_inverse=True)
     terms: Sequence[str] = [examples.terms[row] for row in used]
-    new = DescribedTerms(head, terms, [encoded.take(used)])
+    encoded = [vectors.make_table(terms)]
+    new = DescribedTerms(head, terms, encoded)
     pairs = pairs.append_column("new", [new.score(*rows)])
     pairs = pairs.append_column("hypernym_only", [new.prior(rows[1])])
     if start:
-        before = DescribedTerms(start, terms, [encoded.take(used)])
+        before = DescribedTerms(start, terms, encoded)
         pairs = pairs.append_column("start", [before.score(*rows)])
     return pairs

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lexrel_dist.hypernymy.datasets.taxonomy import Taxonomy
+from lexrel_dist.hypernymy.learned.sparse import make_link_matrix
 from lexrel_dist.models.tokenizer import Ints
 
 NOTHING = -1
 
 _MOST_LINKS = 4
 # Frequencies are on the Zipf scale. Past this, a word is no more typical for being commoner.
-_COMMON_ENOUGH = 4.5
+COMMON_ENOUGH = 4.5
 _SYNONYM_SHARE = 0.4
 
 
@@ -45,7 +46,7 @@ class Walks:
         sense_counts = senses.sum(axis=1)
         zipf = look_up_frequencies(row_of, sense_counts > 0, language)
         words = csr_array(senses.T.multiply(10 ** (zipf / 2)))
-        commonest = senses.T.multiply(zipf).max(axis=1).toarray().clip(max=_COMMON_ENOUGH)
+        commonest = senses.T.multiply(zipf).max(axis=1).toarray().clip(max=COMMON_ENOUGH)
         # A synset may have no word in this language. Walks pass through it, but never end there.
         salience = (senses.sum(axis=0) > 0) * 10 ** (commonest / 4)
         ancestors = parents
@@ -57,7 +58,7 @@ class Walks:
 
         self.is_true = csr_array(senses @ link_all_ancestors(parents) @ senses.T, dtype=bool)
         self.is_direct = csr_array(senses @ parents @ senses.T, dtype=bool)
-        self.term_weights = 10 ** (0.3 * zipf.clip(max=_COMMON_ENOUGH)) * sense_counts**0.3
+        self.term_weights = 10 ** (0.3 * zipf.clip(max=COMMON_ENOUGH)) * sense_counts**0.3
         self.hyponym_weights = self.term_weights if language else senses @ parents.sum(axis=1)
         self.sense = Step(senses)
         self._word = Step(words)
@@ -103,13 +104,6 @@ class Step:
         columns = np.full(len(rows), NOTHING)
         columns[can_step] = self._matrix.indices[entries]
         return columns
-
-
-def make_link_matrix(links: Iterable[tuple[int, int]], rows: int, columns: int) -> csr_array:
-    """Return a matrix with a one at each link."""
-    starts, ends = np.array(sorted(set(links)), np.int64).reshape(-1, 2).T
-    ones = np.ones(len(starts), np.float32)
-    return csr_array((ones, (starts, ends)), shape=(rows, columns))
 
 
 def link_all_ancestors(parents: csr_array) -> csr_array:

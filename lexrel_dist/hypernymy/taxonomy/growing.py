@@ -1,5 +1,6 @@
 """Growing a tree: each term gets a direct parent, and all are chosen together."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -8,16 +9,21 @@ import networkx as nx
 import numpy as np
 
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
+from lexrel_dist.hypernymy.discovery.search import Discovery
+from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
 from lexrel_dist.hypernymy.taxonomy.arborescence import choose_edges
-from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, offer_parents, offer_words
+from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, ParentSearch
 
 NO_BETTER_PARENT = "no better parent"
 
-# A term is left without a parent, or directly under the root, rather than take a weaker link.
-_LEAST_WITH_ROOT = 0.05
+# Rather than take a link that is less likely than this, a term goes without a parent.
 _LEAST_WITHOUT_ROOT = 0.25
-# A general word is added only if it beats the term's best parent in the list by this factor.
-_COST_OF_ADDING = 1.3
+# Or, if there is a root, directly under it.
+_LEAST_WITH_ROOT = 0.02
+# A general word is added only if it is so much likelier than any parent that the term has.
+_COST_OF_ADDING = 1.5
+_WEIGHT_OF_VOTES = 0.2
+_SUGGESTIONS = 4
 _MOST_CLIMBS = 5
 _FEW_ROOTS = 5
 _ALTERNATIVES = 5
@@ -68,55 +74,90 @@ def grow_tree(
     """
     concepts = Concepts(labels, standing, rejected)
     orphans = [orphan for orphan in orphans if orphan != root]
-    if adds_words:
+    if adds_words and orphans:
         _climb(ranker, concepts, orphans)
     added = range(len(labels), len(concepts))
-    offers = offer_parents(ranker, concepts, [*orphans, *added], weigh_hubs=root is not None)
-    chosen = _choose_parents(offers, standing, root, len(concepts))
+    least = _LEAST_WITHOUT_ROOT if root is None else _LEAST_WITH_ROOT
+    offers = ParentSearch(ranker, concepts).make_offers([*orphans, *added], least, root)
+    chosen = _choose_parents(offers, standing, root, least, len(concepts))
     return _collect_growth(concepts, offers, chosen, standing, added)
 
 
 def _climb(ranker: Ranker, concepts: Concepts, orphans: Sequence[int]) -> None:
     """Add a general word for each concept that it suits better than any there, and go on up."""
+    stopwords = set(ranker.language.stopwords())
     for _ in range(_MOST_CLIMBS):
-        words = offer_words(ranker, concepts, orphans)
-        parents = offer_parents(ranker, concepts, orphans)
-        wanted = {}
+        suggestions = _suggest_words(ranker, concepts, orphans, stopwords)
+        offers = ParentSearch(ranker, concepts).make_offers(orphans, _LEAST_WITHOUT_ROOT)
+        wanted = []
         for orphan in orphans:
-            best = parents[orphan][0].score if parents[orphan] else 0
-            least = max(_LEAST_WITHOUT_ROOT, best * _COST_OF_ADDING)
-            wanted[orphan] = {word: score for word, score in words[orphan] if score >= least}
-        # Of the words that would do, a concept takes one that serves others too.
-        votes = Counter(word for scores in wanted.values() for word in scores)
+            best = max((offer.score for offer in offers[orphan]), default=0)
+            least = max(_odds(_LEAST_WITHOUT_ROOT), _odds(best) * _COST_OF_ADDING)
+            scores = suggestions[orphan].items()
+            wanted.append({word: _odds(score) for word, score in scores if _odds(score) >= least})
+        # Of the words that would do, a concept leans to one that serves others too.
+        votes = Counter(word for odds in wanted for word in odds)
         taken = {
-            max(scores, key=lambda word: scores[word] * votes[word] ** 0.1)
-            for scores in wanted.values()
-            if scores
+            max(odds, key=lambda word: odds[word] * votes[word] ** _WEIGHT_OF_VOTES)
+            for odds in wanted
+            if odds
         }
         orphans = [concepts.add(word) for word in sorted(taken)]
         if len(orphans) <= _FEW_ROOTS:
             return
 
 
+def _suggest_words(
+    ranker: Ranker,
+    concepts: Concepts,
+    children: Sequence[int],
+    stopwords: Collection[str],
+) -> dict[int, dict[str, float]]:
+    """Discover each child's hypernyms that are no concept yet, with their probabilities."""
+    terms = [concepts.keys[child][0] for child in children]
+    candidates = choose_candidates(ranker, terms, None, stopwords)
+    rows = Discovery(ranker, candidates, _SUGGESTIONS, _LEAST_WITHOUT_ROOT).run(terms)
+    found = defaultdict(dict[str, float])
+    for row in rows.filter(rows["reason"].is_null()).to_pylist():
+        if not ranker.rules.find_singular(row["hypernym"], concepts.named):
+            found[row["term"]][row["hypernym"]] = math.exp(row["score"])
+    return {
+        child: {
+            word: p for word, p in found[term].items() if (child, word) not in concepts.rejected
+        }
+        for child, term in zip(children, terms, strict=True)
+    }
+
+
+def _odds(probability: float) -> float:
+    return probability / max(1 - probability, 1e-6)
+
+
 def _choose_parents(
     offers: dict[int, list[Offer]],
     standing: Sequence[tuple[int, int]],
     root: int | None,
+    least: float,
     count: int,
 ) -> dict[int, Offer | None]:
-    """Take at most one offer for each orphan. With a root, it takes the others."""
+    """Take at most one offer for each orphan. If there is a root, it takes the others."""
     top_of, pinned = _find_tops(standing, offers.keys())
-    least = _LEAST_WITHOUT_ROOT if root is None else _LEAST_WITH_ROOT
+    fallback = None if root is None else Offer(root, 0, 0, NO_BETTER_PARENT)
+    # The node after the last concept stands for the top, and for all that is already in place.
+    top = count
     edges: list[tuple[int, int, float, Offer | None]] = []
     for orphan, its_offers in offers.items():
-        to_root = None if root is None else Offer(root, 0, 0, NO_BETTER_PARENT)
-        to_root = next((offer for offer in its_offers if offer.parent == root), to_root)
-        # The node after the last concept stands for everything that is already in place.
-        edges.append((orphan, count, np.log(least), to_root))
-        for offer in its_offers if orphan not in pinned else ():
-            top = top_of.get(offer.parent, count)
-            if offer.weight > np.log(least) and top != orphan:
-                edges.append((orphan, top, offer.weight, offer))
+        likely = [offer for offer in its_offers if offer.score >= least]
+        # Where a cycle must be broken, the concept that is least sure of its parent gives way.
+        loss = math.log(likely[0].score / least) + 1 if likely else 0
+        edges.append(
+            (orphan, top, min((each.weight for each in likely), default=0) - loss, fallback)
+        )
+        for offer in likely:
+            above = top_of.get(offer.parent, top)
+            is_safe = offer.parent not in top_of or (above != orphan and orphan not in pinned)
+            if is_safe:
+                edges.append((orphan, above, offer.weight, offer))
     if not edges:
         return {}
     children, parents, weights, taken = zip(*edges, strict=True)

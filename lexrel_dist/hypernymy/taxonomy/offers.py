@@ -1,28 +1,46 @@
-"""The parents that each concept could take, among the other concepts or among general words."""
+"""The parents that each concept could take among the others, and how well each would do."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import torch
 
 from lexrel_dist.hypernymy.discovery.ranker import (
+    PAIRS_AT_ONCE,
     Ranker,
+    find_favourites,
     probability_of,
     sort_best_first,
     split_by_row,
 )
+from lexrel_dist.hypernymy.learned.near.clues import Clue
+from lexrel_dist.hypernymy.learned.near.head import Goal, NearHead
+from lexrel_dist.hypernymy.learned.walks import look_up_frequencies
+from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
+from lexrel_dist.models.tokenizer import Ints
 
-# Chosen by benchmarks/choose_mix.py.
-DIRECTNESS = 0.5
-
-_SHORTLIST = 12
+# What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py.
+MIX = {
+    "head's logit": 0.43,
+    "head's logit for the reverse": -0.21,
+    "likeness": 6.2,
+    "is the head word or phrase": 0.54,
+    "is an ending": 0.75,
+    "Hearst matches": 0.41,
+    "frequency": 0.19,
+    "number of words": 0.92,
+    "likeness to the whole list": 6.6,
+}
+_SHORTLIST = 16
 _OFFERS = 6
+_CHILDREN_AT_ONCE = 20_000
 
 
 class Offer(NamedTuple):
-    """A possible parent. ``weight`` decides among offers, and ``score`` is shown, from 0 to 1."""
+    """A possible parent. ``weight`` says how direct it is, and ``score`` how likely, from 0 to 1."""
 
     parent: int
     weight: float
@@ -63,45 +81,118 @@ class Concepts:
         return any((child, key) in self.rejected for key in self.keys[parent])
 
 
-def offer_parents(
-    ranker: Ranker, concepts: Concepts, children: Sequence[int], weigh_hubs=False
-) -> dict[int, list[Offer]]:
-    """Return each child's likeliest parents among the concepts, best first."""
-    offers: dict[int, list[Offer]] = {child: [] for child in children}
-    ranker.vectors.fetch(concepts.named)
-    candidates = [key for key in concepts.named if key not in ranker.vectors.faults]
-    variants = {concepts.keys[child][0]: concepts.keys[child][1:] for child in children}
-    terms = [term for term in variants if term not in ranker.vectors.faults]
-    if not terms:
+class ParentSearch:
+    """Weighs the concepts as parents of one another.
+
+    Attributes:
+        row_of: The row, and the column, of each label that the encoder can read.
+    """
+
+    def __init__(self, ranker: Ranker, concepts: Concepts) -> None:
+        ranker.vectors.fetch(concepts.named)
+        readable = [key for key in concepts.named if key not in ranker.vectors.faults]
+        self.row_of = {key: row for row, key in enumerate(readable)}
+        # A search cannot be empty, so it has one label even if none can be read.
+        self._labels = readable or concepts.keys[0][:1]
+        self._concepts = concepts
+        self._inflections = ranker.rules.inflections
+        variants = {keys[0]: keys[1:] for keys in concepts.keys}
+        self.search = ranker.search(self._labels, self._labels, list(Goal), variants)
+        self._topics = NearHead.extract_topics(self.search.keys)
+        rows = {key: row for row, key in enumerate(self._labels)}
+        self._traits = {
+            "frequency": look_up_frequencies(rows, np.ones(len(rows), bool), ranker.language.code),
+            "number of words": np.log([1 + label.count(" ") for label in self._labels]),
+            "likeness to the whole list": (self._topics @ self._topics.mean(0)).numpy(),
+        }
+
+    def make_offers(
+        self, children: Sequence[int], least: float, root: int | None = None
+    ) -> dict[int, list[Offer]]:
+        """Return a few parents for each child: first those whose score is at ``least``, by weight.
+
+        A ``root`` is always considered.
+        """
+        offers: dict[int, list[Offer]] = {child: [] for child in children}
+        keys = self._concepts.keys
+        readable = [child for child in children if keys[child][0] in self.row_of]
+        for start in range(0, len(readable), _CHILDREN_AT_ONCE):
+            block = readable[start : start + _CHILDREN_AT_ONCE]
+            wanted = np.unique([self.row_of[keys[child][0]] for child in block])
+            rows, columns = self.shortlist(wanted, root)
+            weights = self.weigh(rows, columns)
+            scores = probability_of(self.search.score(rows, columns))
+            evidence = self.search.explain(rows, columns)
+            order = sort_best_first(rows, weights - 1e3 * (scores < least))
+            places = split_by_row(rows, len(self._labels))
+            for child in block:
+                for pair in order[places[self.row_of[keys[child][0]]]].tolist():
+                    parent = self._choose_sense(child, self._labels[columns[pair]], offers[child])
+                    if parent is not None:
+                        facts = float(weights[pair]), float(scores[pair]), "; ".join(evidence[pair])
+                        offers[child].append(Offer(parent, *facts))
+                    if len(offers[child]) == _OFFERS:
+                        break
         return offers
-    search = ranker.search(terms, candidates, DIRECTNESS, variants)
-    rows, columns = search.shortlist(_SHORTLIST)
-    logits = search.score(rows, columns)
-    evidence = search.explain(rows, columns)
-    scores = probability_of(logits)
-    order = sort_best_first(rows, logits)
-    places = dict(zip(terms, split_by_row(rows, len(terms)), strict=True))
-    for child in children:
-        for pair in order[places.get(concepts.keys[child][0], range(0))]:
-            for parent in concepts.named[candidates[columns[pair]]]:
-                if (
-                    parent != child
-                    and not concepts.is_rejected(child, parent)
-                    and all(parent != o.parent for o in offers[child])
-                ):
-                    offers[child].append(
-                        Offer(
-                            parent,
-                            np.log(scores[pair]),
-                            round(scores[pair], 3),
-                            "; ".join(evidence[pair]),
-                        )
-                    )
-        del offers[child][_OFFERS:]
-    return offers
 
+    def shortlist(self, rows: Ints, root: int | None = None) -> tuple[Ints, Ints]:
+        """Return the pairs worth weighing, by the parts of the mix that are one dot product."""
+        queries = MIX["head's logit"] * self.search.queries[Goal.DIRECT].vectors[rows]
+        NearHead.extract_topics(queries).add_(self._topics[rows], alpha=MIX["likeness"])
+        biases = torch.tensor(sum(MIX[name] * values for name, values in self._traits.items()))
+        favourites = find_favourites(queries, self.search.keys, _SHORTLIST, biases.float())
+        if (
+            root is not None
+            and (column := self.row_of.get(self._concepts.keys[root][0])) is not None
+        ):
+            favourites = np.pad(favourites, [(0, 0), (0, 1)], constant_values=column)
+        return self.search.shortlist(rows, favourites)
 
-def offer_words(
-    ranker: Ranker, concepts: Concepts, children: Sequence[int]
-) -> dict[int, list[tuple[str, float]]]:
-    return {child: [] for child in children}
+    def weigh(self, rows: Ints, columns: Ints) -> Floats:
+        """Return how well each column would do as the direct parent of its row."""
+        return np.sum([MIX[name] * each for name, each in self.describe(rows, columns).items()], 0)
+
+    def describe(self, rows: Ints, columns: Ints) -> dict[str, np.ndarray]:
+        """Return each pair's values for the parts of ``MIX``."""
+        search = self.search
+        blocks = (torch.from_numpy(side).split(PAIRS_AT_ONCE) for side in (rows, columns))
+        likeness = [
+            (self._topics[x] * self._topics[y]).sum(1) for x, y in zip(*blocks, strict=True)
+        ]
+        return {
+            "head's logit": search.ask_head(rows, columns, Goal.DIRECT),
+            "head's logit for the reverse": search.ask_head(columns, rows, Goal.DIRECT),
+            "likeness": torch.cat(likeness).numpy(),
+            "is the head word or phrase": search.is_head(rows, columns),
+            "is an ending": search.clues.of_pairs(rows, columns) == Clue.ENDING,
+            "Hearst matches": search.weigh_matches(rows, columns),
+            **{name: values[columns] for name, values in self._traits.items()},
+        }
+
+    def _choose_sense(self, child: int, label: str, earlier: list[Offer]) -> int | None:
+        """Return the concept with that label that may be the child's parent, if there is one.
+
+        Of several senses, it is the one whose own parents and other labels suit the child best.
+        """
+        concepts = self._concepts
+        term = concepts.keys[child][0]
+        if label in concepts.keys[child] or label in self._inflections.list_singulars(term):
+            return None
+        if term in self._inflections.list_singulars(label):
+            return None
+        offered = {offer.parent for offer in earlier}
+        senses = [each for each in concepts.named[label] if not concepts.is_rejected(child, each)]
+        if not senses or offered.intersection(senses):
+            return None
+        if len(senses) == 1:
+            return senses[0]
+        topic = self._topics[self.row_of[term]]
+
+        def measure_fit(sense: int) -> float:
+            around = (
+                key for each in (sense, *concepts.parents[sense]) for key in concepts.keys[each]
+            )
+            rows = [self.row_of[key] for key in around if key in self.row_of and key != label]
+            return float((self._topics[rows] @ topic).max()) if rows else 0
+
+        return max(senses, key=measure_fit)

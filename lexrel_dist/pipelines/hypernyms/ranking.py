@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pyarrow as pa
 
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
-from lexrel_dist.hypernymy.discovery.term_vectors import TermVectors
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
 from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.hypernymy.probing.probes import Prober
 from lexrel_dist.pipelines.context import RunContext

@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.columns import look_up
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.hypernymy.calibration import Calibration
@@ -21,6 +19,10 @@ from lexrel_dist.hypernymy.evaluation.held_out import (
     select_headline_pairs,
 )
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
+from lexrel_dist.hypernymy.learned.head import Head
+from lexrel_dist.hypernymy.learned.near.adapting import adapt_near_head
+from lexrel_dist.hypernymy.learned.near.head import NearHead
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
 from lexrel_dist.hypernymy.learned.validation import Validated, check_size, train_and_validate
 from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
 from lexrel_dist.hypernymy.reports.training_page import render_training_report
@@ -89,25 +91,36 @@ def train_and_report(
     title: str,
     context: RunContext[TrainingSettings],
     places: Mapping[str, tuple[str, str]] | None = None,
+    near_head: NearHead | None = None,
 ) -> Trained:
-    """Train, and write ``out``. ``places`` has the line and the side of each term in a file."""
+    """Train both heads, and write ``out``.
+
+    ``places`` has the line and the side of each term in a file. A ``near_head`` that is given is
+    kept as it is.
+    """
     settings = context.settings
     check_size(examples, title)
     start, encoder = _starting_point(settings)
+    near_start = start.near_head if start else None
+    rivals = near_start.hypernyms.get(settings.language.code, []) if near_start else []
     with open_prober(context, model=None) as prober:
-        encoded = pa.concat_tables(prober.encode_terms(encoder, examples.terms))
-    encoded = encoded.take(np.argsort(look_up(encoded["term"], examples.row_of)))
-    unusable = encoded.filter(pc.field("reason").is_valid())
-    faults = {row["term"]: row["reason"] for row in unusable.to_pylist()}
+        vectors = TermVectors(encoder, prober)
+        vectors.fetch([*examples.terms, *rivals])
+    faults = {term: vectors.faults[term] for term in examples.terms if term in vectors.faults}
     _refuse_faults(faults, places or {})
     examples = examples.hiding(examples.mask_of(faults))
     check_size(examples, title)
 
     device: Device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
     head = start.head if start else None
-    validated = train_and_validate(examples, encoded, head, device, settings.seed, settings.steps)
+    validated = train_and_validate(examples, vectors, head, device, settings.seed, settings.steps)
     metrics = measure_held_out(validated.pairs)
-    weights = _better_weights(validated, metrics, start, start.encoder if start else encoder)
+    if near_head is None:
+        near_head, metrics["discovery"] = adapt_near_head(
+            examples, settings.language, vectors, near_start, device, settings.seed, settings.steps
+        )
+    head, curve = _calibrate_better_head(validated, metrics, start)
+    weights = Weights(head, near_head, start.encoder if start else encoder, curve)
     metrics["training"] = {
         "true_pairs": validated.true_pairs,
         "false_pairs": len(examples.labelled_false()[0]),
@@ -155,11 +168,11 @@ def _refuse_faults(faults: Mapping[str, str], places: Mapping[str, tuple[str, st
             raise LexrelError(f"{place}: {faults[term].format(side)}. Mend or remove the row.")
 
 
-def _better_weights(
-    validated: Validated, metrics: dict[str, Any], start: Weights | None, encoder: EncoderId
-) -> Weights:
+def _calibrate_better_head(
+    validated: Validated, metrics: dict[str, Any], start: Weights | None
+) -> tuple[Head, Calibration]:
     """Calibrate the new head or, if training made it worse, the one that it started from."""
     head = start.head if start and metrics["kept"] == "start" else validated.head
     scored = ranking_by(select_headline_pairs(validated.pairs), metrics["kept"]).pairs
     curve = Calibration.fit_logistic(scored, start.calibration if start else None)
-    return Weights(head, start.near_head, encoder, curve)
+    return head, curve

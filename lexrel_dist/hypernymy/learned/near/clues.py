@@ -1,12 +1,13 @@
 """What the spelling of two terms says about them, as that an *oak tree* is a *tree*."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from lexrel_dist.hypernymy.learned.sparse import look_up_entries, make_sparse
 from lexrel_dist.hypernymy.phrases import PhraseRules, split_words
 
 _SHORTEST_ENDING = 4
@@ -92,16 +93,3 @@ def _find_parts(
     for length, head in enumerate(heads):
         if head != term and (found := rules.find_singular(head, known)):
             yield found, Clue.HEAD_PHRASE if length else Clue.HEAD_WORD
-
-
-def make_sparse(
-    entries: Mapping[tuple[int, int], float], shape: tuple[int, int], dtype: type
-) -> csr_array:
-    """Return a matrix that has these values at these places."""
-    rows, columns = np.array(list(entries), np.int64).reshape(-1, 2).T
-    return csr_array((np.array(list(entries.values()), dtype), (rows, columns)), shape=shape)
-
-
-def look_up_entries(matrix: csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Return the entry at each row and the column beside it."""
-    return matrix[rows, columns] if len(rows) else np.zeros(0, matrix.dtype)

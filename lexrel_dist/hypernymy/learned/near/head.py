@@ -1,6 +1,7 @@
 """The network that gives each term a query, and each candidate a key."""
 
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import torch
@@ -19,10 +20,12 @@ _TOPIC_SCALE = 10
 _CLUE_SCALE = 3
 _BIAS_SCALE = 10
 
-# The head has two goals. One is any hypernym a few links up, out of the whole language. The other
-# is the nearest hypernym, out of the terms of one domain.
-NEAR, DIRECT = 0.0, 1.0
-_GOALS = 2
+
+class Goal(IntEnum):
+    """What the head is asked for."""
+
+    NEAR = 0  # Any hypernym a few links up, out of the whole language.
+    DIRECT = 1  # The nearest hypernym, out of the terms of one domain.
 
 
 class Queries(NamedTuple):
@@ -30,6 +33,11 @@ class Queries(NamedTuple):
 
     vectors: Tensor
     clue_weights: Tensor
+
+    @classmethod
+    def join(cls, blocks: Sequence["Queries"]) -> "Queries":
+        vectors, clue_weights = zip(*blocks, strict=True)
+        return cls(torch.cat(vectors), torch.cat(clue_weights))
 
     def take(self, rows: Ints) -> "Queries":
         return Queries(self.vectors[rows], self.clue_weights[rows])
@@ -61,11 +69,11 @@ class NearHead(nn.Module):
         self.register_buffer("centre", torch.zeros(width))
         self.hidden = nn.Linear(width, _HIDDEN)
         self.topic = nn.Linear(width, _TOPIC_WIDTH, bias=False)
-        self.as_hyponym = nn.Linear(_HIDDEN, _GOALS * (_ROLE_WIDTH + 2 + len(Clue)))
-        self.as_hypernym = nn.Linear(_HIDDEN, _ROLE_WIDTH + _GOALS)
+        self.as_hyponym = nn.Linear(_HIDDEN, len(Goal) * (_ROLE_WIDTH + 2 + len(Clue)))
+        self.as_hypernym = nn.Linear(_HIDDEN, _ROLE_WIDTH + len(Goal))
         self.hypernyms: dict[str, list[str]] = {}
         self._row_of: dict[str, int] = {}
-        self.word_biases = nn.Parameter(torch.zeros(1, _GOALS))
+        self.word_biases = nn.Parameter(torch.zeros(1, len(Goal)))
         for language, words in hypernyms.items():
             self.learn_hypernyms(language, words)
 
@@ -98,22 +106,27 @@ class NearHead(nn.Module):
             inputs = inputs * (torch.rand_like(inputs) > dropout) / (1 - dropout)
         return self.hidden(inputs).relu(), functional.normalize(self.topic(inputs).float())
 
-    def make_queries(self, hidden: Tensor, topics: Tensor, directness: float) -> Queries:
-        """Return the terms as hyponyms, with a ``directness`` from ``NEAR`` to ``DIRECT``."""
-        near, direct = self.as_hyponym(hidden).float().chunk(_GOALS, dim=1)
-        outputs = torch.lerp(near, direct, directness)
+    def make_queries(self, hidden: Tensor, topics: Tensor, goal: Goal) -> Queries:
+        """Return the terms as hyponyms."""
+        outputs = self.as_hyponym(hidden).float().chunk(len(Goal), dim=1)[goal]
         role, trust, offset, clues = outputs.split([_ROLE_WIDTH, 1, 1, len(Clue)], dim=1)
         # Each term says how far to trust likeness, which means less for a word seldom seen.
         likeness = _TOPIC_SCALE * (1 + trust / 4) * topics
-        bias_shares = offset.new_tensor([1 - directness, directness]).expand(len(offset), -1)
-        vectors = torch.cat([role, likeness, offset, bias_shares], dim=1)
+        # A key has a bias for each goal.
+        picks_bias = offset.new_tensor([each is goal for each in Goal]).expand(len(offset), -1)
+        vectors = torch.cat([role, likeness, offset, picks_bias], dim=1)
         return Queries(vectors, _CLUE_SCALE * (clues - clues[:, :1]))
 
     def make_keys(self, hidden: Tensor, topics: Tensor, rows: Tensor) -> Tensor:
         """Return the terms as hypernyms. ``rows`` is from ``find_rows``."""
-        role, biases = self.as_hypernym(hidden).float().split([_ROLE_WIDTH, _GOALS], dim=1)
+        role, biases = self.as_hypernym(hidden).float().split([_ROLE_WIDTH, len(Goal)], dim=1)
         biases = biases + _BIAS_SCALE * self.word_biases[rows]
         return torch.cat([_ROLE_SCALE * role, topics, torch.ones_like(role[:, :1]), biases], dim=1)
+
+    @staticmethod
+    def extract_topics(keys: Tensor) -> Tensor:
+        """Return the part of each key that is a unit vector, and is close for related terms."""
+        return keys[:, _ROLE_WIDTH : _ROLE_WIDTH + _TOPIC_WIDTH]
 
     def _standardise(self, vectors: Tensor) -> Tensor:
         return functional.normalize(vectors.float() - self.centre) * len(self.centre) ** 0.5

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexrel_dist.hypernymy.learned.near.clues import Clue
-from lexrel_dist.hypernymy.learned.near.head import DIRECT, NEAR, NearHead
+from lexrel_dist.hypernymy.learned.near.head import Goal, NearHead
 from lexrel_dist.hypernymy.learned.near.lessons import Lessons
 from lexrel_dist.hypernymy.learned.optimising import Schedule, fast_products, optimise, seed_torch
 from lexrel_dist.models.runtime import Device
@@ -94,7 +94,7 @@ class NearTrainer:
         corrections[:, sample_columns] = -np.log(chances)
         corrections[own_rows, own_columns] = 0
         corrections[terms[:, None] == candidates] = _LEFT_OUT
-        logits = self._score(head, lessons, terms, candidates, NEAR)
+        logits = self._score(head, lessons, terms, candidates, Goal.NEAR)
         log_sums = (logits + self._to_device(corrections)).logsumexp(1)
         wanted = logits[np.arange(size), own_columns[:size]]
         return (log_sums - wanted + _NORMALISING_WEIGHT * log_sums**2).mean()
@@ -104,7 +104,7 @@ class NearTrainer:
     ) -> Tensor:
         """Return the loss of choosing each term's nearest hypernym in a few domains' terms."""
         terms = lessons.draw_domains(_DOMAINS, max(1, size // (2 * _DOMAINS)), random)
-        logits = self._score(head, lessons, terms, terms, DIRECT)
+        logits = self._score(head, lessons, terms, terms, Goal.DIRECT)
         logits = logits + _LEFT_OUT * torch.eye(len(terms), device=self._device)
         # A last column, whose logit is 0, is right for a term with no hypernym in the batch.
         log_probabilities = functional.pad(logits, (0, 1)).log_softmax(1)
@@ -115,12 +115,12 @@ class NearTrainer:
         return losses[lessons.has_hypernyms(terms)].mean()
 
     def _score(
-        self, head: NearHead, lessons: Lessons, terms: Ints, candidates: Ints, directness: float
+        self, head: NearHead, lessons: Lessons, terms: Ints, candidates: Ints, goal: Goal
     ) -> Tensor:
         clues = self._to_device(lessons.clues.of_block(terms, candidates))
         with fast_products(self._device):
             described = head.describe(self._vectors[terms], _DROPOUT)
-            queries = head.make_queries(*described, directness)
+            queries = head.make_queries(*described, goal)
             if candidates is not terms:
                 described = head.describe(self._vectors[candidates], _DROPOUT)
             keys = head.make_keys(*described, self._bias_rows[candidates])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pyarrow as pa
 import torch
 from torch import Tensor
 
@@ -33,6 +34,13 @@ class TermVectors:
             self._vectors.update(zip(names, vector_matrix(table), strict=True))
             reasons = zip(names, table["reason"].to_pylist(), strict=True)
             self.faults |= {term: reason for term, reason in reasons if reason}
+
+    def make_table(self, terms: Sequence[str]) -> pa.Table:
+        """Return fetched terms as the encoder gives them: ``term``, ``vector`` and ``reason``."""
+        vectors = [self._vectors[term].tobytes() for term in terms]
+        reasons = pa.array([self.faults.get(term) for term in terms], pa.string())
+        column = pa.array(vectors, pa.binary(len(vectors[0])))
+        return pa.table({"term": terms, "vector": column, "reason": reasons})
 
     def stack(self, terms: Sequence[str]) -> Tensor:
         """Return a row for each of the terms, which have been fetched."""

@@ -1,0 +1,130 @@
+"""Choose, on development data, how discovery and taxonomies weigh their evidence.
+
+    python -m benchmarks.choose_mix DATA WEIGHTS [--cloze]
+
+WEIGHTS is the out of ``benchmarks.shipped_near_head --development``, so no term here was trained on.
+DATA also has resources/hearst_counts.txt.gz, the counts of Roller et al. 2018. Discovery's
+development terms are 500 English and 500 Portuguese nouns, whose gold is three links up.
+"""
+
+import sys
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.held_out import GoldSets
+from lexrel_dist import Hypernymy
+from lexrel_dist.hypernymy.discovery import cloze
+from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
+from lexrel_dist.hypernymy.discovery.ranker import (
+    find_favourites,
+    probability_of,
+    sort_best_first,
+    split_by_row,
+)
+from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
+from lexrel_dist.hypernymy.learned.near.head import Goal
+from lexrel_dist.hypernymy.taxonomy.offers import MIX, Concepts, ParentSearch
+from lexrel_dist.retrieval import measure_ranked_lists
+
+HEIGHT = 3
+
+
+def fit_choices(features, is_right, rows):
+    """Return the weights under which each row's softmax best picks one of its right pairs."""
+    groups = [list(each) for each in split_by_row(rows, rows.max() + 1) if is_right[each].any()]
+    width = max(map(len, groups))
+    pairs = np.array([each + [-1] * (width - len(each)) for each in groups])
+    left_out = np.where(pairs < 0, -np.inf, 0)
+    wrong = np.where(is_right[pairs], 0, -np.inf)
+
+    def compute_loss(weights):
+        logits = (features @ weights)[pairs] + left_out
+        return np.mean(logsumexp(logits, 1) - logsumexp(logits + wrong, 1))
+
+    return minimize(compute_loss, np.zeros(features.shape[1])).x
+
+
+def fit_discovery(code, ranker, gold):
+    terms = list(gold)
+    candidates = choose_candidates(ranker, terms, None, set(ranker.language.stopwords()))
+    entries = list(candidates.spellings)
+    search = ranker.search(terms, entries)
+    queries, keys = search.queries[Goal.NEAR].vectors, search.keys[: candidates.searched]
+    rows, columns = search.shortlist(np.arange(len(terms)), find_favourites(queries, keys, 35))
+    is_other = [terms[x] != entries[y] for x, y in zip(rows, columns, strict=True)]
+    rows, columns = rows[is_other], columns[is_other]
+    is_right = np.array([entries[y] in gold[terms[x]] for x, y in zip(rows, columns, strict=True)])
+    features = [
+        search.ask_head(rows, columns, Goal.NEAR),
+        search.is_head(rows, columns),
+        search.weigh_matches(rows, columns),
+    ]
+    weights = fit_choices(np.stack(features, 1), is_right, rows)
+    print(code, "head bonus and Hearst weight:", (weights[1:] / weights[0]).round(2))
+
+    logits = search.score(rows, columns)
+    order = sort_best_first(rows, logits)
+    first = [order[each][:5] for each in split_by_row(rows, len(terms))]
+    curve = LogisticRegression(C=100).fit(logits[np.ravel(first), None], is_right[np.ravel(first)])
+    print(code, "slope and intercept:", curve.coef_[0, 0].round(2), curve.intercept_[0].round(2))
+    best = np.array(first)[:, 0]
+    for least in (0.05, 0.1, 0.15, 0.25, 0.5):
+        is_below = probability_of(logits[best]) < least
+        right = is_right[best][is_below].sum()
+        print(f"  below {least}: {is_below.sum()} terms, of which {right} are right")
+
+
+def compare_cloze(code, model, weights, gold):
+    for weight in (0, 0.15, 0.3, 0.6, 1):
+        cloze.CLOZE_WEIGHT = weight
+        rows = model.discover(list(gold), weights=weights, min_probability=0).to_pylist()
+        found = {term: [] for term in gold}
+        for row in rows:
+            found[row["term"]].append(row["hypernym"])
+        print(code, f"cloze {weight}: MRR {measure_ranked_lists(found, gold, 15)['mrr']:.1f}")
+
+
+def fit_parents(ranker, taxonomies):
+    features, is_right, groups = [], [], []
+    for root, links in taxonomies.items():
+        terms = sorted({term for link in links for term in link})
+        parents = ParentSearch(ranker, Concepts([[term] for term in terms]))
+        labels = list(parents.row_of)
+        rows, columns = parents.shortlist(np.arange(len(labels)), terms.index(root))
+        rows, columns = rows[rows != columns], columns[rows != columns]
+        described = parents.describe(rows, columns)
+        features.append(np.stack([described[name] for name in MIX], 1))
+        is_right += [(labels[x], labels[y]) in links for x, y in zip(rows, columns, strict=True)]
+        groups.append(rows + (groups[-1].max() + 1 if groups else 0))
+    weights = fit_choices(np.vstack(features), np.array(is_right), np.concatenate(groups))
+    print(dict(zip(MIX, weights.round(2).tolist(), strict=True)))
+
+
+def main(data, weights, *flags):
+    sets = GoldSets(data)
+    counts = read_count_table(f"{data}/resources/hearst_counts.txt.gz")
+    models = {
+        "en": "google-bert/bert-base-uncased",
+        "pt": "google-bert/bert-base-multilingual-cased",
+    }
+    for code, words in sets.sample_words("development").items():
+        gold = {word: sets.find_hypernyms(code, word, HEIGHT) for word in words}
+        gold = {word: hypernyms for word, hypernyms in gold.items() if hypernyms}
+        if "--cloze" in flags:
+            compare_cloze(code, Hypernymy(code, models[code]), weights, gold)
+            continue
+        model = Hypernymy(code)
+        ranker = model._make_ranker(weights, counts if code == "en" else None)
+        fit_discovery(code, ranker, gold)
+        if code == "en":
+            fit_parents(model._make_ranker(weights, None), sets.list_development_taxonomies())
+            fit_parents(ranker, sets.list_development_taxonomies())
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])

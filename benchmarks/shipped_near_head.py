@@ -1,0 +1,56 @@
+"""Rebuild the near head that the package ships, from the nouns of three wordnets.
+
+    python -m benchmarks.shipped_near_head DATA [--development] [key=value ...]
+
+benchmarks/held_out.py describes DATA, and the gold terms that are kept out. ``--development`` keeps
+the development sets out too, for benchmarks.choose_mix. The keys are those of jobs.train_scorer.
+It writes OUT/head.safetensors, with the pair scorer's head from weights= as it is.
+"""
+
+import sys
+from dataclasses import replace
+
+from tqdm import tqdm
+
+from benchmarks.held_out import GoldSets
+from benchmarks.measuring import make_context
+from jobs import train_scorer
+from lexrel_dist.api import packaged_language
+from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions
+from lexrel_dist.hypernymy.learned.near.adapting import choose_near_schedule
+from lexrel_dist.hypernymy.learned.near.lessons import Lessons
+from lexrel_dist.hypernymy.learned.near.training import NearTrainer
+from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
+from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
+from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
+
+
+def main(data, *arguments):
+    keys = [argument for argument in arguments if argument != "--development"]
+    context = make_context(train_scorer.JOB, ["out=out/shipped_near_head", *keys])
+    settings = context.settings
+    weights = load_weights(settings.weights)
+    gold = GoldSets(data)
+    unseen = gold.list_unseen_hyponyms(with_development="--development" in arguments)
+    examples = Examples(list(gold.wordnets.values()), Exclusions(hyponyms=unseen))
+    with context, open_prober(context, model=None) as prober:
+        vectors = TermVectors(weights.encoder, prober)
+        vectors.fetch(examples.terms)
+    examples = examples.hiding(examples.mask_of(vectors.faults))
+    lessons = [
+        Lessons(examples, source, packaged_language(code), examples.terms)
+        for code, source in gold.wordnets.items()
+    ]
+    hyponyms = sum(each.count_hyponyms() for each in lessons)
+    print(f"Training on {hyponyms:,} hyponyms, with {len(unseen):,} words kept out.")
+    schedule = choose_near_schedule(hyponyms, is_from_scratch=True, steps=settings.steps)
+    trainer = NearTrainer(examples.terms, vectors.stack(examples.terms), "cpu", settings.seed)
+    with tqdm(total=schedule.steps) as progress:
+        near_head = trainer.train(lessons, None, schedule, progress.update)
+    (context.out / FILE).write_bytes(replace(weights, near_head=near_head).to_bytes())
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
