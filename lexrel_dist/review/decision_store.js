@@ -46,12 +46,14 @@ class DecisionStore {
     return key;
   }
 
-  // Download the rows as a TSV file.
-  save(name, rows) {
-    const lines = rows.map((cells) => cells.map(escapeCell).join("\t") + "\n");
+  // Download the rows, which are objects, as a TSV file with these columns and any more that they have.
+  save(columns, rows) {
+    const header = [...new Set([...columns, ...rows.flatMap(Object.keys)])];
+    const table = [header, ...rows.map((row) => header.map((column) => row[column]))];
+    const lines = table.map((cells) => cells.map(escapeCell).join("\t") + "\n");
     // The byte order mark tells spreadsheets and the jobs that the file is UTF-8.
-    const file = new Blob(["\ufeff", ...lines], { type: "text/tab-separated-values" });
-    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
+    const file = new Blob(["\ufeff", lines.join("")], { type: "text/tab-separated-values" });
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "decisions.tsv" });
     link.click();
     this.isSaved = true;
     this.#useStorage((storage) => storage.removeItem(unsavedItem(this.#reportId)));

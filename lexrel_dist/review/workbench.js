@@ -2,6 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const tidy = (text) => text.normalize("NFC").replace(/[\s\p{Cc}]+/gu, " ").trim();
+const splitQuery = (text) => fold(text).split(/\s+/).filter(Boolean);
 const thousands = (number) => number.toLocaleString("en");
 
 // Strings become text nodes, so nothing from a corpus or a reviewer is ever read as markup.
@@ -10,6 +12,10 @@ function element(tag, properties, ...children) {
   made.append(...children);
   return made;
 }
+
+const span = (className, text, lang) => element("span", lang ? { className, lang } : { className }, text);
+// For a list of plain and highlighted text in turn.
+const highlight = (text, index) => (index % 2 ? element("mark", {}, text) : text);
 
 // A list that draws only the rows in view, so that its length costs nothing. One row is selected.
 class LongList {
@@ -43,6 +49,13 @@ class LongList {
     this.box.scrollTop = Math.min(latest, Math.max(earliest, this.box.scrollTop));
     this.draw();
     this.onSelect();
+  }
+
+  // Select the first wanted item from an index on, or else from the top.
+  selectNext(isWanted, from) {
+    const later = this.items.findIndex((item, index) => index >= from && isWanted(item));
+    const next = later >= 0 ? later : this.items.findIndex(isWanted);
+    if (next >= 0) this.select(next);
   }
 
   draw() {
@@ -91,6 +104,28 @@ function offerReplacedWork(store) {
     store.adoptReplacedReports();
     byId("replaced").hidden = true;
     store.onchange();
+  };
+}
+
+function bindSearch(refreshList) {
+  byId("search").oninput = refreshList;
+  byId("search").onkeydown = (event) => {
+    if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+    event.stopPropagation();
+    byId("list").focus();
+  };
+}
+
+// Return the actions of the keys that mean the same in every review.
+function commonActions(list, isToReview) {
+  const move = (step) => () => list.select(list.index + step);
+  return {
+    ArrowDown: move(1), j: move(1), PageDown: move(10), End: move(Infinity),
+    ArrowUp: move(-1), k: move(-1), PageUp: move(-10), Home: move(-Infinity),
+    ArrowRight: () => byId("panel").scrollBy(0, 200),
+    ArrowLeft: () => byId("panel").scrollBy(0, -200),
+    n: () => list.selectNext(isToReview, list.index + 1),
+    "/": () => byId("search").select(),
   };
 }
 

@@ -1,7 +1,8 @@
 """Reading a user's list of pairs."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NoReturn
 
@@ -15,7 +16,7 @@ from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.columns import code_column
 from lexrel_dist.files.delimited import Row
 from lexrel_dist.files.header_search import ROWS_SAMPLED, find_header, is_repeat, report_repeats
-from lexrel_dist.files.headers import advise
+from lexrel_dist.files.headers import Header, advise
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import check_row_count, read_blocks
 from lexrel_dist.hypernymy.datasets.pair_layout import LABELS, PAIRS, TERMS
@@ -42,6 +43,8 @@ class PairFile:
         self._blocks = SpooledBlocks()
         top, blocks = _peek(read_blocks(source, encoding))
         self._header = find_header(source, top, PAIRS, columns)
+        if not (self._header.row or self._header.roles or self._header.is_chosen):
+            self._header = _skip_numbering(self._header, top)
         self._headings = self._header.row.cells if self._header.row else []
         self._repeats = 0
         # The distinct values of each filled column in lower case, or some of them if it has many.
@@ -183,6 +186,15 @@ def name_columns(headings: Mapping[int, str], roles: Mapping[str, int]) -> dict[
         taken.add(name)
         columns[name] = index
     return columns
+
+
+def _skip_numbering(header: Header, top: Sequence[Row]) -> Header:
+    """Find the terms in rows of number, hyponym and hypernym, as SemEval's taxonomies have."""
+    rows = [row for row in top if row.line >= header.first_line]
+    is_numbered = all(row.filled == 3 and row.cells[0].isdecimal() for row in rows)
+    if is_numbered and any(row.cell(2).lower() not in LABELS for row in rows):
+        return replace(header, roles={"hyponym": 1, "hypernym": 2})
+    return header
 
 
 def _peek(blocks: Iterator[RowBlock]) -> tuple[list[Row], Iterator[RowBlock]]:

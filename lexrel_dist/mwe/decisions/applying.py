@@ -9,9 +9,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.mwe.decisions.reading import Statement, Verdict
-from lexrel_dist.mwe.decisions.resolving import Decision, resolve_statements
+from lexrel_dist.mwe.decisions.reading import Statement, Verdict, list_link_decisions
+from lexrel_dist.mwe.decisions.resolving import Decision, find_present, resolve_statements
 from lexrel_dist.review.decisions import ACCEPTED, NEW, REJECTED
+from lexrel_dist.review.links import LinkDecision
 
 log = logging.getLogger(__name__)
 
@@ -22,13 +23,17 @@ _ABSENT_SHOWN = 5
 
 @dataclass(frozen=True)
 class Reviewed:
-    """A result's final tables, with every decision by its expression, and counts for the record."""
+    """A result's final tables, with every decision by its expression, and counts for the record.
+
+    ``links`` are the decisions on a taxonomy that came in the same files.
+    """
 
     candidates: pa.Table
     occurrences: pa.Table
     lexicon: pa.Table | None
     decisions: dict[str, Decision]
     counts: dict[str, int]
+    links: Sequence[LinkDecision] = ()
 
 
 def apply_decisions(
@@ -49,15 +54,18 @@ def apply_decisions(
     counts = _count_decisions(decisions, candidates) if decisions else {}
     rejected = [key for key, decision in decisions.items() if decision.status == REJECTED]
     is_kept = ~pc.field("expression").isin(pa.array(rejected, pa.string()))
-    candidates = _review_candidates(candidates.filter(is_kept), decisions)
+    candidates = _review_candidates(
+        candidates.filter(is_kept) if rejected else candidates, decisions
+    )
     if lexicon is not None:
         lexicon = _review_lexicon(lexicon, candidates, decisions)
-    return Reviewed(candidates, occurrences.filter(is_kept), lexicon, decisions, counts)
+    links = list_link_decisions(statements)
+    return Reviewed(candidates, occurrences.filter(is_kept), lexicon, decisions, counts, links)
 
 
 def _count_decisions(decisions: Mapping[str, Decision], candidates: pa.Table) -> dict[str, int]:
     """Count the decisions by their effect, and tell the user of those that met no entry."""
-    expressions = set(candidates["expression"].to_pylist())
+    expressions = find_present(list(decisions), candidates)
     statuses = [decision.status for key, decision in decisions.items() if key in expressions]
     absent = [key for key in decisions if key not in expressions]
     if absent:
@@ -74,12 +82,13 @@ def _count_decisions(decisions: Mapping[str, Decision], candidates: pa.Table) ->
 
 
 def _review_candidates(candidates: pa.Table, decisions: Mapping[str, Decision]) -> pa.Table:
-    found = [decisions.get(key, _UNDECIDED) for key in candidates["expression"].to_pylist()]
-    corrections = pa.array([decision.headword or None for decision in found], pa.string())
-    headwords = pc.coalesce(corrections, candidates["headword"])
-    statuses = pa.array([decision.status or NEW for decision in found], pa.string())
+    rows = pc.index_in(candidates["expression"], pa.array(list(decisions), pa.string()))
+    corrections = pa.array([each.headword or None for each in decisions.values()], pa.string())
+    statuses = pa.array([each.status or NEW for each in decisions.values()], pa.string())
+    headwords = pc.coalesce(corrections.take(rows), candidates["headword"])
     place = candidates.column_names.index("headword")
-    return candidates.set_column(place, "headword", headwords).append_column("status", statuses)
+    reviewed = candidates.set_column(place, "headword", headwords)
+    return reviewed.append_column("status", statuses.take(rows).fill_null(NEW))
 
 
 def _review_lexicon(

@@ -20,6 +20,14 @@ from lexrel_dist.review.judgements import (
     TRANSLATION_COLUMNS,
     parse_answer,
 )
+from lexrel_dist.review.links import (
+    LINK_COLUMNS,
+    LINK_CONVENTIONS,
+    LINK_QUESTIONS,
+    LinkDecision,
+    is_about_a_link,
+    read_link_row,
+)
 
 log = logging.getLogger(__name__)
 
@@ -31,22 +39,25 @@ _NAMES = {
 _ANSWERS = {
     "status": names("status decision estado situacao decisao"),
     **QUESTIONS,
+    **LINK_QUESTIONS,
     "translation_status": names("translationstatus"),
     "corrected_headword": names("correctedheadword correction correcao verbetecorrigido"),
     "corrected_translation": names("correctedtranslation traducaocorrigida"),
 }
+_ENTRY_CONVENTIONS = [
+    {name: _NAMES[name], role: headings}
+    for name in _NAMES
+    for role, headings in (_ANSWERS | TRANSLATION_COLUMNS | _NAMES).items()
+    if role != name
+]
 _TABLE = Layout(
-    conventions=[
-        {name: _NAMES[name], role: headings}
-        for name in _NAMES
-        for role, headings in (_ANSWERS | TRANSLATION_COLUMNS | _NAMES).items()
-        if role != name
-    ],
+    conventions=[*LINK_CONVENTIONS, *_ENTRY_CONVENTIONS],
     positions=("expression", "status"),
     optional={
         **_ANSWERS,
         **TRANSLATION_COLUMNS,
         **_NAMES,
+        **LINK_COLUMNS,
         "proposed_headword": names("proposedheadword"),
         "proposed_translation": names("proposedtranslation"),
     },
@@ -76,6 +87,7 @@ class Statement:
         headword: The headword to print, or "" to leave it to the corpus.
         verdicts: What the row says of translations.
         implies_acceptance: Whether the entry counts as accepted if no row gives it a status.
+        links: What the row says of links in a taxonomy. Such a statement names no entry.
     """
 
     where: str
@@ -84,6 +96,7 @@ class Statement:
     headword: str = ""
     verdicts: tuple[Verdict, ...] = ()
     implies_acceptance: bool = False
+    links: tuple[LinkDecision, ...] = ()
 
 
 def read_decisions(
@@ -100,6 +113,11 @@ def read_decisions(
         _report_rejections(file, found)
         statements += found
     return statements
+
+
+def list_link_decisions(statements: Iterable[Statement]) -> list[LinkDecision]:
+    """Return all that the rows say of links in a taxonomy."""
+    return [link for statement in statements for link in statement.links]
 
 
 def _report_rejections(file: Location, statements: Sequence[Statement]) -> None:
@@ -129,10 +147,18 @@ def _read_file(file: Location, encoding: str, columns: Columns) -> Iterator[Stat
         cells = {role: row.cell(column) for role, column in header.roles.items()}
         where = f"{file}, line {row.line}"
         name = cells.get("expression") or cells.get("term") or cells.get("headword", "")
+        links: tuple[LinkDecision, ...] = ()
+        if is_about_a_link(cells):
+            links = read_link_row(where, name, cells)
+            # As beside a translation, a rejection is the link's, and an acceptance the entry's too.
+            is_accepted = name and cells.get("status") and links and links[0].status == ACCEPTED
+            cells["status"] = ACCEPTED if is_accepted else ""
+        if links:
+            yield Statement(where, "", links=links)
         read_row = _read_sheet_row if is_sheet else _read_plain_row
         statement = read_row(Statement(where, name), cells)
         if not (statement.status or statement.headword or statement.verdicts):
-            undecided += 1
+            undecided += not links
         elif not name:
             raise LexrelError(f"{where}: the decision names no entry. Fill in its expression.")
         else:

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexrel_dist.mwe.decisions.reading import Statement, Verdict
 from lexrel_dist.mwe.terms.spelling import make_spelling_key
 from lexrel_dist.review.decisions import ACCEPTED, CHOSEN, REJECTED, Ledger
+
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,19 @@ class Decision:
     headword: str = ""
     translations: tuple[Verdict, ...] = ()
 
+    def as_rows(self, expression: str) -> list[dict[str, str]]:
+        """Return the cells that would say the same in a file of decisions."""
+        entry = {"expression": expression, "status": self.status, "headword": self.headword}
+        translations = [
+            {
+                "translation": verdict.text,
+                "translation_status": verdict.status,
+                "translation_lemmas": verdict.lemmas,
+            }
+            for verdict in self.translations
+        ]
+        return [entry | translation for translation in translations] or [entry]
+
 
 def resolve_statements(
     statements: Sequence[Statement], candidates: pa.Table, lexicon: pa.Table | None, language: str
@@ -27,6 +43,7 @@ def resolve_statements(
 
     A decision on an entry that is not among the candidates is kept, under the name that it gave.
     """
+    statements = [statement for statement in statements if not statement.links]
     if not statements:
         return {}
     printed = {}
@@ -46,6 +63,12 @@ def resolve_statements(
     return {expression: _merge(group) for expression, group in by_expression.items()}
 
 
+def find_present(names: list[str], candidates: pa.Table) -> set[str]:
+    """Return the names that are expressions of the candidates, of which there may be millions."""
+    expressions = candidates["expression"]
+    return set(expressions.filter(pc.is_in(expressions, pa.array(names, pa.string()))).to_pylist())
+
+
 def _find_expressions(
     statements: Sequence[Statement], candidates: pa.Table, language: str
 ) -> dict[str, list[str]]:
@@ -55,12 +78,15 @@ def _find_expressions(
     another spelling. Only an acceptance follows an acronym to its term, since people reject an
     acronym for being a duplicate.
     """
-    keys = set(candidates["expression"].to_pylist())
     names = {statement.name for statement in statements}
+    keys = find_present(list(names), candidates)
+    if keys == names:
+        return {name: [name] for name in names}
     rejected = {statement.name for statement in statements if statement.status == REJECTED}
     by_form, by_spelling, by_variant = defaultdict(list), defaultdict(list), defaultdict(list)
+    wanted_forms = {name.casefold() for name in names}
     for expression, headword in _list_columns(candidates, "expression", "headword"):
-        for form in {expression.casefold(), headword.casefold()}:
+        for form in {expression.casefold(), headword.casefold()} & wanted_forms:
             by_form[form].append(expression)
     for statement in statements:
         if statement.headword and statement.name in keys:
@@ -123,4 +149,5 @@ def _identify(verdict: Verdict) -> str:
 
 
 def _list_columns(table: pa.Table, *names: str) -> Iterator[tuple[str, ...]]:
-    return zip(*(table[name].to_pylist() for name in names), strict=True)
+    for batch in table.select(names).to_batches(_ROWS_AT_ONCE):
+        yield from zip(*batch.to_pydict().values(), strict=True)

@@ -10,13 +10,11 @@ import pyarrow as pa
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.review.decisions import NEW
+from lexrel_dist.review.sheets import Marked
 from lexrel_dist.text.tagged.sentences import Sentence
 
 EXAMPLES = 3
 _CONTEXT_WORDS = 25
-
-# Plain and highlighted text in turn, starting with plain.
-Marked = list[str]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from lexrel_dist.files.delimited import escape_cell
 from lexrel_dist.files.text import tidy
-from lexrel_dist.mwe.reports.entries import Entry, Marked, Sense, Term, mark_words
+from lexrel_dist.mwe.reports.entries import Entry, Sense, Term, mark_words
 from lexrel_dist.review.decisions import ACCEPTED, NEW
+from lexrel_dist.review.sheets import Marked
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _PREFERRED, _ADMITTED = "preferredTerm-admn-sts", "admittedTerm-admn-sts"

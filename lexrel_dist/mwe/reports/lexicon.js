@@ -1,7 +1,7 @@
 // Reviewing a lexicon. A decision is { status, headword, translations: [{ text, lemmas, status }] },
 // as in mwe/decisions/resolving.py, and any of its fields may be missing.
 
-const { reportId, codes, columns, meanings, weakConfidence, rows, decisions } = JSON.parse(byId("data").textContent);
+const { reportId, codes, columns, meanings, weakConfidence, rows, decisions, otherRows } = JSON.parse(byId("data").textContent);
 const isBilingual = codes.length > 1;
 const store = new DecisionStore(reportId, decisions);
 const list = new LongList(drawRow, () => {
@@ -18,8 +18,8 @@ const expressions = new Set(entries.map((entry) => entry.expression));
 
 const decisionOn = (entry) => store.get(entry.expression);
 const statusOf = (entry) => decisionOn(entry).status || "new";
+const isNew = (entry) => statusOf(entry) === "new";
 const headwordOf = (entry) => decisionOn(entry).headword || entry.headword;
-const tidy = (text) => text.normalize("NFC").replace(/[\s\p{Cc}]+/gu, " ").trim();
 const isApproved = ({ status }) => status === "chosen" || status === "accepted";
 const isWeak = (sense) => !isApproved(sense) && (sense.confidence ?? 1) < weakConfidence;
 const isSame = (one, other) => one.text.toLowerCase() === other.text.toLowerCase();
@@ -89,21 +89,20 @@ function undo() {
   if (index >= 0) list.select(index);
 }
 
-// The file has every decision, also those on entries that this report lacks.
+// The file has every decision, also those on entries that this report lacks and those on links.
 function save() {
-  const table = [["expression", "status", "headword", "translation", "translation_status", "translation_lemmas"]];
+  const table = [];
   for (const expression of store.keys()) {
     const { status, headword, translations = [] } = store.get(expression);
-    const start = [expression, status, headword];
-    table.push(...translations.map((each) => [...start, each.text, each.status, each.lemmas]));
-    if (!translations.length && (status || headword)) table.push([...start, "", "", ""]);
+    const entry = { expression, status, headword };
+    table.push(...translations.map((each) => ({ ...entry, translation: each.text, translation_status: each.status, translation_lemmas: each.lemmas })));
+    if (!translations.length && (status || headword)) table.push(entry);
   }
-  store.save("decisions.tsv", table);
+  store.save(["expression", "status", "headword", "translation", "translation_status", "translation_lemmas"], [...table, ...otherRows]);
 }
 
 // Drawing
 
-const span = (className, text, lang) => element("span", lang ? { className, lang } : { className }, text);
 const times = (count) => (count === 1 ? "once" : `${thousands(count)} times`);
 
 function formatFigure(value) {
@@ -122,7 +121,6 @@ function drawRow(entry) {
 }
 
 function drawExamples({ examples }) {
-  const highlight = (text, index) => (index % 2 ? element("mark", {}, text) : text);
   return examples.map(([number, ...sides]) => {
     const sentences = codes.map((lang, side) => element("div", { lang }, ...sides[side].map(highlight)));
     const label = element("span", { className: "note", title: "The number of the sentence" }, number);
@@ -230,7 +228,7 @@ function sortEntries(found) {
 
 function refreshList() {
   const status = byId("filter").value;
-  const words = fold(byId("search").value).split(/\s+/).filter(Boolean);
+  const words = splitQuery(byId("search").value);
   let found = entries;
   if (status === "accepted" || status === "rejected") found = [...found, ...listAbsentEntries()];
   if (status) found = found.filter((entry) => statusOf(entry) === status);
@@ -239,17 +237,9 @@ function refreshList() {
   list.show(sortEntries(found));
 }
 
-function selectNextToReview(from) {
-  const isNew = (entry) => statusOf(entry) === "new";
-  const later = list.items.findIndex((entry, index) => index >= from && isNew(entry));
-  const next = later >= 0 ? later : list.items.findIndex(isNew);
-  if (next >= 0) list.select(next);
-}
-
 // Keys and controls
 
 const onSelected = (action) => () => list.selected && action(list.selected);
-const move = (step) => () => list.select(list.index + step);
 
 function startTyping(field) {
   field.focus();
@@ -267,11 +257,7 @@ function bindField(field, commit) {
 }
 
 const actions = {
-  ArrowDown: move(1), j: move(1), PageDown: move(10), End: move(Infinity),
-  ArrowUp: move(-1), k: move(-1), PageUp: move(-10), Home: move(-Infinity),
-  ArrowRight: () => byId("panel").scrollBy(0, 200),
-  ArrowLeft: () => byId("panel").scrollBy(0, -200),
-  n: () => selectNextToReview(list.index + 1),
+  ...commonActions(list, isNew),
   a: onSelected(accept),
   r: onSelected(reject),
   c: onSelected((entry) => store.set(entry.expression, {})),
@@ -279,7 +265,6 @@ const actions = {
   t: () => startTyping(byId("typed")),
   u: undo,
   s: save,
-  "/": () => byId("search").select(),
 };
 bindKeys(actions, (digit, isShifted) => {
   const sense = list.selected && translationsOf(list.selected)[digit - 1];
@@ -292,12 +277,7 @@ byId("accept").onclick = actions.a;
 byId("reject").onclick = actions.r;
 byId("clear").onclick = actions.c;
 byId("save").onclick = save;
-byId("search").oninput = refreshList;
-byId("search").onkeydown = (event) => {
-  if (!["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
-  event.stopPropagation();
-  byId("list").focus();
-};
+bindSearch(refreshList);
 byId("order").append(...[...ORDERS.keys()].map((name) => element("option", {}, name)));
 byId("order").onchange = byId("filter").onchange = () => {
   refreshList();
@@ -316,6 +296,6 @@ store.onchange = () => {
 deferLeavingFields();
 offerReplacedWork(store);
 refreshList();
-selectNextToReview(0);
+list.selectNext(isNew, 0);
 store.onchange();
 byId("list").focus();

@@ -8,6 +8,7 @@ from typing import Any
 from lexrel_dist.mwe.decisions.resolving import Decision
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.reports.entries import Entry, choose_examples, mark_sides
+from lexrel_dist.review.links import LinkDecision
 from lexrel_dist.review.page import identify_report, load_script, render
 
 _TRANSLATIONS = 9
@@ -29,6 +30,7 @@ def render_lexicon_report(
     title: str,
     entries: Sequence[Entry],
     decisions: Mapping[str, Decision],
+    links: Sequence[LinkDecision] = (),
     *,
     total: int,
     codes: Sequence[str],
@@ -37,8 +39,8 @@ def render_lexicon_report(
 ) -> bytes:
     """Render the first entries of ``total`` as one HTML page.
 
-    The page holds all the ``decisions``, also those on entries that it does not show, so that the
-    file which it saves can replace the ones that they came from.
+    The page holds all the ``decisions``, also those on entries that it does not show, and those on
+    ``links``, so that the file which it saves can replace the ones that they came from.
     """
     data: dict[str, Any] = {
         "codes": codes,
@@ -48,6 +50,7 @@ def render_lexicon_report(
     }
     data |= {
         "reportId": identify_report(title, data),
+        "otherRows": [link.as_row() for link in links],
         "meanings": _MEANINGS,
         "weakConfidence": weak_confidence,
     }

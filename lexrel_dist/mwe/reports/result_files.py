@@ -65,6 +65,7 @@ def render_result_files(
             title,
             entries[:report_size],
             reviewed.decisions,
+            reviewed.links,
             total=len(reviewed.candidates),
             codes=codes,
             method=method,

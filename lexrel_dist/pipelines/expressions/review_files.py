@@ -6,9 +6,12 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.mwe.decisions.reading import Statement, read_decisions
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.settings.expressions import PatternSettings
+from lexrel_dist.settings.taxonomy import TaxonomySettings
 
 
-def read_given_decisions(context: RunContext[PatternSettings]) -> list[Statement]:
+def read_given_decisions(
+    context: RunContext[PatternSettings | TaxonomySettings],
+) -> list[Statement]:
     """Read the files of ``decisions=``."""
     files = list_sheets(context.settings.decisions or ())
     columns = {file: context.choose_columns(file) for file in files}

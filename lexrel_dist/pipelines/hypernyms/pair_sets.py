@@ -9,6 +9,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.pairs import PairFile
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS, TEST_SETS, find_pair_set
 from lexrel_dist.hypernymy.datasets.variants import with_negatives
+from lexrel_dist.hypernymy.taxonomy.reading import is_linked_data, read_linked_pairs
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.settings.common import JobSettings
 
@@ -21,6 +22,8 @@ def load_pairs(name: str, context: RunContext[JobSettings]) -> pa.Table:
 def open_pairs(name: str, context: RunContext[JobSettings]) -> Iterable[pa.Table]:
     """Open a file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
+    if source.is_file() and is_linked_data(source):
+        return [read_linked_pairs(source, context.settings.language.code)]
     if source.is_file():
         return PairFile(*context.user_table(name, is_main=True))
     if published := find_pair_set(name):

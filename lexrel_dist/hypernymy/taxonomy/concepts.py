@@ -1,0 +1,165 @@
+"""Concepts, which have identifiers and labels, and the hierarchy that their links make.
+
+>>> hierarchy = Hierarchy.of_pairs([("Oak tree", "tree"), ("tree", "plant")])
+>>> [(concept.id, concept.label) for concept in hierarchy.concepts]
+[('oak_tree', 'Oak tree'), ('tree', 'tree'), ('plant', 'plant')]
+>>> hierarchy.links
+[(0, 1), (1, 2)]
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+import networkx as nx
+from pyoxigraph import Triple
+
+from lexrel_dist.files.text import normalise_term
+
+# Where a concept comes from: the user's terms, the base, root=, or none of them.
+TERM, BASE, ROOT, ADDED = "term", "base", "root", "added"
+
+# A child and its parent, as indices of concepts.
+Edge = tuple[int, int]
+
+_LONGEST_CYCLE_SHOWN = 20
+
+
+@dataclass
+class Concept:
+    """One node of a hierarchy. Two concepts may share a label, but not an identifier.
+
+    Attributes:
+        labels: Its words in the run's language, the preferred one first.
+        origin: ``TERM``, ``BASE``, ``ROOT`` or ``ADDED``.
+        id: An IRI, or a name within the scheme. ``Hierarchy.add`` makes one if it is empty.
+        definition: Its definition in the base, if any.
+        examples: Sentences in which it occurs.
+        expression: For a term, the name by which decisions on entries know it.
+        is_described: Whether the hierarchy's ``statements`` have its labels and definition.
+    """
+
+    labels: list[str]
+    origin: str
+    id: str = ""
+    definition: str = ""
+    examples: list[str] = field(default_factory=list)
+    expression: str = ""
+    is_described: bool = False
+
+    @property
+    def label(self) -> str:
+        """The preferred label."""
+        return self.labels[0]
+
+    def describe(self) -> str:
+        """Return the label for a message, with the identifier unless the label implies it."""
+        return self.label if self.id == make_id(self.label) else f"{self.label} ({self.id})"
+
+
+@dataclass
+class Hierarchy:
+    """Concepts and their links. A concept may have several parents.
+
+    Attributes:
+        concepts: The concepts, which other parts know by their indices here.
+        links: Each child with its parent.
+        outside_links: The identifiers of a child and its parent, of which one is not a concept
+            of this hierarchy.
+        statements: All else that the hierarchy's file says, which is written again as it is.
+        scheme: The IRI of the file's concept scheme, if it has one.
+        title: The file's title, if it has one.
+    """
+
+    concepts: list[Concept] = field(default_factory=list)
+    links: list[Edge] = field(default_factory=list)
+    outside_links: list[tuple[str, str]] = field(default_factory=list)
+    statements: list[Triple] = field(default_factory=list)
+    scheme: str = ""
+    title: str = ""
+    index_of_id: dict[str, int] = field(default_factory=dict, init=False)
+    _by_label: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list), init=False)
+
+    @classmethod
+    def of_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "Hierarchy":
+        """Make a concept of each distinct word in some pairs of hyponym and hypernym."""
+        pairs = list(dict.fromkeys(pairs))
+        hierarchy = cls()
+        words = dict.fromkeys(chain.from_iterable(pairs))
+        indices = {word: hierarchy.add(Concept([word], BASE)) for word in words}
+        hierarchy.links = [(indices[hyponym], indices[hypernym]) for hyponym, hypernym in pairs]
+        return hierarchy
+
+    def add(self, concept: Concept) -> int:
+        """Add a concept, and return its index."""
+        if not concept.id:
+            name = make_id(concept.label)
+            names = chain([name], (f"{name}_{number}" for number in count(2)))
+            concept.id = next(each for each in names if each not in self.index_of_id)
+        index = len(self.concepts)
+        self.concepts.append(concept)
+        self.index_of_id[concept.id] = index
+        for key in dict.fromkeys(map(label_key, concept.labels)):
+            self._by_label[key].append(index)
+        return index
+
+    def link_by_ids(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Add the links of a file, once all its concepts are added."""
+        for child, parent in dict.fromkeys(pairs):
+            if child in self.index_of_id and parent in self.index_of_id:
+                self.links.append((self.index_of_id[child], self.index_of_id[parent]))
+            else:
+                self.outside_links.append((child, parent))
+
+    def find(self, label: str) -> list[int]:
+        """Return the concepts that have a label, in any letter case."""
+        return self._by_label.get(label_key(label), [])
+
+    def describe_outside_link(self) -> str:
+        """Return the first of the outside links, for a message."""
+        ends = (
+            self.concepts[self.index_of_id[end]].describe() if end in self.index_of_id else end
+            for end in self.outside_links[0]
+        )
+        return " → ".join(ends)
+
+    def describe_cycle(self, cycle: Sequence[Edge]) -> str:
+        """Return a cycle as "a → b → a", for a message."""
+        names = [self.concepts[child].describe() for child, _ in cycle]
+        if len(names) > _LONGEST_CYCLE_SHOWN:
+            names[_LONGEST_CYCLE_SHOWN:] = ["…"]
+        return " → ".join([*names, names[0]])
+
+
+def label_key(label: str) -> str:
+    """Return what the spellings of one label share."""
+    return (normalise_term(label) or label).casefold()
+
+
+def make_id(label: str) -> str:
+    """Return the identifier of a new concept. It has no colon, so it is never taken for an IRI."""
+    return label_key(label).replace(" ", "_").replace("%", "%25").replace(":", "%3A")
+
+
+def find_cycle(links: Iterable[Edge]) -> list[Edge]:
+    """Return the links of one cycle, or none if there is no cycle."""
+    graph = nx.DiGraph(list(links))
+    # Searching the whole graph takes quadratic time in a large hierarchy.
+    for members in nx.strongly_connected_components(graph):
+        start = min(members)
+        if len(members) > 1 or graph.has_edge(start, start):
+            return nx.find_cycle(graph.subgraph(members), start)
+    return []
+
+
+def choose_language(texts: Mapping[str, list[str]], code: str) -> list[str]:
+    """Of texts by their language tags, return those in a language, or else the next best."""
+    own = [text for tag in sorted(texts) if is_in_language(tag, code) for text in texts[tag]]
+    others = (texts[tag] for tag in ("", "en", *sorted(texts)) if texts.get(tag))
+    return own or next(others, [])
+
+
+def is_in_language(tag: str, code: str) -> bool:
+    """Tell whether a tag such as pt-BR is of the language with this code."""
+    return tag.lower().partition("-")[0] == code.lower().partition("-")[0]

@@ -1,0 +1,90 @@
+"""Reading an existing taxonomy, in SKOS, WN-LMF or a table."""
+
+import logging
+
+import pyarrow as pa
+from fsspec.utils import infer_compression
+from pyoxigraph import RdfFormat
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.locations import Location, chunks_of
+from lexrel_dist.files.text import DAMAGED_ARCHIVE
+from lexrel_dist.files.xml import find_root_name
+from lexrel_dist.hypernymy.taxonomy.concepts import Hierarchy
+from lexrel_dist.hypernymy.taxonomy.skos import DEFAULT_SCHEME
+from lexrel_dist.hypernymy.taxonomy.skos_files import read_skos
+from lexrel_dist.hypernymy.taxonomy.table_files import read_table_hierarchy
+
+log = logging.getLogger(__name__)
+
+_SYNTAX_OF_SUFFIX = {
+    **dict.fromkeys(["ttl", "turtle"], RdfFormat.TURTLE),
+    **dict.fromkeys(["jsonld", "json"], RdfFormat.JSON_LD),
+    **dict.fromkeys(["rdf", "rdfs", "owl", "skos", "xml", "lmf"], RdfFormat.RDF_XML),
+    "nt": RdfFormat.N_TRIPLES,
+    "nq": RdfFormat.N_QUADS,
+    "n3": RdfFormat.N3,
+    "trig": RdfFormat.TRIG,
+}
+
+
+def is_linked_data(source: Location) -> bool:
+    """Tell whether a file is named like SKOS or WN-LMF, and so is no table."""
+    return _find_suffix(source) in _SYNTAX_OF_SUFFIX
+
+
+def read_hierarchy(
+    source: Location,
+    encoding: str = "utf-8",
+    columns: Columns = NOT_GIVEN,
+    *,
+    language: str,
+    scheme_iri: str = DEFAULT_SCHEME,
+) -> Hierarchy:
+    """Read a taxonomy as it is, with any cycles and outside links."""
+    if not is_linked_data(source):
+        return read_table_hierarchy(source, encoding, columns)
+    syntax = _SYNTAX_OF_SUFFIX[_find_suffix(source)]
+    try:
+        if syntax != RdfFormat.RDF_XML or _find_root(source) != "LexicalResource":
+            return read_skos(source, syntax, language)
+        from lexrel_dist.hypernymy.taxonomy.lmf_files import read_lmf  # Its library loads slowly.
+
+        return read_lmf(source, language, scheme_iri)
+    except DAMAGED_ARCHIVE as error:
+        raise LexrelError(f"Cannot read {source}: {error}. Check the file.") from error
+
+
+def read_linked_pairs(source: Location, language: str) -> pa.Table:
+    """Return a row for each link of a SKOS or WN-LMF file: its preferred labels and identifiers."""
+    hierarchy = read_hierarchy(source, language=language)
+    if hierarchy.outside_links:
+        log.warning(
+            "%s: left out %d link(s) to concepts that the file has no words for, such as %s.",
+            *(source.name, len(hierarchy.outside_links), hierarchy.describe_outside_link()),
+        )
+    if not hierarchy.links:
+        raise LexrelError(f"{source} has no links between its concepts. Pass a hierarchy.")
+    children = [hierarchy.concepts[child] for child, _ in hierarchy.links]
+    parents = [hierarchy.concepts[parent] for _, parent in hierarchy.links]
+    return pa.table(
+        {
+            "hyponym": [concept.label for concept in children],
+            "hypernym": [concept.label for concept in parents],
+            "hyponym_id": [concept.id for concept in children],
+            "hypernym_id": [concept.id for concept in parents],
+        }
+    )
+
+
+def _find_suffix(source: Location) -> str:
+    name = source.name.lower()
+    if infer_compression(name):
+        name = name.rpartition(".")[0]
+    return name.rpartition(".")[2] if "." in name else ""
+
+
+def _find_root(source: Location) -> str:
+    with source.open() as stream:
+        return find_root_name(str(source), chunks_of(stream))

@@ -1,0 +1,202 @@
+"""The terms of a taxonomy: from a list, from the result of ``extract_mwe``, or from a corpus."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, fields
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.locations import Location, chunks_of
+from lexrel_dist.files.tables import read_rows
+from lexrel_dist.files.text import tidy
+from lexrel_dist.files.xml import records
+from lexrel_dist.hypernymy.taxonomy.concepts import TERM, Concept
+from lexrel_dist.mwe.decisions.applying import apply_decisions
+from lexrel_dist.mwe.decisions.reading import Statement
+from lexrel_dist.mwe.decisions.resolving import Decision
+from lexrel_dist.mwe.reports.entries import mark_words
+from lexrel_dist.mwe.reports.result_files import CANDIDATES, TBX
+from lexrel_dist.pipelines.context import RunContext
+from lexrel_dist.pipelines.expressions.extractor import extract_terms
+from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
+from lexrel_dist.pipelines.hypernyms.count_hearst import build_hearst_counts
+from lexrel_dist.pipelines.text_jobs import open_text_runner
+from lexrel_dist.review.decisions import ACCEPTED, REJECTED
+from lexrel_dist.settings.corpus import DocumentSettings
+from lexrel_dist.settings.taxonomy import TaxonomySettings
+from lexrel_dist.text.glossaries import is_glossary
+from lexrel_dist.text.splits import Reading
+from lexrel_dist.text.word_lists import read_terms
+
+log = logging.getLogger(__name__)
+
+# About as many as a person reviews in an hour or two.
+USUAL_TERMS = 500
+# Extraction gives so many more, among which are the terms that were decided in earlier runs.
+_SPARE_TERMS = 10_000
+ENTRY_COLUMNS = ("expression", "headword", "variants", "part_of_speech", "status")
+_NOT_NOUNS = ["verb", "adjective", "adverb", "other"]
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Terms before any is left out.
+
+    Attributes:
+        table: ``expression`` and ``headword``, and any others of ``candidates.tsv``, best first.
+        examples: Each term's sentences, by its expression or its headword.
+        usual_count: How many to take unless ``max_terms`` says, or None for all.
+    """
+
+    table: pa.Table
+    examples: Mapping[str, list[str]] = field(default_factory=dict)
+    usual_count: int | None = None
+
+    @classmethod
+    def of_words(cls, words: Iterable[str]) -> "Candidates":
+        """Take each distinct word as its own expression and headword."""
+        distinct = pa.array(dict.fromkeys(filter(None, map(tidy, words))), pa.string())
+        return cls(pa.table({"expression": distinct, "headword": distinct}))
+
+
+@dataclass(frozen=True)
+class ChosenTerms:
+    """The terms to place, the decisions on entries, and the forms of those that were rejected."""
+
+    concepts: list[Concept]
+    decisions: Mapping[str, Decision]
+    rejected: list[str]
+
+
+@dataclass(frozen=True)
+class CorpusEvidence:
+    """What a corpus gives: terms, Hearst counts, and the sentences of the counted pairs."""
+
+    candidates: Candidates
+    counts: pa.Table | None
+    matches: Iterable[tuple[str, str, str]]
+
+
+def read_candidates(source: Location, encoding: str, columns: Columns, language: str) -> Candidates:
+    """Read a list of terms, a ``candidates.tsv``, or the folder that has one."""
+    if source.is_folder():
+        if not (source / CANDIDATES).is_file():
+            raise LexrelError(
+                f"{source} has no {CANDIDATES}. Pass a list of terms, or the out of extract_mwe."
+            )
+        table = _read_extracted(source / CANDIDATES, "utf-8")
+        if table is None:  # Release 0.2.0 wrote no headwords.
+            table = Candidates.of_words(read_terms(source / CANDIDATES)).table
+        return Candidates(table, _read_contexts(source / TBX), USUAL_TERMS)
+    is_plain = columns != NOT_GIVEN or is_glossary(source)
+    table = None if is_plain else _read_extracted(source, encoding)
+    if table is not None:
+        return Candidates(table, _read_contexts(source.parent / TBX))
+    return Candidates.of_words(read_terms(source, encoding, columns, language))
+
+
+def study_corpus(
+    context: RunContext[TaxonomySettings], files: Sequence[Location]
+) -> CorpusEvidence:
+    """Extract a corpus's terms and count its Hearst patterns, by the stages of those two jobs."""
+    settings = context.settings
+    language = settings.language
+    reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
+    count = (settings.max_terms or USUAL_TERMS) + _SPARE_TERMS
+    names = [each.name for each in fields(DocumentSettings) if hasattr(settings, each.name)]
+    documents = DocumentSettings(**{name: getattr(settings, name) for name in names})
+    with open_text_runner(context, files) as runner:
+        text = tag_corpus(files, reading, language, runner)
+        terms, occurrences = extract_terms(text, language, runner, count, settings.min_count)
+        hearst = build_hearst_counts(documents, files, runner, 3) if language.hearst else None
+    examples = defaultdict(list)
+    for each in occurrences:
+        examples[each.expression].append("".join(mark_words(each.source, each.words)))
+    candidates = Candidates(terms, examples, USUAL_TERMS)
+    if hearst is None:
+        return CorpusEvidence(candidates, None, ())
+    counts = hearst.read_counts()
+    matches = _list_matches(hearst.read_examples())
+    return CorpusEvidence(candidates, counts if len(counts) else None, matches)
+
+
+def choose_terms(
+    candidates: Candidates, statements: Sequence[Statement], max_terms: int | None, language: str
+) -> ChosenTerms:
+    """Take the best nouns that nobody has rejected, and any that people have accepted or placed."""
+    given = candidates.table
+    earlier = given["status"] if "status" in given.column_names else pa.nulls(len(given), "string")
+    table = given.select([name for name in ENTRY_COLUMNS[:-1] if name in given.column_names])
+    table = table.append_column("earlier_status", earlier.fill_null(""))
+    reviewed = apply_decisions(statements, table, table.slice(0, 0), language=language)
+    table = reviewed.candidates.filter(pc.field("earlier_status") != REJECTED)
+    if "part_of_speech" in table.column_names:
+        table = table.filter(~pc.field("part_of_speech").isin(_NOT_NOUNS))
+        if len(given) and not len(table):
+            raise LexrelError("None of the terms is a noun. Extract them with patterns=terms.")
+
+    count = max_terms or candidates.usual_count or len(table)
+    placed = [link for link in reviewed.links if link.status != REJECTED]
+    words = [word.lower() for link in placed for word in (link.hyponym, link.hypernym)]
+    is_decided = (
+        (pc.field("status") == ACCEPTED)
+        | (pc.field("earlier_status") == ACCEPTED)
+        | pc.utf8_lower(pc.field("headword")).isin(pa.array(words, pa.string()))
+    )
+    rows = table[:count].to_pylist() + table[count:].filter(is_decided).to_pylist()
+    if len(rows) < len(table):
+        log.info("Taking the best %d terms. max_terms= changes that.", len(rows))
+    headwords = dict(
+        zip(*given.select(["expression", "headword"]).to_pydict().values(), strict=True)
+    )
+    concepts = [_make_concept(row, headwords[row["expression"]], candidates) for row in rows]
+    rejected = [key for key, each in reviewed.decisions.items() if each.status == REJECTED]
+    return ChosenTerms(concepts, reviewed.decisions, [headwords.get(key, key) for key in rejected])
+
+
+def _make_concept(row: Mapping[str, str], uncorrected: str, candidates: Candidates) -> Concept:
+    variants = (row.get("variants") or "").split("; ")
+    labels = list(dict.fromkeys(filter(None, [row["headword"], *variants])))
+    examples = candidates.examples.get(row["expression"]) or candidates.examples.get(
+        uncorrected, []
+    )
+    return Concept(
+        labels, TERM, examples=list(dict.fromkeys(examples)), expression=row["expression"]
+    )
+
+
+def _read_extracted(file: Location, encoding: str) -> pa.Table | None:
+    """Read a table that has an ``expression`` and a ``headword``, or return None for any other."""
+    with closing(read_rows(file, encoding)) as rows:  # type: ignore[type-var]
+        header = next(rows, None)
+        if not header or not {"expression", "headword"} <= set(header.cells):
+            return None
+        places = {name: header.cells.index(name) for name in ENTRY_COLUMNS if name in header.cells}
+        columns: dict[str, list[str]] = {name: [] for name in places}
+        for row in rows:
+            if not (row.cell(places["expression"]) and row.cell(places["headword"])):
+                raise LexrelError(f"{file}, line {row.line}: fill in the expression and headword.")
+            for name, place in places.items():
+                columns[name].append(row.cell(place))
+    return pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string())))
+
+
+def _read_contexts(termbase: Location) -> dict[str, list[str]]:
+    """Return each headword's sentence. Of the files of ``extract_mwe``, the termbase has them."""
+    contexts = {}
+    if termbase.is_file():
+        with termbase.open() as stream:
+            for entry in records(str(termbase), chunks_of(stream), "termEntry"):
+                if sentence := entry.findtext("langSet[1]/tig/descrip[@type='context']"):
+                    contexts[entry.findtext("langSet/tig/term", "")] = [sentence]
+    return contexts
+
+
+def _list_matches(examples: pa.Table) -> Iterator[tuple[str, str, str]]:
+    for batch in examples.select(["hyponym", "hypernym", "sentence"]).to_batches(10_000):
+        yield from zip(*batch.to_pydict().values(), strict=True)

@@ -1,0 +1,68 @@
+"""The keys of the job that builds a taxonomy."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, PositiveInt, StringConstraints
+
+from lexrel_dist.keys import Role, key
+from lexrel_dist.settings.common import Count, ModelSettings, Several, one_of
+from lexrel_dist.settings.corpus import list_corpus_formats
+
+
+def _check_scheme(iri: str) -> str:
+    from lexrel_dist.hypernymy.taxonomy import skos  # It imports an RDF library.
+
+    return skos.validate_scheme_iri(iri)
+
+
+SchemeIri = Annotated[str, AfterValidator(_check_scheme)]
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaxonomyKeys:
+    """The keys that ``jobs.build_taxonomy`` and ``Hypernymy.build_taxonomy`` share."""
+
+    root: _Text | None = key(None, "Everything hangs under it; by default a few roots are found")
+    base: str | None = key(
+        None, "A taxonomy to extend and check: SKOS, WN-LMF or a table", Role.INPUT
+    )
+    outside_links: Literal["refuse", "keep"] = key(
+        "refuse", "Or keep the base's links to concepts that it lacks", rare=True
+    )
+    weights: str | None = key(
+        None, "From train_scorer; by default the shipped ones", Role.MAYBE_INPUT
+    )
+    counts: str | None = key(None, "From count_hearst: evidence and sentences", Role.INPUT)
+    decisions: Several[str] | None = key(
+        None, "Files saved from report.html, judged sheets or plain tables", Role.MAYBE_INPUT
+    )
+    max_terms: Count | None = key(None, "The best extracted terms, by default 500; a list is whole")
+    title: _Text | None = key(None, "Of the report and the concept scheme")
+    scheme_iri: SchemeIri = key(
+        "urn:lexrel:taxonomy", "The concept scheme; a new concept is SCHEME#its_label", rare=True
+    )
+    judging_size: PositiveInt = key(200, "Rows of each kind in judging.xlsx", rare=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Sources:
+    """The keys that say where the terms come from."""
+
+    terms: str | None = key(None, "A list of terms, or the out of extract_mwe", Role.INPUT)
+    corpus: str | None = key(
+        None, "Or text to extract them from: a file, a folder or a glob", Role.INPUT
+    )
+    corpus_format: Annotated[str, one_of(list_corpus_formats)] = key(
+        "auto", "Or text, html, jsonl, parquet, mediawiki, wikiextractor, conllu, ...", rare=True
+    )
+    text_field: str = key(
+        "text", "The field that has the text, in JSON Lines or Parquet", rare=True
+    )
+    min_count: Count = key(2, "Rarer terms of the corpus are left out", rare=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaxonomySettings(TaxonomyKeys, _Sources, ModelSettings):
+    """The keys of ``build_taxonomy``."""
