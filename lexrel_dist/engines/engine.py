@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from tqdm import tqdm
 
 Work = TypeVar("Work", covariant=True)
 Result = TypeVar("Result")
 MakeWorker = Callable[[], Callable[[Any], Result]]
+# What a map task sends through a shuffle: the number of a partition, and bytes for it.
+Message = tuple[int, bytes]
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,56 @@ class Engine(Protocol):
         """Yield each shard's index and result, and show progress in ``unit`` under ``title``."""
 
 
-class LocalEngine:
-    """Runs shards one after another in this process, for work that is quicker than a start-up."""
+class Exchange(Protocol[Result]):
+    """The tasks on the two sides of a shuffle."""
 
+    @property
+    def partitions(self) -> int:
+        """The number of tasks that receive."""
+
+    def send(self, work: Any, results: list[Result]) -> Iterator[Message]:
+        """Yield a shard's messages, and at last append the task's own result to ``results``."""
+
+    def receive(self, partition: int, messages: Sequence[bytes]) -> Result:
+        """Take all the messages for one partition, in the order of the shards that sent them."""
+
+
+@runtime_checkable
+class ShufflingEngine(Engine, Protocol):
+    """An engine that can run a group-by."""
+
+    @property
+    def cores(self) -> int:
+        """How many tasks may run at once."""
+
+    def shuffle(
+        self, exchange: Exchange[Result], shards: Sequence[Shard[Any]], title: str, unit: str
+    ) -> list[Result]:
+        """Return the result of each shard, and then that of each partition."""
+
+
+@dataclass
+class LocalEngine:
+    """Runs shards one after another in this process, for work that is quicker than a start-up.
+
+    Attributes:
+        cores: The size of the cluster that work is planned for.
+    """
+
+    cores: int = 1
     reaches_store = True
+
+    def shuffle(
+        self, exchange: Exchange[Result], shards: Sequence[Shard[Any]], title: str, unit: str
+    ) -> list[Result]:
+        results: list[Result] = []
+        inboxes: dict[int, list[bytes]] = {number: [] for number in range(exchange.partitions)}
+        with progress_bar(shards, title, unit) as progress:
+            for shard in shards:
+                for partition, message in exchange.send(shard.build(), results):
+                    inboxes[partition].append(message)
+                progress.update(shard.size)
+        return results + [exchange.receive(number, inboxes.pop(number)) for number in list(inboxes)]
 
     def map(
         self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str

@@ -1,15 +1,15 @@
-"""Running independent tasks on Spark."""
+"""Running tasks and shuffles on Spark."""
 
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import Any
 
 from lexrel_dist.engines.cluster import Cluster
-from lexrel_dist.engines.engine import MakeWorker, Result, Shard, progress_bar
+from lexrel_dist.engines.engine import Exchange, MakeWorker, Result, Shard, progress_bar
 from lexrel_dist.engines.spark_session import spark_context
 from lexrel_dist.errors import LexrelError
 
@@ -28,39 +28,90 @@ class SparkEngine(ExitStack):
         super().__init__()
         self._cluster = cluster
 
+    @property
+    def cores(self) -> int:
+        """How many tasks may run at once."""
+        return int(self.context.defaultParallelism)
+
     def map(
         self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str
     ) -> Iterator[tuple[int, Result]]:
         """Yield each shard's index and result once all are done. Results should be small."""
-        context = self.context
-        tasks = [shard.build() for shard in shards]
-        # An accumulator brings each result as it comes, so the first error ends the job.
-        outcomes = context.accumulator({}, _Union())
+        outcomes = self.context.accumulator({}, _Union())
 
         def run_one(numbered: tuple[int, Any]) -> None:
             index, task = numbered
-            try:
+            with _reporting_faults(outcomes, index):
                 outcomes.add({index: make_worker()(task)})
-            except (LexrelError, OSError) as error:  # Spark would bury it in a Java traceback.
-                outcomes.add({index: error})
 
-        def run_all() -> None:
+        tasks = self._distribute(shards, min(len(shards), _PARTITIONS_PER_CORE * self.cores))
+        yield from enumerate(
+            self._watch(lambda: tasks.foreach(run_one), outcomes, shards, title, unit)
+        )
+
+    def shuffle(
+        self, exchange: Exchange[Result], shards: Sequence[Shard[Any]], title: str, unit: str
+    ) -> list[Result]:
+        """Return the result of each shard, and then that of each partition.
+
+        The messages go through Spark's own shuffle. An RDD carries them as they are, and saves
+        the seconds that Spark SQL takes to start.
+        """
+        outcomes = self.context.accumulator({}, _Union())
+        senders = len(shards)
+
+        def send(numbered: tuple[int, Any]) -> Iterator[tuple[int, tuple[int, int, bytes]]]:
+            index, work = numbered
+            results: list[Result] = []
+            with _reporting_faults(outcomes, index):
+                for place, (partition, message) in enumerate(exchange.send(work, results)):
+                    yield partition, (index, place, message)
+                outcomes.add({index: results[0]})
+
+        def receive(partition: int, received: Iterable[Any]) -> list[None]:
+            messages = [message for _, (_, _, message) in sorted(received)]
+            with _reporting_faults(outcomes, senders + partition):
+                outcomes.add({senders + partition: exchange.receive(partition, messages)})
+            return []
+
+        sent = self._distribute(shards, senders).flatMap(send)
+        received = sent.partitionBy(exchange.partitions, int).mapPartitionsWithIndex(receive)
+        return self._watch(received.collect, outcomes, shards, title, unit)
+
+    def _distribute(self, shards: Sequence[Shard[Any]], partitions: int) -> Any:
+        """Return an RDD of the shards' work, each with its index."""
+        numbered = [(index, shard.build()) for index, shard in enumerate(shards)]
+        return self.context.parallelize(numbered, max(partitions, 1))
+
+    def _watch(
+        self,
+        action: Callable[[], Any],
+        outcomes: Any,
+        shards: Sequence[Shard[Any]],
+        title: str,
+        unit: str,
+    ) -> list[Any]:
+        """Run a Spark job, show its progress, and return its tasks' outcomes in order.
+
+        An accumulator brings each outcome as it comes, so the first lasting fault ends the job.
+        """
+        context = self.context
+
+        def run_tagged() -> None:
             context.addJobTag(_JOB_TAG)
-            partitions = min(len(tasks), _PARTITIONS_PER_CORE * context.defaultParallelism)
-            context.parallelize(list(enumerate(tasks)), partitions).foreach(run_one)
+            action()
 
-        with (
-            ThreadPoolExecutor(1) as thread,
-            progress_bar(shards, title, unit) as bar,
-        ):
-            job, is_done = thread.submit(run_all), False
+        with ThreadPoolExecutor(1) as thread, progress_bar(shards, title, unit) as bar:
+            job, is_done = thread.submit(run_tagged), False
             try:
                 while not is_done:
                     is_done = bool(wait([job], _POLL_SECONDS).done)
                     arrived = dict(outcomes.value)
-                    if progress := sum(shards[index].size for index in arrived) - bar.n:
-                        bar.update(progress)
-                    for _, outcome in sorted(arrived.items()):
+                    done = sum(shards[index].size for index in arrived if index < len(shards))
+                    if done > bar.n:
+                        bar.update(done - bar.n)
+                    ordered = [arrived[index] for index in sorted(arrived)]
+                    for outcome in ordered:
                         if isinstance(outcome, Exception):
                             raise outcome
                     if not is_done:
@@ -72,7 +123,7 @@ class SparkEngine(ExitStack):
                 f"A Spark task failed ({_cause(failure)}). Finished tasks are stored, so the same "
                 "command resumes. If memory ran out, lower cluster.spark_cores."
             ) from failure
-        yield from sorted(arrived.items())
+        return ordered
 
     @cached_property
     def context(self) -> Any:
@@ -92,6 +143,15 @@ class SparkEngine(ExitStack):
                     "raise cluster.wait_seconds. Finished tasks are stored."
                 )
             time.sleep(_POLL_SECONDS)
+
+
+@contextmanager
+def _reporting_faults(outcomes: Any, index: int) -> Iterator[None]:
+    """Send the driver a fault that Spark would bury in a Java traceback."""
+    try:
+        yield
+    except (LexrelError, OSError) as error:
+        outcomes.add({index: error})
 
 
 class _Union:

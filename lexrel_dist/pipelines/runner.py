@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from lexrel_dist.engines.engine import Engine, Shard
+from lexrel_dist.engines.engine import Engine, Shard, ShufflingEngine
 from lexrel_dist.files.locations import Location
-from lexrel_dist.store.parts import Stored
+from lexrel_dist.pipelines.shuffling import GroupByExchange, plan_map_tasks
+from lexrel_dist.store.group_by import GroupBy
+from lexrel_dist.store.parts import Part, Stored
+from lexrel_dist.store.pieces import Pieces
 from lexrel_dist.store.stages import ModelTask, Stage, StageWriter, Task
 from lexrel_dist.store.store import Store
 
@@ -18,7 +21,7 @@ log = logging.getLogger(__name__)
 
 LoadModel = Callable[[], Any]
 
-_STORE_READERS, _STORE_WRITERS = 16, 4
+_STORE_WRITERS = 4
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,7 @@ class StageRunner:
         """Return each of the stages finished, and run only those that the store lacks."""
         # Stages may repeat, as when two files have the same content.
         distinct = {stage.key.fingerprint: stage for stage in stages}
-        with ThreadPoolExecutor(_STORE_READERS) as threads:
-            found = threads.map(self.store.find, [stage.key for stage in distinct.values()])
+        found = self.store.find_all([stage.key for stage in distinct.values()])
         done = {stored.fingerprint: stored for stored in found if stored}
         if done:
             log.info("%s: reusing %d of %d task(s).", title, len(done), len(distinct))
@@ -45,6 +47,29 @@ class StageRunner:
             for _, stored in self.run(title, shards, missing[0].unit, load_model):
                 done[stored.fingerprint] = stored
         return [done[stage.key.fingerprint] for stage in stages]
+
+    def group(self, title: str, stage: GroupBy[Any]) -> Stored:
+        """Return the group-by finished, and run it if the store lacks it."""
+        if stored := self.store.find(stage.key):
+            log.info("%s: reusing the stored result.", title)
+            return stored
+        engine = self._choose_shuffling_engine(stage.size())
+        cores = engine.cores
+        exchange = GroupByExchange.of(stage, self.store.root, cores)
+        writer = self.store.open_writer(stage)
+        for each in engine.shuffle(exchange, plan_map_tasks(stage, cores), title, stage.unit):
+            writer.absorb(each)
+        stored = self.store.publish(writer)
+        self.store.forget_listings()
+        return stored
+
+    def count_cores(self, size: int = 0) -> int:
+        """Return how many tasks may run at once, for so much work. This starts the engine."""
+        return self._choose_shuffling_engine(size).cores
+
+    def join(self, parts: Sequence[Part], header: bytes = b"") -> Pieces:
+        """Return the file that these parts make, as ``write_results`` takes it."""
+        return Pieces(parts, header)
 
     def run(
         self,
@@ -72,6 +97,12 @@ class StageRunner:
             for write in writes:
                 write.result()
         self.store.forget_listings()
+
+    def _choose_shuffling_engine(self, size: int) -> ShufflingEngine:
+        engine = self.choose_engine(size)
+        if not isinstance(engine, ShufflingEngine):
+            raise TypeError(f"{type(engine).__name__} cannot run a group-by.")
+        return engine
 
 
 def shard_of(stage: Stage) -> Shard[Stage]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -30,6 +31,7 @@ class Part:
     sha256: str
     size: int | None = None
     table: str = ""
+    group: int | None = None
     held: bytes | None = field(default=None, compare=False, repr=False)
 
     def content(self) -> bytes:
@@ -47,14 +49,14 @@ class Part:
         """Return the part with its bytes in memory."""
         return replace(self, held=self.content())
 
-    def read(self) -> pa.Table:
-        """Return the part's rows."""
-        return pq.ParquetFile(pa.BufferReader(self.content())).read(use_threads=False)
+    def read(self, columns: Sequence[str] | None = None) -> pa.Table:
+        """Return the part's rows, with all their columns or only those that are named."""
+        return pq.ParquetFile(pa.BufferReader(self.content())).read(columns, use_threads=False)
 
 
 @dataclass(frozen=True)
 class Stored:
-    """A finished stage, as its manifest describes it. It is small, so tasks can be sent it."""
+    """A finished stage, as its manifest describes it. It names its parts, and holds no rows."""
 
     fingerprint: str
     parts: tuple[Part, ...]
@@ -63,7 +65,28 @@ class Stored:
 
     def read(self, table: str = "") -> pa.Table:
         """Return one of the stage's tables. The main one has the empty name."""
-        return pa.concat_tables(part.read() for part in self.parts if part.table == table)
+        return pa.concat_tables(part.read() for part in self.parts_of(table))
+
+    def read_cached(self, table: str = "") -> pa.Table:
+        """Return a table that many tasks need, such as a vocabulary. A worker reads it once."""
+        return _read_once(tuple(self.parts_of(table)))
+
+    def parts_of(self, table: str = "") -> list[Part]:
+        """Return the parts of one table, in order."""
+        return [part for part in self.parts if part.table == table]
+
+    def group_parts(self, table: str = "") -> dict[int, list[Part]]:
+        """Return the parts of one table by the ``group`` that each was written with."""
+        groups: dict[int, list[Part]] = {}
+        for part in self.parts_of(table):
+            if part.group is not None:
+                groups.setdefault(part.group, []).append(part)
+        return groups
+
+
+@lru_cache(2)
+def _read_once(parts: tuple[Part, ...]) -> pa.Table:
+    return pa.concat_tables(part.read() for part in parts).combine_chunks()
 
 
 def joint_fingerprint(stages: Iterable[Stored]) -> str:

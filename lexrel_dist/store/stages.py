@@ -73,31 +73,48 @@ class StageWriter:
         self._layout = layout
         self._folder = folder
 
-    def add(self, rows: pa.Table, table: str = "", **parquet_options: Any) -> None:
-        """Add a part to one of the tables that the stage has declared."""
+    def add(
+        self, rows: pa.Table, table: str = "", group: int | None = None, **parquet_options: Any
+    ) -> None:
+        """Add a part to one of the tables that the stage has declared.
+
+        ``group`` is a number by which ``Stored.group_parts`` finds the part again.
+        """
         if list(self._layout.get(table, ())) != rows.column_names:
             raise TypeError(f"{self.key.name} declares no table '{table}' of {rows.column_names}.")
+        self._write(parquet_bytes(rows, **parquet_options), "parquet", len(rows), table, group)
+
+    def add_piece(
+        self, content: bytes, table: str = "", rows: int = 0, group: int | None = None
+    ) -> None:
+        """Add a piece of a file of ``out``, to a table that is declared with no columns."""
+        if table not in self._layout or self._layout[table]:
+            raise TypeError(f"{self.key.name} declares no table '{table}' of pieces.")
+        self._write(content, "piece", rows, table, group)
+
+    def absorb(self, other: "StageWriter") -> None:
+        """Take over the parts and the counts of another task of the same stage."""
+        self.entries += other.entries
+        self.dropped.update(other.dropped)
+        self.totals.update(other.totals)
+
+    def _write(self, content: bytes, suffix: str, rows: int, table: str, group: int | None) -> None:
         # A name of its own keeps a second writer, or a rerun, off this file.
-        name = f"part-{uuid.uuid4().hex}.parquet"
-        content = parquet_bytes(rows, **parquet_options)
+        name = f"part-{uuid.uuid4().hex}.{suffix}"
         if self._folder:
             (self._folder / name).write_bytes(content)
         else:
             self.held[name] = content
         checksum = hashlib.sha256(content).hexdigest()
-        self.entries.append(
-            {
-                "name": name,
-                "rows": len(rows),
-                "sha256": checksum,
-                "size": len(content),
-                "table": table,
-            }
-        )
+        entry = {"name": name, "rows": rows, "sha256": checksum, "size": len(content)}
+        entry["table"] = table
+        if group is not None:
+            entry["group"] = int(group)
+        self.entries.append(entry)
 
 
 class Stage(ABC):
-    """What ``Task`` and ``ModelTask`` share. An instance is one piece of work, ready to be sent.
+    """What ``Task``, ``ModelTask`` and ``GroupBy`` share. An instance is one piece of work.
 
     Attributes:
         name: The stage's folder in the store.

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -44,6 +45,11 @@ class Store:
         self.note_use(key)
         found = self._read_manifest(self._folder(key), checks_sizes=True)
         return found[1] if found else None
+
+    def find_all(self, keys: Sequence[StageKey]) -> list[Stored | None]:
+        """Return what ``find`` gives for each of the keys."""
+        with ThreadPoolExecutor(_MANIFEST_READERS) as threads:
+            return list(threads.map(self.find, keys))
 
     def build(self, task: Task) -> Stored:
         """Return the finished stage, and if there is none yet then run the task here."""
