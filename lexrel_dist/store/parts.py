@@ -69,7 +69,7 @@ class Stored:
 
     def read_cached(self, table: str = "") -> pa.Table:
         """Return a table that many tasks need, such as a vocabulary. A worker reads it once."""
-        return _read_once(tuple(self.parts_of(table)))
+        return read_once(tuple(self.parts_of(table)))
 
     def parts_of(self, table: str = "") -> list[Part]:
         """Return the parts of one table, in order."""
@@ -85,7 +85,8 @@ class Stored:
 
 
 @lru_cache(2)
-def _read_once(parts: tuple[Part, ...]) -> pa.Table:
+def read_once(parts: tuple[Part, ...]) -> pa.Table:
+    """Return the parts' rows, which this process keeps for its next tasks."""
     return pa.concat_tables(part.read() for part in parts).combine_chunks()
 
 

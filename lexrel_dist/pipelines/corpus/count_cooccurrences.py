@@ -1,154 +1,148 @@
 """Counting the words that occur near each other, and keeping the pairs of high PMI.
 
-The vocabulary is dealt into partitions. A task scans one section of the corpus for the words of
-one partition, so nothing is shuffled.
+Each section of the corpus is counted once. A group-by then brings each word's rows from all the
+sections to one task, which adds them up and filters them. A word has one row in a section however
+common it is, so no word can stall a task.
 """
 
 import math
-import operator
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
+from numpy.typing import DTypeLike, NDArray
+from scipy.sparse import csr_array
 
 from lexrel_dist.files.locations import Content
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import VOCABULARY, Corpus, build_clean_corpus
-from lexrel_dist.pipelines.corpus.documents import in_groups
+from lexrel_dist.pipelines.corpus.sections import SectionRows, count_sections, sort_vocabulary
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import CountingSettings
-from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
-from lexrel_dist.store.stages import StageWriter, Task
-from lexrel_dist.text.encoded import Tokens
+from lexrel_dist.store.group_by import GroupBy
+from lexrel_dist.store.parts import Stored, joint_fingerprint
+from lexrel_dist.store.stages import StageWriter
 from lexrel_dist.vectors.pmi import association
-from lexrel_dist.vectors.windows import count_windows
+from lexrel_dist.vectors.windows import Longs, sum_rows
 
 FOLDER = "cooccurrences"
-# A worker holds one section, at 4 bytes a word, and the cells of one partition.
-WORDS_PER_SECTION = 160_000_000
-_PAIRS_PER_PARTITION = 40_000_000
-_FEWEST_PARTITIONS, _MOST_PARTITIONS = 2, 512
+# To fill idle cores a partition may shrink, but each one is a file of ``out``.
+_PAIRS_PER_PARTITION, _FEWEST_PAIRS_PER_PARTITION = 40_000_000, 2_000_000
+_FEWEST_PARTITIONS = 2
 
-# A sparse matrix by rows: each cell's column and value, and where each row's cells start.
-_MATRIX_TABLES = {"cells": ["context", "count"], "rows": ["start"]}
-_SORTED_INTEGERS = {"use_dictionary": False, "column_encoding": "DELTA_BINARY_PACKED"}
-# The section that this worker last read, since its next task is likely to scan the same one.
-_last_section: dict[str, Tokens] = {}
+_SORTED_INTEGERS: dict[str, Any] = {
+    "use_dictionary": False,
+    "column_encoding": "DELTA_BINARY_PACKED",
+}
 
 
 @dataclass(frozen=True)
-class Partition:
-    """Every ``count``-th word of the vocabulary, from word ``number`` on."""
+class _SumSections(GroupBy[SectionRows]):
+    """Adds up the sections' counts and filters them, so that a new threshold counts nothing.
 
-    number: int
-    count: int
+    Attributes:
+        corpus: The joint fingerprint of the corpus's blocks.
+        partitions: How many the user asked for, if any.
+    """
+
+    schema = pa.schema({"word": pa.int32(), "cells": pa.large_binary()})
+    keys = ["word"]
+    unit, size_per_task = "bytes", 2**27
+
+    corpus: str
     vocabulary: Stored
-
-    def words(self) -> NDArray[np.int64]:
-        """Return the indices of the partition's words."""
-        return np.arange(self.number, self.vocabulary.totals["entries"], self.count)
-
-
-@dataclass(frozen=True)
-class CountSection(Task):
-    """Counts the neighbours of one partition's words in one section of the corpus."""
-
-    name, version = "cooccurrences", 1
-    tables = _MATRIX_TABLES
-    unit = "words"
-
-    partition: Partition
-    section: Sequence[Stored]
     window: int
-
-    def parameters(self) -> Mapping[str, Any]:
-        partition = self.partition
-        return {"window": self.window, "partition": partition.number, "partitions": partition.count}
-
-    def inputs(self) -> Mapping[str, str]:
-        return {"section": joint_fingerprint(self.section)}
-
-    def size(self) -> int:
-        return sum(block.totals["words"] for block in self.section) // self.partition.count
-
-    def run(self, writer: StageWriter) -> None:
-        key = joint_fingerprint(self.section)
-        if key not in _last_section:
-            _last_section.clear()
-            blocks = pa.concat_tables(block.read() for block in self.section)
-            _last_section[key] = blocks["id"].to_numpy()
-        frequencies = self.partition.vocabulary.read()["count"].to_numpy()
-        words = self.partition.words()
-        _write_matrix(count_windows(_last_section[key], frequencies, words, self.window), writer)
-
-
-@dataclass(frozen=True)
-class _FilterPartition(Task):
-    """Adds up a partition's sections and filters them, so that a new threshold counts nothing."""
-
-    unit = "cells"
-
-    partition: Partition
-    sections: Sequence[Stored]
     threshold: float
+    partitions: int | None
 
     def parameters(self) -> Mapping[str, Any]:
-        return {"threshold": self.threshold}
+        return {"window": self.window, "threshold": self.threshold}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"counts": joint_fingerprint(self.sections)}
+        return {"corpus": self.corpus}
 
-    def size(self) -> int:
-        return sum(section.totals["cells"] for section in self.sections)
+    def size_of(self, source: SectionRows) -> int:
+        return source.counts.size or 0
 
-    def _filter(self, writer: StageWriter) -> tuple[coo_array, NDArray[np.float64]]:
-        """Return the cells that pass and their ratios to chance.
+    def count_partitions(self, cores: int) -> int:
+        pairs = 2 * self.window * self.vocabulary.totals["words"]
+        for_cores = min(cores, pairs // _FEWEST_PAIRS_PER_PARTITION)
+        usual = max(math.ceil(pairs / _PAIRS_PER_PARTITION), for_cores, _FEWEST_PARTITIONS)
+        return min(self.partitions or usual, self.vocabulary.totals["entries"])
 
-        As in DIVE's own implementation, the margins count tokens and not pairs.
-        """
-        frequencies = self.partition.vocabulary.read()["count"].to_numpy()
-        matrices = (read_matrix(section, len(frequencies)) for section in self.sections)
-        cells = reduce(operator.add, matrices).tocoo()
-        word_counts = frequencies[self.partition.words()][cells.row]
-        ratios = association(cells.data, word_counts, frequencies[cells.col], frequencies.sum())
-        is_kept = ratios >= self.threshold
-        writer.dropped["cells: below pmi_threshold"] = int((~is_kept).sum())
-        writer.dropped["pairs: below pmi_threshold"] = int(cells.data[~is_kept].sum())
-        kept = cells.data[is_kept], (cells.row[is_kept], cells.col[is_kept])
-        return coo_array(kept, shape=cells.shape), ratios[is_kept]
+    def map(self, source: SectionRows, writer: StageWriter) -> Iterator[pa.Table]:
+        yield source.read(self.vocabulary)
+
+    def assign(self, rows: pa.Table, partitions: int) -> NDArray[np.int32]:
+        # The commonest words come first, so dealing them out in turn balances the partitions.
+        words: NDArray[np.int32] = rows["word"].to_numpy()
+        return words % partitions
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        """Keep the cells that pass. As in DIVE's own implementation, the margins count tokens."""
+        words, targets = np.unique(rows["word"].to_numpy(), return_inverse=True)
+        alphabetical, _ = sort_vocabulary(self.vocabulary)
+        cells = sum_rows(rows["cells"], targets, alphabetical, len(words))
+        frequencies = self.vocabulary.read_cached()["count"].to_numpy()
+        of_words = np.repeat(frequencies[words], np.diff(cells.indptr))
+        total = self.vocabulary.totals["words"]
+        ratios = association(cells.data, of_words, frequencies[cells.indices], total)
+        places = np.flatnonzero(ratios >= self.threshold)
+        starts = np.searchsorted(places, cells.indptr).astype(cells.indptr.dtype)
+        kept = csr_array((cells.data[places], cells.indices[places], starts), shape=cells.shape)
+        pairs = int(kept.data.sum())
+        writer.totals.update(cells=kept.nnz, pairs=pairs)
+        writer.dropped["cells: below pmi_threshold"] = cells.nnz - kept.nnz
+        writer.dropped["pairs: below pmi_threshold"] = int(cells.data.sum()) - pairs
+        self.write(words, kept, ratios[places], writer)
+
+    @abstractmethod
+    def write(
+        self, words: Longs, cells: csr_array, ratios: NDArray[np.float64], writer: StageWriter
+    ) -> None:
+        """Store the rows of ``words``, whose cells are ``ratios`` times commoner than chance."""
 
 
-class FilterCells(_FilterPartition):
+class FilterCells(_SumSections):
     """Keeps the cells that pass by their indices, for training."""
 
-    name, version = "filtered_cells", 1
-    tables = _MATRIX_TABLES
+    name, version = "filtered_cells", 2
+    tables = {"cells": ["context", "count"], "rows": ["word", "cells"]}
 
-    def run(self, writer: StageWriter) -> None:
-        cells, _ = self._filter(writer)
-        _write_matrix(cells.tocsr(), writer)
+    def write(
+        self, words: Longs, cells: csr_array, ratios: NDArray[np.float64], writer: StageWriter
+    ) -> None:
+        contexts = cells.indices.astype(np.int32, copy=False)
+        table = pa.table({"context": contexts, "count": cells.data})
+        writer.add(table, "cells", **_SORTED_INTEGERS)
+        rows = pa.table({"word": words, "cells": np.diff(cells.indptr)})
+        writer.add(rows, "rows", **_SORTED_INTEGERS)
 
 
-class NameCells(_FilterPartition):
+class NameCells(_SumSections):
     """Keeps the cells that pass with their words and their PMI, for people."""
 
-    name, version = "named_cells", 1
+    name, version = "named_cells", 2
     tables = {"": ["word", "context", "count", "pmi"]}
 
-    def run(self, writer: StageWriter) -> None:
-        cells, ratios = self._filter(writer)
-        words = self.partition.vocabulary.read()["word"].combine_chunks()
+    def parameters(self) -> Mapping[str, Any]:
+        # The parts are the files of ``out``, so a number that the user asks for is a result.
+        return {**super().parameters(), "partitions": self.partitions}
+
+    def write(
+        self, words: Longs, cells: csr_array, ratios: NDArray[np.float64], writer: StageWriter
+    ) -> None:
+        names = self.vocabulary.read_cached()["word"].chunk(0)
+        rows = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(cells.indptr))
         columns = {
-            "word": pa.DictionaryArray.from_arrays(cells.row, words.take(self.partition.words())),
-            "context": pa.DictionaryArray.from_arrays(cells.col, words),
+            "word": pa.DictionaryArray.from_arrays(rows, names.take(words), safe=False),
+            "context": _name_contexts(cells.indices, names),
             "count": cells.data,
             "pmi": np.log(ratios),
         }
@@ -160,11 +154,6 @@ class NameCells(_FilterPartition):
             row_group_size=2**23,
             write_statistics=["count", "pmi"],
         )
-        writer.totals.update(cells=cells.nnz, pairs=int(cells.data.sum()))
-
-
-# Each partition of the vocabulary, with its counts in each section of the corpus.
-PartitionCounts = list[tuple[Partition, list[Stored]]]
 
 
 def count_cooccurrences(context: RunContext[CountingSettings]) -> RunStats:
@@ -174,49 +163,62 @@ def count_cooccurrences(context: RunContext[CountingSettings]) -> RunStats:
     context.check_out([f"{FOLDER}/part-*.parquet", VOCABULARY], files)
     with open_text_runner(context, files) as runner:
         corpus = build_clean_corpus(context, files, runner)
-        counts = count_pairs(corpus, settings, runner)
-        stages = [NameCells(*each, settings.pmi_threshold) for each in counts]
-        named = runner.build("Filtering", stages)
-    # The counts come first, since the gates of a nightly build take that for the main table.
-    results: dict[str, Content] = {
-        f"{FOLDER}/part-{number:05}.parquet": _read_lazily(stored.parts[0])
-        for number, stored in enumerate(named)
-    }
+        named = _count_and_filter(NameCells, corpus, settings, runner)
+        # The counts come first, since the gates of a nightly build take that for the main table.
+        results: dict[str, Content] = {
+            f"{FOLDER}/part-{number:05}.parquet": runner.join([part])
+            for number, part in enumerate(named.parts)
+        }
     results[VOCABULARY] = tsv_bytes(corpus.vocabulary.read())
-    return write_with_stats(context, results, corpus.stats().plus(named))
+    return write_with_stats(context, results, corpus.stats().plus([named]))
 
 
-def count_pairs(corpus: Corpus, settings: CountingSettings, runner: StageRunner) -> PartitionCounts:
-    """Count every pair of words within the window, before any filter."""
-    vocabulary, window = corpus.vocabulary, settings.window
-    usual = math.ceil(2 * window * vocabulary.totals["words"] / _PAIRS_PER_PARTITION)
-    wanted = settings.partitions or min(max(usual, _FEWEST_PARTITIONS), _MOST_PARTITIONS)
-    count = min(wanted, vocabulary.totals["entries"])
-    partitions = [Partition(number, count, vocabulary) for number in range(count)]
-    sizes = [block.totals["words"] for block in corpus.blocks]
-    stages = [
-        CountSection(partition, section, window)
-        for section in in_groups(corpus.blocks, sizes, WORDS_PER_SECTION)
-        for partition in partitions
-    ]
-    stored = runner.build("Counting pairs", stages)
-    return [(partition, stored[partition.number :: count]) for partition in partitions]
+def build_matrix(corpus: Corpus, settings: CountingSettings, runner: StageRunner) -> Stored:
+    """Count the pairs of words within the window, and store those that pass for ``read_matrix``."""
+    return _count_and_filter(FilterCells, corpus, settings, runner)
 
 
-def read_matrix(stored: Stored, columns: int) -> csr_array:
-    """Return what ``CountSection`` or ``FilterCells`` stored."""
-    cells, starts = stored.read("cells"), stored.read("rows")["start"].to_numpy()
-    arrays = cells["count"].to_numpy(), cells["context"].to_numpy(), starts
-    return csr_array(arrays, shape=(len(starts) - 1, columns))
+def read_matrix(stored: Stored, dtype: DTypeLike = np.int64) -> csr_array:
+    """Return the counts with the vocabulary's words as rows and as columns.
+
+    Each partition's rows go straight to their places, so the matrix is in memory only once.
+    """
+    partitions = [part.read() for part in stored.parts_of("rows")]
+    size = sum(map(len, partitions))
+    index_type = np.int32 if stored.totals["cells"] < 2**31 else np.int64
+    lengths = pa.concat_tables(partitions).sort_by("word")["cells"].to_numpy()
+    starts = np.append(0, np.cumsum(lengths))
+    contexts, counts = np.empty(starts[-1], index_type), np.empty(starts[-1], dtype)
+    for rows, part in zip(partitions, stored.parts_of("cells"), strict=True):
+        cells, lengths = part.read(), rows["cells"].to_numpy()
+        shifts = starts[rows["word"].to_numpy()] - (np.cumsum(lengths) - lengths)
+        places = np.arange(len(cells)) + np.repeat(shifts, lengths)
+        contexts[places] = cells["context"].to_numpy()
+        counts[places] = cells["count"].to_numpy()
+    return csr_array((counts, contexts, starts.astype(index_type)), shape=(size, size))
 
 
-def _write_matrix(rows: csr_array, writer: StageWriter) -> None:
-    cells = pa.table({"context": rows.indices.astype(np.int32, copy=False), "count": rows.data})
-    writer.add(cells, "cells", **_SORTED_INTEGERS)
-    writer.add(pa.table({"start": rows.indptr}), "rows", **_SORTED_INTEGERS)
-    writer.totals.update(cells=rows.nnz, pairs=int(rows.data.sum()))
+def _count_and_filter(
+    kind: type[_SumSections], corpus: Corpus, settings: CountingSettings, runner: StageRunner
+) -> Stored:
+    stage = kind(
+        sources=(),
+        corpus=joint_fingerprint(corpus.blocks),
+        vocabulary=corpus.vocabulary,
+        window=settings.window,
+        threshold=settings.pmi_threshold,
+        partitions=settings.partitions,
+    )
+    # The sections follow the cluster, which a finished result should not have to start.
+    if stored := runner.store.find(stage.key):
+        return stored
+    sections = count_sections(corpus, settings.window, runner)
+    return runner.group("Filtering", replace(stage, sources=sections))
 
 
-def _read_lazily(part: Part) -> Iterator[bytes]:
-    """Read the part only when it is about to be written, so that the driver holds one at a time."""
-    yield part.content()
+def _name_contexts(contexts: NDArray[np.int32], names: pa.Array) -> pa.DictionaryArray:
+    """Return the contexts' words, with a dictionary of only those that occur."""
+    occurs = np.zeros(len(names), bool)
+    occurs[contexts] = True
+    numbers = np.cumsum(occurs, dtype=np.int32) - 1
+    return pa.DictionaryArray.from_arrays(numbers[contexts], names.filter(occurs), safe=False)

@@ -2,28 +2,22 @@
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 from tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.devices import count_gpus
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import build_clean_corpus
-from lexrel_dist.pipelines.corpus.count_cooccurrences import (
-    FilterCells,
-    Partition,
-    count_pairs,
-    read_matrix,
-)
+from lexrel_dist.pipelines.corpus.count_cooccurrences import build_matrix, read_matrix
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DiveSettings
-from lexrel_dist.store.parts import Stored, joint_fingerprint
+from lexrel_dist.store.parts import Stored
 from lexrel_dist.store.segments import read_if_whole
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.store.store import Store
@@ -63,8 +57,8 @@ class TrainDive(Task):
 
     recipe: DiveRecipe
     device: str
-    partitions: Sequence[Partition]
-    cells: Sequence[Stored]
+    vocabulary: Stored
+    cells: Stored
     store: Store
     checkpoint_seconds: float
 
@@ -72,23 +66,18 @@ class TrainDive(Task):
         return asdict(self.recipe) | {"device": self.device}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"cells": joint_fingerprint(self.cells)}
+        return {"cells": self.cells.fingerprint}
 
     def run(self, writer: StageWriter) -> None:
-        vocabulary = self.partitions[0].vocabulary.read()
+        vocabulary = self.vocabulary.read()
         frequencies = vocabulary["count"].to_numpy()
-        training = DiveTraining(self.recipe, self._read_counts(), frequencies, self.device)
+        counts = read_matrix(self.cells, np.float32)
+        training = DiveTraining(self.recipe, counts, frequencies, self.device)
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
         self._resume(training)
         last_checkpoint = self._train(training)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
         self.store.discard(last_checkpoint.key)
-
-    def _read_counts(self) -> csr_array:
-        """Return the partitions' rows, back in the order of the vocabulary."""
-        words = np.concatenate([partition.words() for partition in self.partitions])
-        matrices = [read_matrix(each, len(words)).astype(np.float32) for each in self.cells]
-        return vstack(matrices, format="csr")[np.argsort(words)]
 
     def _resume(self, training: DiveTraining) -> None:
         """Take up the latest whole checkpoint, if there is one."""
@@ -123,10 +112,8 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
     context.check_out([FILE], files)
     with open_text_runner(context, files) as runner:
         corpus = build_clean_corpus(context, files, runner)
-        counts = count_pairs(corpus, settings, runner)
-        stages = [FilterCells(*each, settings.pmi_threshold) for each in counts]
-        cells = runner.build("Filtering", stages)
-    stats = corpus.stats().plus(cells)
+        cells = build_matrix(corpus, settings, runner)
+    stats = corpus.stats().plus([cells])
     if not stats.kept["cells"]:
         raise LexrelError(
             f"No pair of words passes pmi_threshold={settings.pmi_threshold:g}. Lower it, or pass "
@@ -141,8 +128,7 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
         settings.seed,
     )
     device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
-    partitions = [partition for partition, _ in counts]
-    stage = TrainDive(recipe, device, partitions, cells, context.store, settings.checkpoint_seconds)
+    stage = TrainDive(recipe, device, corpus.vocabulary, cells, context.store, settings.checkpoint_seconds)
     vectors = WordVectors.from_table(context.store.build(stage).read())
 
     at_zero = int((~vectors.matrix.any(axis=1)).sum())

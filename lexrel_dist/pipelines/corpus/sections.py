@@ -1,0 +1,169 @@
+"""Counting the pairs of words in each section of a corpus, in a form that outlasts its growth.
+
+A new file changes the words' frequencies, and with them their indices. So a section is counted
+with numbers of its own, which follow the alphabet, and its counts are stored under a checksum of
+its text in those numbers. It is counted again only if a word enters or leaves that text.
+"""
+
+import hashlib
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel_dist.pipelines.corpus.clean_corpus import Corpus
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.store.parts import Part, Stored, joint_fingerprint, read_once
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.encoded import END, Tokens
+from lexrel_dist.vectors.windows import count_windows, renumber_rows
+
+# The bounds on a section's words. A worker holds one section, at 8 bytes a word. Large sections
+# repeat fewer cells, and small ones keep more cores busy.
+SMALL_SECTION, LARGE_SECTION = 2**18, 2**26
+_SECTIONS_PER_CORE = 2
+
+
+@dataclass(frozen=True)
+class NumberSection(Task):
+    """Lists a section's words in alphabetical order, and takes the checksum of its text."""
+
+    name, version = "section_words", 1
+    tables = {"": ["id"], "checksum": ["sha256"]}
+    unit = "words"
+
+    blocks: Sequence[Stored]
+    vocabulary: Stored
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"blocks": joint_fingerprint(self.blocks)}
+
+    def size(self) -> int:
+        return _count_words(self.blocks)
+
+    def run(self, writer: StageWriter) -> None:
+        tokens = _read_tokens(self.blocks)
+        alphabetical, _ = sort_vocabulary(self.vocabulary)
+        occurs = np.zeros(len(alphabetical) + 1, bool)  # The spare last entry answers for END.
+        for block in tokens:
+            occurs[block] = True
+        words = alphabetical[occurs[alphabetical]]
+        checksum = hashlib.sha256(_renumber(tokens, words).data).hexdigest()
+        writer.add(pa.table({"id": words}), use_dictionary=False)
+        writer.add(pa.table({"sha256": [checksum]}), "checksum")
+
+
+@dataclass(frozen=True)
+class CountSection(Task):
+    """Counts the neighbours of each word of a section, as packed rows in the section's numbers."""
+
+    name, version = "cooccurrences", 2
+    tables = {"": ["number", "cells"]}
+    unit = "words"
+
+    blocks: Sequence[Stored]
+    numbering: Stored
+    window: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"window": self.window}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"text": self.numbering.parts_of("checksum")[0].sha256}
+
+    def size(self) -> int:
+        return _count_words(self.blocks)
+
+    def run(self, writer: StageWriter) -> None:
+        words = self.numbering.read()["id"].to_numpy()
+        tokens = _renumber(_read_tokens(self.blocks), words)
+        first = 0
+        for rows in count_windows(tokens, len(words), self.window):
+            numbers = np.arange(first, first + len(rows), dtype=np.int32)
+            table = pa.table({"number": numbers, "cells": rows})
+            writer.add(table, use_dictionary=False, write_statistics=False)
+            first += len(rows)
+
+
+@dataclass(frozen=True)
+class SectionRows:
+    """Some of a section's packed rows, and the list of the words that its numbers stand for."""
+
+    counts: Part
+    words: Part
+
+    def read(self, vocabulary: Stored) -> pa.Table:
+        """Return each ``word``'s index, and its ``cells`` by the alphabet of the vocabulary."""
+        table, words = self.counts.read(), self.words.read()["id"].to_numpy()
+        _, ranks = sort_vocabulary(vocabulary)
+        cells = renumber_rows(table["cells"], ranks[words])
+        return pa.table({"word": words[table["number"].to_numpy()], "cells": cells})
+
+
+def count_sections(corpus: Corpus, window: int, runner: StageRunner) -> list[SectionRows]:
+    """Count every pair of words within the window, in the sections that the store lacks."""
+    blocks = [block for block in corpus.blocks if block.totals["words"]]
+    share = _count_words(blocks) // (_SECTIONS_PER_CORE * runner.count_cores())
+    # A power of two stays the same while the corpus grows a little.
+    most_words = min(max(2 ** share.bit_length() // 2, SMALL_SECTION), LARGE_SECTION)
+    # The largest go first, so that no core is left with a long task at the end.
+    sections = sorted(_cut_into_sections(blocks, most_words), key=_count_words, reverse=True)
+    listing = [NumberSection(section, corpus.vocabulary) for section in sections]
+    numberings = runner.build("Numbering words", listing)
+    counting = [CountSection(*each, window) for each in zip(sections, numberings, strict=True)]
+    counts = runner.build("Counting pairs", counting)
+    return [
+        SectionRows(part, numbering.parts_of()[0])
+        for numbering, stored in zip(numberings, counts, strict=True)
+        for part in stored.parts
+    ]
+
+
+def sort_vocabulary(vocabulary: Stored) -> tuple[Tokens, Tokens]:
+    """Return the words' indices in alphabetical order, and each word's place in that order."""
+    return _sort_words(tuple(vocabulary.parts_of()))
+
+
+@lru_cache(1)
+def _sort_words(parts: tuple[Part, ...]) -> tuple[Tokens, Tokens]:
+    alphabetical = pc.sort_indices(read_once(parts)["word"]).to_numpy().astype(np.int32)
+    return alphabetical, np.argsort(alphabetical).astype(np.int32)
+
+
+def _cut_into_sections(blocks: Sequence[Stored], most_words: int) -> list[Sequence[Stored]]:
+    """Cut the run of blocks in two until each run is small enough.
+
+    The cut is before the block whose size has the highest hash. That is as good as a random
+    place, but a new block leaves the other sections as they were.
+    """
+    hashes = [zlib.crc32(str(block.totals["words"]).encode()) for block in blocks]
+    sections, runs = [], [(0, len(blocks))]
+    while runs:
+        start, stop = runs.pop()
+        if stop - start == 1 or _count_words(blocks[start:stop]) <= most_words:
+            sections.append(blocks[start:stop])
+            continue
+        highest = np.flatnonzero(np.equal(hashes[start + 1 : stop], max(hashes[start + 1 : stop])))
+        cut = start + 1 + int(highest[len(highest) // 2])
+        runs += [(cut, stop), (start, cut)]
+    return sections
+
+
+def _count_words(blocks: Sequence[Stored]) -> int:
+    return sum(block.totals["words"] for block in blocks)
+
+
+def _read_tokens(blocks: Sequence[Stored]) -> list[Tokens]:
+    return [block.read()["id"].to_numpy() for block in blocks]
+
+
+def _renumber(tokens: Sequence[Tokens], words: Tokens) -> Tokens:
+    """Return the blocks' tokens in one array, each as its word's place in ``words``."""
+    numbers = np.full(words.max() + 2, END, np.int32)  # The spare last entry answers for END.
+    numbers[words] = np.arange(len(words))
+    return np.concatenate([numbers[block] for block in tokens])
