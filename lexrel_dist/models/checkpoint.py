@@ -8,8 +8,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+import httpx2
 import huggingface_hub
-from huggingface_hub.errors import HFValidationError
+from huggingface_hub.errors import GatedRepoError, HFValidationError, RevisionNotFoundError
 from huggingface_hub.utils.tqdm import tqdm
 
 from lexrel_dist.errors import LexrelError
@@ -33,7 +34,11 @@ class Checkpoint:
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
-        """Find a folder, or fetch a Hub model at ``revision`` or else at its latest."""
+        """Find a folder, or fetch a Hub model.
+
+        That is fetched at ``revision``, or else at the commit, tag or branch that follows an ``@``
+        in its name, or else at its latest commit.
+        """
         location = Location.parse(name)
         if location.is_folder():
             checksums = "".join(file.name + file.sha256() for file in _list_model_files(location))
@@ -110,22 +115,47 @@ class _BarForSlowDownloads(tqdm):
 
 def _download(name: str, revision: str | None, formats: Sequence[str] = _WEIGHT_FORMATS) -> Path:
     """Fetch a Hub model in the first of the ``formats`` that it has, and return its folder."""
+    repository, at, pinned = name.partition("@")
+    if at and not pinned:
+        raise LexrelError(f"The model '{name}' needs a commit, a tag or a branch after its @.")
     for weights in formats:
         try:
             folder = huggingface_hub.snapshot_download(
-                name,
-                revision=revision,
+                repository,
+                revision=revision or pinned or None,
                 allow_patterns=[*_SETTINGS_FILES, weights],
                 ignore_patterns="*/*",
                 tqdm_class=_BarForSlowDownloads,
             )
         except HFValidationError as error:
             raise LexrelError(f"The folder {name} does not exist. {HOW_TO_PASS_A_MODEL}") from error
-        except OSError as error:
-            raise LexrelError(
-                f"The model '{name}' is not available: it is not a folder, and it could not be "
-                f"downloaded ({str(error).splitlines()[0]}). {HOW_TO_PASS_A_MODEL}"
-            ) from error
+        # The last three are for a proxy's URL that is malformed, or of a kind that needs a plug-in.
+        except (OSError, httpx2.HTTPError, httpx2.InvalidURL, ImportError, ValueError) as error:
+            # The cause is left out of tracebacks, since a server's answer may repeat the token.
+            raise LexrelError(_explain_failure(name, error)) from None
         if any(Path(folder).glob(weights)):
             return Path(folder)
     raise LexrelError(f"The model '{name}' has no PyTorch weights. {HOW_TO_PASS_A_MODEL}")
+
+
+def _explain_failure(name: str, error: Exception) -> str:
+    """Return the message for a download that failed, with the remedy that fits its cause."""
+    cause = str(error).strip().partition("\n")[0] or type(error).__name__
+    if token := huggingface_hub.get_token():
+        cause = cause.replace(token, "...")
+
+    if isinstance(error, RevisionNotFoundError):
+        remedy = "It has no such revision. After the @, give one of its commits, tags or branches."
+    elif isinstance(error, GatedRepoError):
+        remedy = "Accept its terms on the Hub, and set HF_TOKEN or run 'hf auth login'."
+    elif isinstance(error, OSError):
+        remedy = f"A private model needs HF_TOKEN. {HOW_TO_PASS_A_MODEL}"
+    else:
+        remedy = (
+            "Check the proxy in HTTPS_PROXY, and HF_ENDPOINT. To use a copy that was downloaded "
+            "before, set HF_HUB_OFFLINE=1."
+        )
+    return (
+        f"The model '{name}' is not available: it is not a folder, and it could not be "
+        f"downloaded ({cause}). {remedy}"
+    )

@@ -46,6 +46,14 @@ def choose_runtime(
     return Runtime(device, precision, batch_tokens or 65_536)
 
 
+def choose_device(asked: Device | Literal["auto"]) -> Device:
+    """Return the device for work in this process, and refuse a GPU that cannot be used."""
+    if asked == "auto":
+        return "cuda" if count_gpus() else "cpu"
+    check_device(Runtime(asked))
+    return asked
+
+
 def count_gpus() -> int:
     """Count the GPUs that PyTorch can use here, and say so if it cannot use one that is there."""
     count, complaint = _look_for_gpus()
@@ -66,16 +74,24 @@ def check_device(runtime: Runtime) -> None:
         return
     count, complaint = _look_for_gpus()
     if not count:
-        if torch.version.cuda:
-            cause = complaint or "Check that the card and its driver are visible."
-        else:
-            cause = f"torch {torch.__version__} is built for CPUs. Install a CUDA build of torch."
         raise LexrelError(
-            f"A GPU was asked for, but PyTorch can use none on this node. {cause} "
-            "To run on CPUs, pass cluster.gpus_per_actor=0."
+            "A GPU was asked for, but PyTorch can use none on this node. "
+            f"{complaint or _explain_missing_gpu()} To run on CPUs, pass device=cpu."
         )
     if runtime.precision == "bf16" and _lacks_bf16():
         raise LexrelError(f"The {torch.cuda.get_device_name()} has no bf16. Pass precision=fp32.")
+
+
+def _explain_missing_gpu() -> str:
+    """Return the reason for having no GPU, when PyTorch has given none unasked."""
+    if not torch.version.cuda:
+        return f"torch {torch.__version__} is built for CPUs. Install a CUDA build of torch."
+    advice = "In a container, the driver's libraries must be on LD_LIBRARY_PATH."
+    try:
+        torch.cuda.init()
+    except RuntimeError as error:
+        return f"PyTorch says: {str(error).splitlines()[0].rstrip('.')}. {advice}"
+    return advice
 
 
 def halve_batch(tokens: int, sentence_length: int, error: Exception) -> int:

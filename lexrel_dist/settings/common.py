@@ -21,7 +21,7 @@ from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.files.column_choices import parse_choices
 from lexrel_dist.files.locations import Location
 from lexrel_dist.keys import Role, key
-from lexrel_dist.models.runtime import Precision
+from lexrel_dist.models.runtime import Device, Precision
 
 
 def _check_language(content: Any) -> Any:
@@ -104,8 +104,8 @@ class JobSettings:
 class ModelSettings(JobSettings):
     """The keys of the jobs that run a model."""
 
-    device: Literal["auto", "cpu"] = key(
-        "auto", "cpu runs the model on CPUs, even in actors that hold a GPU", rare=True
+    device: Literal["auto", Device] = key(
+        "auto", "cpu, cuda, or auto for a GPU if there is one", rare=True
     )
     precision: Literal["auto", Precision] = key(
         "auto", "fp32, bf16 or int16; auto suits the device and the work", rare=True
