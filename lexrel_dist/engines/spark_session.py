@@ -3,6 +3,7 @@
 import ipaddress
 import logging
 import os
+import re
 import socket
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from lexrel_dist import extras
-from lexrel_dist.engines.cluster import Cluster
+from lexrel_dist.engines.cluster import Cluster, is_secret
 from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
 from lexrel_dist.engines.environment import environment_with
@@ -21,11 +22,12 @@ log = logging.getLogger(__name__)
 
 # As a master, this leaves the choice to spark-submit.
 SUBMITTED = "submitted"
+ATTEMPTS, USUAL_ATTEMPTS = "spark.task.maxFailures", "4"
 _CONNECT_SECONDS = 10
 _STANDALONE_PORT = 7077
 _SETTINGS = {
     "spark.app.name": "lexrel-dist",
-    "spark.ui.enabled": "false",
+    "spark.ui.killEnabled": "false",  # The page has no login.
     "spark.ui.showConsoleProgress": "false",
     "spark.log.level": "WARN",
     # Python does the work, so the JVM needs no second compiler and no collector threads.
@@ -38,11 +40,17 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
     """A ``SparkContext``. One that the caller already has is kept."""
     from pyspark import SparkConf, SparkContext
 
+    given = cluster.read_spark_conf()
     if SparkContext._active_spark_context:
+        if given or cluster.spark_ui:
+            log.warning("Spark is already running, so cluster.spark_conf and spark_ui are ignored.")
         yield SparkContext.getOrCreate()
         return
-    master = cluster.spark_master or f"local[{cluster.spark_cores or '*'}]"
+    # A local Spark tries a task only once, unless its master's name says otherwise.
+    attempts = given.get(ATTEMPTS, USUAL_ATTEMPTS)
+    master = cluster.spark_master or f"local[{cluster.spark_cores or '*'},{attempts}]"
     settings = _SETTINGS | ({} if master == SUBMITTED else {"spark.master": master})
+    settings["spark.ui.enabled"] = str(cluster.spark_ui).lower()
     environment = {"PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable)}
     if master == SUBMITTED and "PYSPARK_GATEWAY_PORT" not in os.environ:
         raise LexrelError(
@@ -61,18 +69,40 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
     log.info("%s. Its log is %s.", action, engine_log)
     try:
         with environment_with(environment), native_stderr_to(engine_log):
-            context = SparkContext(conf=SparkConf().setAll(list(settings.items())))
+            context = SparkContext(conf=SparkConf().setAll(list((settings | given).items())))
     except Exception as error:  # PySpark, Py4J and Java each have their own.
         cause = (
             (engine_log.read_text(errors="replace").strip() or str(error)).splitlines()[-1].strip()
         )
+        advice = ""
+        if given:
+            # Java's last line is then seldom the cause, and its message may quote a value.
+            cause = _without_secrets(find_cause(error), given)
+            advice = " Check cluster.spark_conf."
         raise LexrelError(
-            f"Cannot start Spark: {cause} It needs Java 17 or later, which '{extras.INSTALL}' "
-            "installs, and cluster.spark_master, if given, like spark://HOST:PORT."
+            f"Cannot start Spark: {cause}{advice} It needs Java 17 or later, which "
+            f"'{extras.INSTALL}' installs, and cluster.spark_master, if given, like "
+            "spark://HOST:PORT."
         ) from error
     with context:
+        if cluster.spark_ui:
+            log.info("Spark's web page is at %s.", context.uiWebUrl)
         context.environment.update(Credentials().variables)
         yield context
+
+
+def find_cause(failure: BaseException) -> str:
+    """Return the last exception that a Java traceback quotes, or else its first line."""
+    text = str(failure)
+    named = re.findall(r"^(?:[a-z_.]+\.)?\w*(?:Error|Exception)\b.*", text, re.MULTILINE)
+    return (named or re.findall(r"(?<=^: ).*", text, re.MULTILINE) or [repr(failure)])[-1]
+
+
+def _without_secrets(text: str, settings: dict[str, str]) -> str:
+    for name, value in settings.items():
+        if value and is_secret(name):
+            text = text.replace(value, "(hidden)")
+    return text
 
 
 def _is_on_loopback(master: str) -> bool:

@@ -4,16 +4,17 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from lexrel_dist.engines.engine import Engine, Shard, ShufflingEngine
 from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.checksums import ChecksumFiles
 from lexrel_dist.pipelines.shuffling import GroupByExchange, plan_map_tasks
 from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Part, Stored
-from lexrel_dist.store.pieces import Pieces
+from lexrel_dist.store.pieces import SMALLEST_JOINED_BYTES, Pieces
 from lexrel_dist.store.stages import ModelTask, Stage, StageWriter, Task
 from lexrel_dist.store.store import Store
 
@@ -26,10 +27,15 @@ _STORE_WRITERS = 4
 
 @dataclass(frozen=True)
 class StageRunner:
-    """Runs stages on the engine that ``choose_engine`` picks for so much work."""
+    """Runs stages on the engine that ``choose_engine`` picks for so much work.
+
+    Attributes:
+        out: Where the files that ``join`` returns will go, if that is known.
+    """
 
     store: Store
     choose_engine: Callable[[int], Engine]
+    out: Location | None = None
 
     def build(
         self, title: str, stages: Sequence[Stage], load_model: LoadModel | None = None
@@ -69,7 +75,17 @@ class StageRunner:
 
     def join(self, parts: Sequence[Part], header: bytes = b"") -> Pieces:
         """Return the file that these parts make, as ``write_results`` takes it."""
-        return Pieces(parts, header)
+        return self.join_all([Pieces(parts, header)])[0]
+
+    def join_all(self, files: Sequence[Pieces]) -> list[Pieces]:
+        """Return the files, each with its checksum if S3 can then copy them to ``out`` unread."""
+        out = self.out
+        is_small = sum(part.size or 0 for f in files for part in f.parts) < SMALLEST_JOINED_BYTES
+        if is_small or not (out and all(file.can_be_copied_to(out) for file in files)):
+            return list(files)
+        stored = self.group("Verifying", ChecksumFiles.of(files, self.store.root))
+        checksums = stored.read().sort_by("file")["sha256"].to_pylist()
+        return [replace(file, sha256=each) for file, each in zip(files, checksums, strict=True)]
 
     def run(
         self,

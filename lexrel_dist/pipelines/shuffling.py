@@ -18,6 +18,8 @@ from lexrel_dist.store.store import Store
 
 # A map task combines its rows, and sends them on, whenever it holds so many bytes.
 _BUFFER_BYTES = 2**26
+# Spark's JVM holds several messages of a partition as one array.
+_MESSAGE_BYTES = 2**20
 
 
 def plan_map_tasks(stage: GroupBy[Any], cores: int) -> list[Shard[Sequence[Any]]]:
@@ -99,6 +101,8 @@ class GroupByExchange:
         return pa.table(columns, schema=schema)
 
     def _deal(self, rows: pa.Table) -> Iterator[Message]:
+        if not len(rows):
+            return
         counts = np.array([len(rows)])
         if self.partitions > 1:
             # NumPy's stable sort is a radix sort for 16 bits or fewer.
@@ -110,5 +114,7 @@ class GroupByExchange:
             rows = rows.take(np.argsort(assigned, kind="stable"))
         starts = np.cumsum(counts) - counts
         for partition in np.flatnonzero(counts).tolist():
-            for batch in rows.slice(starts[partition], counts[partition]).to_batches():
+            share = rows.slice(starts[partition], counts[partition])
+            rows_at_once = max(1, len(share) * _MESSAGE_BYTES // max(share.nbytes, 1))
+            for batch in share.to_batches(rows_at_once):
                 yield partition, batch.serialize().to_pybytes()

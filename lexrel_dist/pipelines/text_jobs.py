@@ -24,10 +24,10 @@ def open_text_runner(
     """Run stages on Spark or, if the files are small and no cluster was chosen, in this process."""
     cluster = context.settings.cluster
     if not cluster.is_chosen and _is_small(files):
-        yield StageRunner(context.store, lambda _: LocalEngine())
+        yield StageRunner(context.store, lambda _: LocalEngine(), context.out)
         return
     with SparkEngine(cluster) as spark:
-        yield StageRunner(context.store, lambda _: spark)
+        yield StageRunner(context.store, lambda _: spark, context.out)
 
 
 def _is_small(files: Sequence[Location]) -> bool:

@@ -30,6 +30,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
 from lexrel_dist.store.key_hashes import hash_rows
@@ -107,6 +108,18 @@ def count_tasks(size: int, size_per_task: int, cores: int) -> int:
 def assign_by_range(places: ArrayLike, stop: int, partitions: int) -> NDArray[np.int64]:
     """Return the partitions of whole numbers below ``stop``, each of which gets an equal range."""
     return np.asarray(places, np.int64) * partitions // max(stop, 1)
+
+
+def assign_by_sample(
+    rows: pa.Table, sample: pa.Table, order: Sequence[tuple[str, str]], partitions: int
+) -> NDArray[np.int64]:
+    """Return partitions that are ranges in ``order``, each with an equal share of ``sample``."""
+    both = pa.concat_tables([sample, rows.select(sample.column_names)])
+    ordered = pc.sort_indices(both, order).to_numpy()
+    # The sort is stable, so equal rows all come after the same rows of the sample.
+    samples_before = np.empty(len(both), np.int64)
+    samples_before[ordered] = np.cumsum(ordered < len(sample))
+    return assign_by_range(samples_before[len(sample) :], len(sample) + 1, partitions)
 
 
 def sum_by(rows: pa.Table, keys: Sequence[str]) -> pa.Table:

@@ -7,6 +7,8 @@ file only if it wrote that file itself, and nobody has changed it since.
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import lru_cache
@@ -19,6 +21,7 @@ from lexrel_dist.files.locations import Content, Location, pieces_of, write_whol
 RUN_RECORD = "run.json"
 # The record of a run whose files are taking their places. A kill may leave it, with some of them.
 _PENDING_RECORD = ".run.pending.json"
+_COPIERS = 8
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,19 @@ class JobRecord:
     """What one job last wrote to a folder.
 
     ``quotes_tables`` is false for the results of release 0.2.0 and earlier, whose TSV files hold
-    each cell just as it is.
+    each cell just as it is. ``etags`` has the tags of the large files that S3 copied there.
     """
 
     files: dict[str, str] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     quotes_tables: bool = False
+    etags: dict[str, str] = field(default_factory=dict)
+
+    def vouches_for(self, name: str, file: Location) -> bool:
+        """Tell whether the file is as the job wrote it. A known ETag saves reading it."""
+        if name in self.etags and self.etags[name] == file.describe().etag:
+            return True
+        return name in self.files and checksum_of(file) == self.files[name]
 
 
 def writer_name(job: str) -> str:
@@ -51,7 +61,10 @@ def read_records(out: Location, name: str = RUN_RECORD) -> dict[str, JobRecord]:
             for job, files in content.get("other_jobs", {}).items()
         }
         records[content["job"]] = JobRecord(
-            content["files"], content["settings"], content.get("quotes_tables", False)
+            content["files"],
+            content["settings"],
+            content.get("quotes_tables", False),
+            content.get("etags", {}),
         )
         # A record must not lead us out of its folder.
         is_inside = not any(".." in file for each in records.values() for file in each.files)
@@ -88,30 +101,53 @@ def write_results(
 
     Otherwise an old report would stand beside new scores.
     """
+    from lexrel_dist.store.pieces import Pieces  # It needs Arrow, which --help should not wait for.
+
     others = read_records(out)
     earlier = others.pop(job, JobRecord())
-    hashes = {name: hashlib.sha256() for name in files}
+    copied = {
+        name: content
+        for name, content in files.items()
+        if isinstance(content, Pieces) and content.sha256 and content.can_be_copied_to(out)
+    }
+    hashes = {name: hashlib.sha256() for name in files if name not in copied}
+    # Until the run ends, these are the objects that the server will copy to ``out``.
+    joined: dict[str, Location] = {}
 
     def hashed(name: str) -> Iterator[bytes]:
         for piece in pieces_of(files[name]):
             hashes[name].update(piece)
             yield piece
 
-    def record() -> Iterator[bytes]:
-        checksums = {name: each.hexdigest() for name, each in hashes.items()}
-        yield _record_bytes(job, JobRecord(checksums, dict(settings), quotes_tables=True), others)
+    def record(etags: Mapping[str, str]) -> Iterator[bytes]:
+        known = {name: each.hexdigest() for name, each in hashes.items()}
+        known |= {name: str(each.sha256) for name, each in copied.items()}
+        checksums = {name: known[name] for name in files}
+        yield _record_bytes(job, JobRecord(checksums, dict(settings), True, dict(etags)), others)
 
-    def announce() -> None:
+    def copy(name: str) -> tuple[str, str]:
+        joined[name].copy_to(out / name)
+        return name, (out / name).describe().etag or ""
+
+    def start_replacing() -> None:
         # Someone may have saved a file while the job ran.
         _check_replaceable(out, job, list(files))
-        (out / _PENDING_RECORD).write_bytes(b"".join(record()))
+        (out / _PENDING_RECORD).write_bytes(b"".join(record({})))
+        with ThreadPoolExecutor(_COPIERS) as threads:
+            etags.update(threads.map(copy, joined))
 
-    contents = {out / name: hashed(name) for name in files} | {out / RUN_RECORD: record()}
-    write_whole(contents, before_replacing=announce)
+    etags: dict[str, str] = {}
+    with ExitStack() as drafts:
+        for name, pieces in copied.items():
+            joined[name] = drafts.enter_context(pieces.join_beside(out / name))
+        contents = {out / name: hashed(name) for name in hashes} | {out / RUN_RECORD: record({})}
+        write_whole(contents, before_replacing=start_replacing)
+    if etags:
+        (out / RUN_RECORD).write_bytes(b"".join(record(etags)))
     (out / _PENDING_RECORD).remove()
     for name in earlier.files.keys() - files.keys():
         stale = out / name
-        if stale.is_file() and checksum_of(stale) == earlier.files[name]:
+        if stale.is_file() and earlier.vouches_for(name, stale):
             stale.remove()
 
 
@@ -134,15 +170,15 @@ def _check_replaceable(out: Location, job: str, names: Sequence[str]) -> None:
     records = read_records(out)
     if not records and (out / RUN_RECORD).is_file():
         raise _would_lose(out / RUN_RECORD, "is not a job's record")
-    own = records.get(job, JobRecord()).files
-    pending = read_records(out, _PENDING_RECORD).get(job, JobRecord()).files
+    own = records.get(job, JobRecord())
+    pending = read_records(out, _PENDING_RECORD).get(job, JobRecord())
     for name in names:
         file = out / name
         if file.is_folder():
             raise _would_lose(file, "is a folder")
-        if not file.is_file() or checksum_of(file) in (own.get(name), pending.get(name)):
+        if not file.is_file() or own.vouches_for(name, file) or pending.vouches_for(name, file):
             continue
-        if name in own:
+        if name in own.files:
             answers = " It may hold someone's answers." if name.endswith(".xlsx") else ""
             raise _would_lose(file, f"has been changed since {job} wrote it", answers)
         writers = [other for other, record in records.items() if name in record.files]
@@ -167,10 +203,13 @@ def _expand(out: Location, name: str) -> list[str]:
 def _record_bytes(job: str, record: JobRecord, others: Mapping[str, JobRecord]) -> bytes:
     content: dict[str, Any] = {"job": job, "settings": record.settings, "files": record.files}
     content["quotes_tables"] = record.quotes_tables
+    if record.etags:
+        content["etags"] = record.etags
     if others:
         content["other_jobs"] = {name: each.files for name, each in others.items()}
         content["other_runs"] = {
             name: {"settings": each.settings, "quotes_tables": each.quotes_tables}
+            | ({"etags": each.etags} if each.etags else {})
             for name, each in others.items()
         }
     return json_bytes(content)

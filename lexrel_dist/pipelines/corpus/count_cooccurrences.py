@@ -27,6 +27,7 @@ from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import CountingSettings
 from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Stored, joint_fingerprint
+from lexrel_dist.store.pieces import Pieces
 from lexrel_dist.store.stages import StageWriter
 from lexrel_dist.vectors.pmi import association
 from lexrel_dist.vectors.windows import Longs, sum_rows
@@ -164,11 +165,11 @@ def count_cooccurrences(context: RunContext[CountingSettings]) -> RunStats:
     with open_text_runner(context, files) as runner:
         corpus = build_clean_corpus(context, files, runner)
         named = _count_and_filter(NameCells, corpus, settings, runner)
-        # The counts come first, since the gates of a nightly build take that for the main table.
-        results: dict[str, Content] = {
-            f"{FOLDER}/part-{number:05}.parquet": runner.join([part])
-            for number, part in enumerate(named.parts)
-        }
+        parts = runner.join_all([Pieces([part]) for part in named.parts])
+    # The counts come first, since the gates of a nightly build take that for the main table.
+    results: dict[str, Content] = {
+        f"{FOLDER}/part-{number:05}.parquet": part for number, part in enumerate(parts)
+    }
     results[VOCABULARY] = tsv_bytes(corpus.vocabulary.read())
     return write_with_stats(context, results, corpus.stats().plus([named]))
 

@@ -128,7 +128,9 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
         settings.seed,
     )
     device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
-    stage = TrainDive(recipe, device, corpus.vocabulary, cells, context.store, settings.checkpoint_seconds)
+    stage = TrainDive(
+        recipe, device, corpus.vocabulary, cells, context.store, settings.checkpoint_seconds
+    )
     vectors = WordVectors.from_table(context.store.build(stage).read())
 
     at_zero = int((~vectors.matrix.any(axis=1)).sum())

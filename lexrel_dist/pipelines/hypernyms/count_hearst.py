@@ -1,10 +1,8 @@
 """Counting the pairs that Hearst patterns find in a corpus."""
 
 import logging
-import math
-import zlib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
@@ -12,20 +10,26 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import stream_tsv
 from lexrel_dist.hypernymy.hearst.count_files import FILE
 from lexrel_dist.hypernymy.hearst.grammar import Grammar
+from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.documents import select_documents
 from lexrel_dist.pipelines.corpus.duplicates import Block
 from lexrel_dist.pipelines.corpus.reading import read_saved_documents
 from lexrel_dist.pipelines.empty_results import suspect_language
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
-from lexrel_dist.settings.corpus import HearstSettings
-from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
+from lexrel_dist.settings.corpus import DocumentSettings, HearstSettings
+from lexrel_dist.store.group_by import GroupBy, assign_by_sample
+from lexrel_dist.store.parts import Part, Stored, digest, joint_fingerprint
+from lexrel_dist.store.pieces import Pieces
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.text import cleaning
 from lexrel_dist.text.sentence_breaks import SentenceRules
@@ -34,11 +38,16 @@ from lexrel_dist.text.tagged.tagger import Tagger
 log = logging.getLogger(__name__)
 
 EXAMPLES = "hearst_examples.tsv"
-MATCHES_PER_PARTITION = 2_000_000
+_SAMPLE_SIZE = 4096
 
-_TEXTS = ["hyponym", "hypernym", "pattern", "sentence"]
-# ``row`` is the document's in its part, and ``hash`` is the hyponym's.
-_MATCHES = pa.schema({"row": pa.int64(), "hash": pa.int64()} | dict.fromkeys(_TEXTS, pa.string()))
+_PAIR = ["hyponym", "hypernym"]
+_COUNTS = [*_PAIR, "count"]
+_TEXTS = [*_PAIR, "pattern", "sentence"]
+_ORDER = [("count", "descending"), ("hyponym", "ascending"), ("hypernym", "ascending")]
+_TEXT_TYPES = dict.fromkeys(_TEXTS, pa.string())
+# ``row`` is the document's in its part.
+_MATCHES = pa.schema({"row": pa.int64()} | _TEXT_TYPES)
+_COUNTED = pa.schema(_TEXT_TYPES | {"count": pa.int64(), "is_first": pa.bool_()})
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,7 @@ class FindHearstMatches(Task):
     It reads every document, duplicate or not, so that its result depends on this part alone.
     """
 
-    name, version = "hearst_matches", 2
+    name, version = "hearst_matches", 3
     tables = {"": _MATCHES.names}
     libraries = (*cleaning.LIBRARIES, "spacy")
     unit = "documents"
@@ -77,8 +86,7 @@ class FindHearstMatches(Task):
             found += [(row, each) for each in self.grammar.select(sentences, writer.dropped)]
         tagged = self.tagger.tag((sentence for _, sentence in found), self.rules)
         rows = [
-            {"row": row, "hash": zlib.crc32(match.hyponym.encode()), "sentence": sentence}
-            | match._asdict()
+            {"row": row, "sentence": sentence} | match._asdict()
             for (row, sentence), tokens in zip(found, tagged, strict=True)
             for match in self.grammar.matches(tokens)
         ]
@@ -87,109 +95,156 @@ class FindHearstMatches(Task):
 
 
 @dataclass(frozen=True)
-class KeepHearstMatches(Task):
-    """Keeps those of a block's matches that are in documents that the corpus keeps."""
-
-    name, version = "hearst_kept", 1
-    tables = {"": _MATCHES.names}
-    unit = "matches"
+class _MatchedBlock:
+    """A block, and the matches in each of its parts."""
 
     block: Block
     matches: Sequence[Stored]
 
-    def inputs(self) -> Mapping[str, str]:
-        return {"block": self.block.fingerprint, "matches": joint_fingerprint(self.matches)}
-
-    def size(self) -> int:
-        return sum(each.totals["matches"] for each in self.matches)
-
-    def run(self, writer: StageWriter) -> None:
-        tables = []
-        for (_, lengths), stored in zip(self.block.kept_lengths(), self.matches, strict=True):
-            found = stored.read()
-            kept = found.filter(lengths[found["row"].to_numpy()] > 0)
-            writer.dropped["matches: in a duplicate, or past max_words"] += len(found) - len(kept)
-            tables.append(kept)
-        writer.add(pa.concat_tables(tables))
-
 
 @dataclass(frozen=True)
-class SumHearstMatches(Task):
-    """Counts the pairs whose hyponym falls in one partition, and keeps their first sentences."""
+class SumHearstMatches(GroupBy[_MatchedBlock]):
+    """Counts the pairs in the documents that the corpus keeps, and keeps their first sentences.
 
-    name, version = "hearst_counts", 1
-    tables = {"counts": ["hyponym", "hypernym", "count"], "examples": _TEXTS}
-    unit = "partitions"
+    A row is one of a pair's sentences. Each has the pair's count, and ``is_first`` marks one.
+    """
 
-    kept: Sequence[Stored]
-    partition: int
-    partitions: int
+    name, version = "hearst_counts", 2
+    tables = {"": _COUNTED.names}
+    schema = _COUNTED
+    keys = _PAIR
+    unit, size_per_task = "matches", 1_000_000
+
     examples: int
 
     def parameters(self) -> Mapping[str, Any]:
-        return {
-            "partition": self.partition,
-            "partitions": self.partitions,
-            "examples": self.examples,
-        }
+        return {"examples": self.examples}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"kept": joint_fingerprint(self.kept)}
+        blocks = pa.table({"block": [each.block.fingerprint for each in self.sources]})
+        matches = (stored for each in self.sources for stored in each.matches)
+        return {"blocks": digest(blocks), "matches": joint_fingerprint(matches)}
 
-    def run(self, writer: StageWriter) -> None:
-        matches = pa.concat_tables(map(self._own_matches, self.kept))
-        terms = ["hyponym", "hypernym"]
-        numbered = matches.select(terms).append_column("row", [np.arange(len(matches))])
-        by_pair = numbered.group_by(terms, use_threads=False)
-        pairs = by_pair.aggregate([("row", "count"), ("row", "list")])
-        pairs = pairs.rename_columns({"row_count": "count"}).sort_by(
-            [("count", "descending"), ("hyponym", "ascending"), ("hypernym", "ascending")]
-        )
-        first_rows = pc.list_flatten(pc.list_slice(pairs["row_list"], 0, self.examples))
-        writer.add(pairs.select([*terms, "count"]), "counts")
-        writer.add(matches.select(_TEXTS).take(first_rows), "examples")
-        writer.totals.update(pairs=len(pairs), matches=len(matches))
+    def size_of(self, source: _MatchedBlock) -> int:
+        # A block takes some reading even if it has no match.
+        return 1 + sum(each.totals["matches"] for each in source.matches)
 
-    def _own_matches(self, stored: Stored) -> pa.Table:
-        table = stored.read()
-        return table.filter(table["hash"].to_numpy() % self.partitions == self.partition)
+    def map(self, source: _MatchedBlock, writer: StageWriter) -> Iterator[pa.Table]:
+        for (_, lengths), stored in zip(source.block.kept_lengths(), source.matches, strict=True):
+            found = stored.read()
+            kept = found.filter(lengths[found["row"].to_numpy()] > 0).select(_TEXTS)
+            writer.dropped["matches: in a duplicate, or past max_words"] += len(found) - len(kept)
+            ones = np.ones(len(kept), np.int64)
+            yield kept.append_column("count", [ones]).append_column("is_first", [ones > 0])
+
+    def combine(self, rows: pa.Table) -> pa.Table:
+        counts = pc.multiply(rows["count"], rows["is_first"].cast(pa.int64()))
+        numbered = rows.select(_PAIR).append_column("count", counts)
+        numbered = numbered.append_column("row", [np.arange(len(rows))])
+        # On one thread, Arrow lists a group's rows in their order.
+        groups = numbered.group_by(_PAIR, use_threads=False)
+        pairs = groups.aggregate([("count", "sum"), ("row", "list")])
+        first_rows = pc.list_slice(pairs["row_list"].combine_chunks(), 0, self.examples)
+        pair_of_row = pc.list_parent_indices(first_rows).to_numpy()
+        kept = rows.select(_TEXTS).take(first_rows.flatten())
+        kept = kept.append_column("count", pairs["count_sum"].take(pair_of_row))
+        return kept.append_column("is_first", [np.diff(pair_of_row, prepend=-1) > 0])
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        combined = self.combine(rows)
+        counts = _select_counts(combined)["count"].to_numpy()
+        writer.add(combined)
+        writer.totals.update(pairs=len(counts), matches=int(counts.sum()))
+
+
+@dataclass(frozen=True)
+class WriteHearstFiles(GroupBy[Part]):
+    """Sorts the pairs, commonest first, and writes the pieces of both files.
+
+    Attributes:
+        sums: The fingerprint of the stage that the sources are the parts of.
+        sample: Some of the pairs, by which the order is cut into ranges.
+    """
+
+    name, version = "hearst_files", 1
+    tables = {"counts": [], "examples": []}
+    schema = _COUNTED
+    unit, size_per_task = "rows", 500_000
+
+    sums: str
+    sample: pa.Table
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"sums": self.sums}
+
+    def map(self, source: Part, writer: StageWriter) -> Iterator[pa.Table]:
+        yield source.read()
+
+    def assign(self, rows: pa.Table, partitions: int) -> NDArray[np.int64]:
+        return assign_by_sample(rows, self.sample, _ORDER, partitions)
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        ordered = rows.sort_by(_ORDER)
+        tables = {"counts": _select_counts(ordered), "examples": ordered.select(_TEXTS)}
+        for name, table in tables.items():
+            _, *lines = stream_tsv([table])
+            writer.add_piece(b"".join(lines), name, len(table))
+
+
+@dataclass(frozen=True)
+class HearstCounts:
+    """A corpus's pairs in the store. Both tables have the commonest pair first."""
+
+    sums: Stored
+    stats: RunStats
+
+    def read_counts(self) -> pa.Table:
+        """Return each ``hyponym`` and ``hypernym`` with their ``count``."""
+        parts = (part.read([*_COUNTS, "is_first"]) for part in self.sums.parts)
+        return pa.concat_tables(map(_select_counts, parts)).sort_by(_ORDER)
+
+    def read_examples(self) -> pa.Table:
+        """Return each pair's first few matches, with their ``pattern`` and ``sentence``."""
+        return self.sums.read().sort_by(_ORDER).select(_TEXTS)
 
 
 def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
     """Write the count of each pair, and some of its sentences."""
     settings = context.settings
-    language = settings.language
-    grammar = language.hearst
-    if not grammar:
-        raise LexrelError(
-            f"The language '{language.code}' has no Hearst grammar. Add a hearst key to "
-            "its file: see docs/hearst.md."
-        )
+    _require_grammar(settings.language)
     files = context.list_text_files(settings.corpus)
     context.check_out([FILE, EXAMPLES], files)
-    tagger = language.require_tagger()
-    tagger.versions()  # A missing tagger is named now, and not after the corpus is read.
     with open_text_runner(context, files) as runner:
-        selection = select_documents(settings, files, runner)
-        blocks = selection.blocks
-        parts = [part.raw for block in blocks for part in block.parts]
-        finding = [
-            FindHearstMatches(part, language.code, language.sentences, grammar, tagger)
-            for part in parts
-        ]
-        found = runner.build("Tagging", finding)
-        matches = iter(found)
-        keeping = [KeepHearstMatches(b, list(islice(matches, len(b.parts)))) for b in blocks]
-        kept = runner.build("Selecting", keeping)
-        count = math.ceil(sum(each.parts[0].rows for each in kept) / MATCHES_PER_PARTITION) or 1
-        summing = [SumHearstMatches(kept, n, count, settings.examples) for n in range(count)]
-        sums = runner.build("Adding up", summing)
-    results = {
-        FILE: stream_tsv(stored.read("counts") for stored in sums),
-        EXAMPLES: stream_tsv(stored.read("examples") for stored in sums),
-    }
+        found = build_hearst_counts(settings, files, runner, settings.examples)
+        sums = found.sums
+        sorting = WriteHearstFiles(sums.parts, sums.fingerprint, _sample_pairs(sums))
+        written = runner.group("Sorting", sorting)
+        counts = Pieces(written.parts_of("counts"), _header(_COUNTS))
+        examples = Pieces(written.parts_of("examples"), _header(_TEXTS))
+        results = dict(zip([FILE, EXAMPLES], runner.join_all([counts, examples]), strict=True))
+    return write_with_stats(context, results, found.stats)
+
+
+def build_hearst_counts(
+    settings: DocumentSettings, files: Sequence[Location], runner: StageRunner, examples: int = 3
+) -> HearstCounts:
+    """Find and count the pairs in the files, and keep so many ``examples`` of each."""
+    language = settings.language
+    grammar, tagger = _require_grammar(language), language.require_tagger()
+    tagger.versions()  # A missing tagger is named now, and not after the corpus is read.
+    selection = select_documents(settings, files, runner)
+    blocks = selection.blocks
+    parts = [part.raw for block in blocks for part in block.parts]
+    finding = [
+        FindHearstMatches(part, language.code, language.sentences, grammar, tagger)
+        for part in parts
+    ]
+    found = runner.build("Tagging", finding)
+    matches = iter(found)
+    matched = [_MatchedBlock(block, list(islice(matches, len(block.parts)))) for block in blocks]
+    sums = runner.group("Adding up", SumHearstMatches(matched, examples))
     dropped = sum((Counter(each.dropped) for each in found), selection.dropped)
-    stats = RunStats({"words": sum(block.words for block in blocks)}, dropped).plus([*kept, *sums])
+    stats = RunStats({"words": sum(block.words for block in blocks)}, dropped).plus([sums])
     if not stats.kept["pairs"]:
         log.warning(
             "No pair was found in %d word(s). %d sentence(s) had a pattern's words, but none had "
@@ -198,4 +253,27 @@ def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
             sum(each.totals["sentences"] for each in found),
             suspect_language((text for text, _ in read_saved_documents(parts[0])), language),
         )
-    return write_with_stats(context, results, stats)
+    return HearstCounts(sums, stats)
+
+
+def _require_grammar(language: Language) -> Grammar:
+    if not language.hearst:
+        raise LexrelError(
+            f"The language '{language.code}' has no Hearst grammar. Add a hearst key to "
+            "its file: see docs/hearst.md."
+        )
+    return language.hearst
+
+
+def _select_counts(rows: pa.Table) -> pa.Table:
+    return rows.select(_COUNTS).filter(rows["is_first"])
+
+
+def _sample_pairs(sums: Stored) -> pa.Table:
+    """Return evenly spaced rows of one partition, which as it was dealt by hash is typical."""
+    rows = sums.parts[0].read(_COUNTS).sort_by(_ORDER)
+    return rows.take(np.arange(0, len(rows), len(rows) // _SAMPLE_SIZE + 1))
+
+
+def _header(columns: Sequence[str]) -> bytes:
+    return ("\t".join(columns) + "\n").encode()
