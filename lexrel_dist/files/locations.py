@@ -5,7 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -23,6 +23,10 @@ STORAGE_ERRORS = (OSError, BotoCoreError)
 
 _BYTES_AT_ONCE = 2**18
 _S3 = ("s3://", "s3a://")
+_OBJECT_STORES = (*_S3, "gs://", "gcs://", "abfs://", "abfss://", "az://")
+
+# The SHA-256 of each local input that this process has identified, by its path and its stamp.
+known_checksums: dict[tuple[str, str], str] = {}
 
 
 class FileInfo(NamedTuple):
@@ -39,25 +43,43 @@ class FileInfo(NamedTuple):
 
     @classmethod
     def of(cls, info: Mapping[str, Any]) -> "FileInfo":
-        """Read one of fsspec's dictionaries."""
+        """Read one of fsspec's dictionaries, whose keys differ between file systems."""
         size, etag = info.get("size") or 0, info.get("ETag") or info.get("etag")
-        when = info.get("mtime") or info.get("LastModified") or time.time()
-        modified = when.timestamp() if isinstance(when, datetime) else float(when)
+        when = info.get("mtime") or info.get("LastModified") or info.get("last_modified")
+        modified = when.timestamp() if isinstance(when, datetime) else float(when or time.time())
         stamp = etag or (size, info.get("mtime"), info.get("ino"))
+        # Only S3's tag comes from the content. Elsewhere, two files of one moment may share one.
+        if etag and "LastModified" not in info:
+            etag = info.get("md5Hash") or f"{info['name']} {etag}"
         return cls(size, modified, str(stamp), etag and str(etag))
+
+    @classmethod
+    def of_local(cls, path: str) -> "FileInfo":
+        """Ask the system itself, since fsspec rounds the times.
+
+        The time of the last change of status shows a write whose modification time was set back.
+        """
+        status = Path(path).stat()
+        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+        return cls(status.st_size, status.st_mtime, str(stamp), None)
 
 
 @dataclass(frozen=True)
 class Location:
-    """A file or folder. Unlike in ``fsspec.open``, ``[`` and ``*`` are ordinary characters."""
+    """A file or folder. Unlike in ``fsspec.open``, ``[`` and ``*`` are ordinary characters.
+
+    ``listed`` is what a listing has said of an input on an object store. It saves a request for
+    each later question about the file.
+    """
 
     fs: fsspec.AbstractFileSystem
     path: str
+    listed: FileInfo | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def parse(cls, url: str) -> "Location":
         # Workers and other runs write too, so a remembered listing would soon be wrong.
-        options = {"use_listings_cache": False} if url.startswith(_S3) else {}
+        options = {"use_listings_cache": False} if url.startswith(_OBJECT_STORES) else {}
         if "::" in url and "://" not in url:  # fsspec would take it for a chain of file systems.
             return cls(LocalFileSystem(), str(Path(url).absolute()))
         try:
@@ -90,6 +112,8 @@ class Location:
         return str(self).startswith(_S3)
 
     def is_file(self) -> bool:
+        if self.listed:
+            return True
         return self._kind_on_s3() == "file" if self.is_s3 else bool(self.fs.isfile(self.path))
 
     def is_folder(self) -> bool:
@@ -106,14 +130,22 @@ class Location:
 
     def files_inside(self, above: frozenset[Path] = frozenset()) -> Iterator["Location"]:
         """Also through links, as a user's own folders may have, unless they lead back up."""
-        for path in self.fs.find(self.path):
-            file = Location(self.fs, path)
+        if self.listed:
+            yield self
+            return
+        for path, info in self.fs.find(self.path, detail=True).items():
+            file = self._listed_at(path, info)
             if file.is_local and file.is_folder():
                 here = Path(path).parent.resolve()
                 if Path(path).resolve() not in (inside := above | {here, *here.parents}):
                     yield from file.files_inside(inside)
             elif not path.endswith("/"):  # As S3's console marks a folder.
                 yield file
+
+    def glob(self) -> list["Location"]:
+        """Return the files and folders that this path matches as a pattern."""
+        found = self.fs.glob(self.path, detail=True)
+        return [self._listed_at(path, info) for path, info in found.items()]
 
     def remove(self) -> None:
         with suppress(FileNotFoundError):
@@ -126,7 +158,9 @@ class Location:
         self.fs.cp_file(self.path, target.path)
 
     def read_bytes(self) -> bytes:
-        return bytes(self.fs.cat_file(self.path))
+        # To fetch several ranges at once, s3fs would first spend a request on the file's size.
+        options = {"max_concurrency": 1} if self.is_s3 else {}
+        return bytes(self.fs.cat_file(self.path, **options))
 
     def write_bytes(self, content: bytes) -> None:
         """Write the file so that it is never seen in part."""
@@ -136,12 +170,21 @@ class Location:
             self.fs.pipe_file(self.path, content)
 
     def sha256(self) -> str:
+        """Return the file's checksum. A local input that has been identified is not read again."""
+        if self.is_local and (known := known_checksums.get((self.path, self.describe().stamp))):
+            return known
         with self.fs.open(self.path, "rb") as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def describe(self) -> FileInfo:
-        """Return the file's size and state, which costs no reading."""
-        return FileInfo.of(self.fs.info(self.path))
+        """Return the file's size and state, as they were listed or else as they are now."""
+        if self.is_local:
+            return FileInfo.of_local(self.path)
+        return self.listed or FileInfo.of(self.fs.info(self.path))
+
+    def has_changed(self, stamp: str) -> bool:
+        """Tell whether the file has been written since it had this stamp."""
+        return replace(self, listed=None).describe().stamp != stamp
 
     def content_id(self) -> str:
         """Return a text that changes when the content does, without a download if possible."""
@@ -159,17 +202,23 @@ class Location:
             raise LexrelError(f"{self} {problem}. Check the path.")
 
     @contextmanager
-    def open(self, streaming: bool = False) -> Iterator[IO[bytes]]:
+    def open(self, streaming: bool = False, block_size: int | None = None) -> Iterator[IO[bytes]]:
         """The file's bytes, decompressed if its name says that they are compressed.
 
         ``streaming`` is for a reader that streams, and so can bear more before it refuses a bomb.
+        ``block_size`` limits how far ahead a remote file is fetched, for a reader that seeks.
         """
         self.require_file()
         with (
-            self.fs.open(self.path, "rb") as file,
+            self.fs.open(self.path, "rb", block_size) as file,
             decompressed(file, str(self), streaming) as stream,
         ):
             yield stream
+
+    def _listed_at(self, path: str, info: Mapping[str, Any]) -> "Location":
+        facts = FileInfo.of(info)
+        is_an_object = info["type"] == "file" and facts.etag and not path.endswith("/")
+        return Location(self.fs, path, facts if is_an_object else None)
 
     def _kind_on_s3(self) -> str | None:
         """fsspec's own tests take a refusal, or a server that is down, for a missing file."""

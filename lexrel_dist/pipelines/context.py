@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import fields
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic_core import to_jsonable_python
@@ -114,18 +114,11 @@ class RunContext(ExitStack, Generic[Settings]):
     ) -> list[Location]:
         """List the files of a corpus, without any store or results that lie inside it."""
         given, store = Location.parse(path), f"{Location.parse(self.settings.store)}/"
-        recorded_in = cache(results.recorded_files)
 
-        def is_result(file: Location) -> bool:
-            if str(file).startswith(store) and not str(given).startswith(store):
-                return True
-            return any(
-                file.path.removeprefix(f"{out.path}/") in (results.RUN_RECORD, *recorded_in(out))
-                for out in (file.parent, file.parent.parent)
-                if recorded_in(out)
-            )
+        def is_stored(file: Location) -> bool:
+            return str(file).startswith(store) and not str(given).startswith(store)
 
-        return corpus_files(given, is_result, tables)
+        return corpus_files(given, is_stored, tables)
 
     def check_out(
         self: "RunContext[JobSettings]", names: Sequence[str], more_inputs: Iterable[object] = ()

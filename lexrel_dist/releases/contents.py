@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -15,7 +15,8 @@ from lexrel_dist.releases.records import FileRecord, Recipe, TargetRecord
 from lexrel_dist.store.results import RUN_RECORD
 
 # Fewer rows here are good news, or follow from another table.
-_NOT_COUNTED = {"skipped.tsv", "scores.parquet"}
+_NOT_COUNTED = {"skipped.tsv", "scores.parquet", "unplaced.tsv", "least_likely_links.tsv"}
+_CLEANED_TEXT = "cleaned.txt"
 _CONTROLS = {"chance", "hypernym_only"}
 _KEY_COLUMNS = {"word", "term", "hyponym", "hypernym", "expression", "translation"}
 _MOST_ROWS_COMPARED = 5_000_000
@@ -36,24 +37,37 @@ def survey(
 ) -> TargetRecord:
     run = json.loads((folder / RUN_RECORD).read_bytes())
     checksums = run["files"] | {RUN_RECORD: (folder / RUN_RECORD).sha256()}
-    sizes = {file: facts.size for file, facts in folder.listing().items()}
+    settings = run["settings"]
     rows: Counter[str] = Counter()
     for name in run["files"]:
-        if name.endswith((".tsv", ".txt", ".parquet")) and name not in _NOT_COUNTED:
+        if name == _CLEANED_TEXT:  # It is as large as the corpus, and its job has counted it.
+            rows[name] = settings["kept"]["documents"]
+        elif name.endswith((".tsv", ".txt", ".parquet")) and name not in _NOT_COUNTED:
             rows[name.partition("/")[0]] += _rows(folder / name)
     metrics = (
         json.loads((folder / "metrics.json").read_bytes()) if "metrics.json" in checksums else {}
     )
-    settings = run["settings"]
     return TargetRecord(
         recipe,
-        {name: FileRecord(sizes[folder / name], sha256) for name, sha256 in checksums.items()},
+        _record_files(folder, checksums),
         dict(rows),
         dict(_average_precisions(metrics)),
         (settings["model"], settings["revision"]) if "revision" in settings else None,
         sorted(stages),
         causes,
     )
+
+
+def survey_copy(folder: Location, original: TargetRecord) -> TargetRecord:
+    """Return the record of a target whose files were copied to the folder, and not built."""
+    checksums = {name: record.sha256 for name, record in original.files.items()}
+    copies = _record_files(folder, checksums)
+    # A sheet that someone has filled in keeps the size of the empty one, and gets no stamp.
+    files = {
+        name: replace(record, stamp=None if name.endswith(".xlsx") else copies[name].stamp)
+        for name, record in original.files.items()
+    }
+    return replace(original, files=files, causes=[])
 
 
 def changed_entries(old: Location, new: Location, record: TargetRecord) -> Changes | None:
@@ -64,6 +78,14 @@ def changed_entries(old: Location, new: Location, record: TargetRecord) -> Chang
     before, after = _entries(old / name), _entries(new / name)
     added, removed = ([e for e in a if e not in b] for a, b in ((after, before), (before, after)))
     return Changes(name, *((len(some), some[:_ENTRIES_SHOWN]) for some in (added, removed)))
+
+
+def _record_files(folder: Location, checksums: Mapping[str, str]) -> dict[str, FileRecord]:
+    described = {file: file.describe() for file in folder.files_inside()}
+    infos = {name: described[folder / name] for name in checksums}
+    return {
+        name: FileRecord(info.size, checksums[name], info.stamp) for name, info in infos.items()
+    }
 
 
 def _rows(file: Location) -> int:

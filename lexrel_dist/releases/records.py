@@ -39,8 +39,11 @@ class Recipe:
 
 @dataclass(frozen=True)
 class FileRecord:
+    """``stamp`` is the file's state when its checksum was last known to hold."""
+
     size: int
     sha256: str
+    stamp: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -105,22 +106,17 @@ class ReleaseRepository:
     def damaged(self, release: Release, thorough: bool = False) -> dict[str, str]:
         """For each target that has lost a file or part of one, that file.
 
-        ``thorough`` also reads every file for its checksum. A judging sheet is there to be filled
-        in, so one that has changed and still opens is no damage.
+        ``thorough`` also reads every file for its checksum.
         """
-        folder = self.folder / release.name
-        sizes = {file: facts.size for file, facts in folder.listing().items()}
-
-        def is_whole(file: Location, record: FileRecord) -> bool:
-            is_there = sizes.get(file) == record.size
-            return is_there and not (thorough and file.sha256() != record.sha256)
-
-        return {
-            name: file
-            for name, target in release.targets.items()
-            for file, record in target.files.items()
-            if not (is_whole(folder / name / file, record) or _is_a_sheet(folder / name / file))
+        found = {
+            target: self._find_damage(release, target, lambda *_: thorough)
+            for target in release.targets
         }
+        return {target: file for target, file in found.items() if file}
+
+    def verify(self, release: Release, target: str) -> str | None:
+        """Return a damaged file of the target, if any. Only files that were touched are read."""
+        return self._find_damage(release, target, lambda info, record: info.stamp != record.stamp)
 
     def filled_sheets(self, release: Release, target: str) -> list[Location]:
         """Return the target's judging sheets that someone has saved since they were written."""
@@ -130,6 +126,27 @@ class ReleaseRepository:
             for name, record in release.targets[target].files.items()
             if _is_a_sheet(folder / name) and (folder / name).sha256() != record.sha256
         ]
+
+    def _find_damage(
+        self, release: Release, target: str, is_suspect: Callable[[FileInfo, FileRecord], bool]
+    ) -> str | None:
+        """Compare each file's size with its record, and the checksum of each that is suspect.
+
+        A judging sheet is there to be filled in, so one that has changed and opens is no damage.
+        """
+        folder = self.folder / release.name / target
+        present = {file: file for file in folder.files_inside()}
+        for name, record in release.targets[target].files.items():
+            file = present.get(folder / name)
+            if not (file and file.is_file()):
+                return name
+            info = file.describe()
+            is_whole = info.size == record.size
+            if is_whole and is_suspect(info, record):
+                is_whole = file.sha256() == record.sha256
+            if not (is_whole or _is_a_sheet(file)):
+                return name
+        return None
 
 
 def _is_a_sheet(file: Location) -> bool:

@@ -1,7 +1,6 @@
 """A target of the nightly build: one job with its settings, and the files that these name."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
@@ -12,10 +11,11 @@ from lexrel_dist.keys import Role, keys_of, paths_in
 from lexrel_dist.nested import leaves
 from lexrel_dist.releases.gates import Gates
 from lexrel_dist.releases.records import Recipe, TargetRecord
+from lexrel_dist.store.checksums import identify_contents
+from lexrel_dist.store.notes import Notes
 
 # A value such as target:dive/vectors.txt stands for a file of an earlier target.
 REFERENCE = "target:"
-_FILE_READERS = 8
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,13 @@ class Target:
         settings: object,
         downloads: Sequence[Location],
         earlier: Mapping[str, TargetRecord],
-        store: Location,
+        notes: Notes,
         releases: Location,
     ) -> Recipe:
         """Return all that determines the target's files, as the keys of ``settings`` are marked.
 
         ``downloads`` are published files that the job reads although no key names them.
+        ``notes`` are those of the store, which remember the checksums of local files.
         """
         declared = keys_of(type(settings))
         no_effect = {name for name, key in declared.items() if key.role is Role.NO_EFFECT}
@@ -53,14 +54,12 @@ class Target:
         files = list(downloads)
         for key, path, role in paths:
             if not path.startswith(REFERENCE):
-                found = _files_at(path, store, releases)
+                found = _files_at(path, notes.store, releases)
                 if role is Role.INPUT and not found:
                     raise LexrelError(f"{key}={path} has no files. Check the path.")
                 files += found
-        with ThreadPoolExecutor(_FILE_READERS) as threads:
-            inputs = dict(
-                zip(map(str, files), threads.map(Location.content_id, files), strict=True)
-            )
+        identified = zip(files, identify_contents(files, notes), strict=True)
+        inputs = {str(file): content_id for file, (_, content_id) in identified}
         for name in self.needs:
             for file, record in earlier[name].files.items() if name in earlier else ():
                 inputs[f"{REFERENCE}{name}/{file}"] = record.sha256
@@ -96,9 +95,8 @@ def _files_at(value: str, store: Location, releases: Location) -> list[Location]
     def is_in(folder: Location, place: Location) -> bool:
         return f"{place}/".startswith(f"{folder}/")
 
-    paths = [given.path] if given.is_folder() else given.fs.glob(given.path)
     files = []
-    for root in (Location(given.fs, path) for path in paths):
+    for root in [given] if given.is_folder() else given.glob():
         if is_in(root, releases) or (is_in(releases, root) and not is_in(releases, given)):
             raise LexrelError(f"{value} takes in the releases at {releases}. Pass another out=.")
         for file in root.files_inside():

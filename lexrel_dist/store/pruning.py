@@ -14,7 +14,7 @@ from lexrel_dist.store.versions import refuse_newer
 _REFERENCES = "_references"
 # Nothing else is ever deleted, whatever else the folder holds.
 _OUR_FILE = re.compile(
-    r"(\w+/[0-9a-f]{32})/\.?(part-[0-9a-f]{32}\.parquet|_manifest\.json)(\.\w+\.partial)?"
+    r"(\w+/[0-9a-f]{32})/\.?(part-[0-9a-f]{32}\.(?:parquet|piece)|_manifest\.json)(\.\w+\.partial)?"
 )
 
 

@@ -1,14 +1,16 @@
 """Stages that read a user's file, which may be replaced while they do."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.store.checksums import identify_contents
 from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,27 @@ class SourceFile:
 
     @classmethod
     def identify(cls, file: Location) -> "SourceFile":
-        """Note the file's state, and then read a local one for its checksum."""
-        info = file.describe()
-        return cls(file, info.size, info.stamp, info.etag or file.sha256())
+        """Identify one file, without the help of a store."""
+        return identify_files([file])[0]
+
+    @property
+    def suffixes(self) -> list[str]:
+        """All that counts of the file's name. They can decide the compression and the format."""
+        return PurePosixPath(self.file.name).suffixes
+
+    def require_unchanged(self) -> None:
+        """Fail if the file has changed, or new content would be stored under an old fingerprint."""
+        if self.file.has_changed(self.stamp):
+            raise LexrelError(f"{self.file} changed while the job ran. Run the command again.")
+
+
+def identify_files(files: Sequence[Location], store: Store | None = None) -> list[SourceFile]:
+    """Note each file's state and content. A store remembers the checksums for the next run."""
+    identified = identify_contents(files, store.notes if store else None)
+    return [
+        SourceFile(file, info.size, info.stamp, content_id)
+        for file, (info, content_id) in zip(files, identified, strict=True)
+    ]
 
 
 @dataclass(frozen=True)
@@ -40,8 +60,7 @@ class FileTask(Task):
         """Read the file, and give its tables to ``writer``."""
 
     def parameters(self) -> Mapping[str, Any]:
-        # The file's name can decide the compression and the format.
-        return {"suffixes": PurePosixPath(self.source.file.name).suffixes}
+        return {"suffixes": self.source.suffixes}
 
     def inputs(self) -> Mapping[str, str]:
         return {"file": self.source.content_id}
@@ -50,11 +69,5 @@ class FileTask(Task):
         return self.source.size
 
     def run(self, writer: StageWriter) -> None:
-        """Read the file, and fail if it has changed meanwhile.
-
-        Otherwise the new content would be stored under the fingerprint of the old.
-        """
         self.read(writer)
-        file = self.source.file
-        if file.describe().stamp != self.source.stamp:
-            raise LexrelError(f"{file} changed while the job ran. Run the command again.")
+        self.source.require_unchanged()

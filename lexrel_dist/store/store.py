@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 
 from lexrel_dist.files.locations import Location
+from lexrel_dist.store.notes import Notes
 from lexrel_dist.store.parts import MANIFEST, Part, Stored
 from lexrel_dist.store.stages import Stage, StageKey, StageWriter, Task, library_version
 from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
@@ -32,17 +33,23 @@ class Store:
     """Tables under ``ROOT/STAGE/FINGERPRINT/``. A stage exists once its manifest does.
 
     Attributes:
+        notes: What earlier runs have learnt about their inputs.
         used: Each stage that this run has sought or made, as its path under the root.
     """
 
     def __init__(self, root: Location) -> None:
         self.root = root
+        self.notes = Notes(root)
         self.used: set[str] = set()
         self._listed: dict[str, list[tuple[StageKey, Stored]]] = {}
 
     def find(self, key: StageKey) -> Stored | None:
         """Return the stage, unless it was never finished or has lost a file or part of one."""
         self.note_use(key)
+        return self.peek(key)
+
+    def peek(self, key: StageKey) -> Stored | None:
+        """Return what ``find`` does, without recording that this run rests on the stage."""
         found = self._read_manifest(self._folder(key), checks_sizes=True)
         return found[1] if found else None
 
@@ -121,9 +128,8 @@ class Store:
             refuse_newer(manifest["format_version"], self.root)
             key = StageKey(**manifest["stage"])
             parts = tuple(Part(folder, **entry) for entry in manifest["files"])
-            for part in parts if checks_sizes else ():
-                if part.size not in (None, folder.fs.size((folder / part.name).path)):
-                    raise ValueError(f"{part.name} has changed in size")
+            if checks_sizes and parts:
+                _check_sizes(folder, parts)
             totals = manifest.get("totals", {})  # Release 0.1.0 wrote none.
             return key, Stored(folder.name, parts, manifest["dropped"], totals)
         except (FileNotFoundError, KeyError, TypeError, ValueError) as damage:
@@ -132,6 +138,20 @@ class Store:
 
     def _folder(self, key: StageKey) -> Location:
         return self.root / key.name / key.fingerprint
+
+
+def _check_sizes(folder: Location, parts: Sequence[Part]) -> None:
+    """Fail if a part is lost or cut short.
+
+    One listing answers for all the parts. It is of the stage's own folder, so that its cost does
+    not depend on what else the store holds.
+    """
+    sizes = {file.name: info.size for file, info in folder.listing().items()}
+    for part in parts:
+        if part.name not in sizes:
+            raise FileNotFoundError(f"{part.name} is missing")
+        if part.size not in (None, sizes[part.name]):
+            raise ValueError(f"{part.name} has changed in size")
 
 
 def open_store(root: Location) -> Store:

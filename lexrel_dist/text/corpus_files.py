@@ -2,10 +2,12 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import cache
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.store.results import RUN_RECORD, recorded_files
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,7 @@ def corpus_files(
 ) -> list[Location]:
     """Return the given file, or the files of a folder or a glob in order of path.
 
-    ``is_ours`` recognises the results of jobs, which may lie inside the corpus and are skipped.
+    The results of jobs may lie inside the corpus. They are skipped, as is what ``is_ours`` claims.
     With ``tables``, Excel workbooks are accepted too.
     """
     files = [given] if given.is_file() else _find_files(given, is_ours)
@@ -48,13 +50,16 @@ def corpus_files(
 
 def _find_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Location]:
     is_folder = given.is_folder()
-    is_text = {}
-    roots = [given.path] if is_folder else given.fs.glob(given.path)
-    for root in roots:
-        parent = root if is_folder else root.rpartition("/")[0]
-        for file in Location(given.fs, root).files_inside():
-            relative_path = file.path[len(parent) :]
-            is_text[file] = not (_comes_with_a_corpus(relative_path) or is_ours(file))
+    relative_paths = {}
+    for root in [given] if is_folder else given.glob():
+        parent = root if is_folder else root.parent
+        for file in root.files_inside():
+            relative_paths[file] = file.path[len(parent.path) :]
+    results = _find_results(relative_paths, given if is_folder else None)
+    is_text = {
+        file: not (_comes_with_a_corpus(path) or file in results or is_ours(file))
+        for file, path in relative_paths.items()
+    }
     if skipped := [file for file, wanted in is_text.items() if not wanted]:
         log.info("Skipping %d file(s) that are no corpus, such as %s.", len(skipped), skipped[0])
     if not any(is_text.values()):
@@ -64,6 +69,27 @@ def _find_files(given: Location, is_ours: Callable[[Location], bool]) -> list[Lo
             "as cleaned.txt, is read only when it is named."
         )
     return sorted(filter(is_text.get, is_text), key=str)
+
+
+def _find_results(files: Collection[Location], listed: Location | None) -> set[Location]:
+    """Return the files that a job has written, by the records in the two folders above each.
+
+    Inside the folder that was ``listed``, it takes no request to know that there is no record.
+    """
+
+    @cache
+    def written_to(out: Location) -> set[Location]:
+        was_listed = listed and f"{out.path}/".startswith(f"{listed.path.rstrip('/')}/")
+        if was_listed and out / RUN_RECORD not in files:
+            return set()
+        names = recorded_files(out)
+        return {out / name for name in (RUN_RECORD, *names)} if names else set()
+
+    return {
+        file
+        for file in files
+        if file in written_to(file.parent) or file in written_to(file.parent.parent)
+    }
 
 
 def _comes_with_a_corpus(relative_path: str) -> bool:

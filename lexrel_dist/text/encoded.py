@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.store.group_by import sum_by
 from lexrel_dist.text.words import Documents
 
 END = -1
@@ -16,9 +17,9 @@ _ROWS_BETWEEN_SUMS = 2_000_000
 
 
 def count_words(documents: Documents) -> pa.Table:
-    """Return a table of each ``word`` that occurs in the documents and its ``count``."""
+    """Return a table of each of the documents' ``words`` and its ``count``, which may be 0."""
     counts = np.bincount(documents.ids, minlength=len(documents.words))
-    return pa.table({"word": documents.words, "count": counts}).filter(counts > 0)
+    return pa.table({"word": documents.words, "count": counts})
 
 
 def sum_counts(tables: Iterable[pa.Table]) -> pa.Table:
@@ -28,23 +29,22 @@ def sum_counts(tables: Iterable[pa.Table]) -> pa.Table:
     for table in tables:
         held.append(table)
         if sum(map(len, held)) > limit + _ROWS_BETWEEN_SUMS:
-            held = [_sum_by_word(held)]
+            held = [sum_by(pa.concat_tables(held), ["word"])]
             limit = 2 * len(held[0])
-    return _sum_by_word(held)
+    return sum_by(pa.concat_tables(held), ["word"])
 
 
-def choose_vocabulary(
+def filter_counts(
     counts: pa.Table, stopwords: Collection[str], min_count: int
 ) -> tuple[pa.Table, dict[str, int]]:
-    """Return the kept words, commonest first, and the occurrences dropped for each reason."""
+    """Return the words that are kept, and the occurrences dropped for each reason."""
     is_stop = pc.field("word").isin(pa.array(stopwords, pa.string()))
     is_rare = pc.field("count") < min_count
     lost = {"words: stop word": is_stop, "words: rarer than min_count": is_rare & ~is_stop}
     dropped = {
         why: int(counts.filter(rows)["count"].to_numpy().sum()) for why, rows in lost.items()
     }
-    kept = counts.filter(~is_stop & ~is_rare)
-    return kept.sort_by([("count", "descending"), ("word", "ascending")]), dropped
+    return counts.filter(~is_stop & ~is_rare), dropped
 
 
 def encode(documents: Documents, vocabulary: pa.ChunkedArray) -> Tokens:
@@ -52,11 +52,14 @@ def encode(documents: Documents, vocabulary: pa.ChunkedArray) -> Tokens:
 
     Words outside the vocabulary are removed, and so is a document that has no word left.
     """
-    index_of_word = pc.index_in(documents.words, vocabulary).fill_null(END).to_numpy()
+    # The vocabulary is the larger by far, so it is the documents' words that are hashed.
+    places = pc.index_in(vocabulary, documents.words).fill_null(END).to_numpy()
+    found = np.flatnonzero(places != END)
+    index_of_word = np.full(len(documents.words), END, np.int32)
+    index_of_word[places[found]] = found
     ids = index_of_word[documents.ids]
     is_known = ids != END
-    known_before = np.append(0, np.cumsum(is_known))
-    ends = known_before[np.cumsum(documents.lengths)]
+    ends = np.searchsorted(np.flatnonzero(is_known), np.cumsum(documents.lengths))
     return np.insert(ids[is_known], np.unique(ends[ends > 0]), END)
 
 
@@ -67,6 +70,12 @@ def decode(tokens: Tokens, vocabulary: pa.Array) -> pa.LargeListArray:
     return pa.LargeListArray.from_arrays(starts, vocabulary.take(tokens[tokens != END]))
 
 
-def _sum_by_word(tables: list[pa.Table]) -> pa.Table:
-    grouped = pa.concat_tables(tables).group_by("word", use_threads=False)
-    return grouped.aggregate([("count", "sum")]).rename_columns({"count_sum": "count"})
+def print_lines(tokens: Tokens, vocabulary: pa.Array) -> bytes:
+    """Return the documents as UTF-8 text, with a line for each and a space between words."""
+    space, line_feed = (pa.scalar(mark, pa.large_string()) for mark in " \n")
+    documents = decode(tokens, vocabulary).cast(pa.large_list(pa.large_string()))
+    lines = pc.binary_join(documents, space)
+    if not len(lines):
+        return b""
+    text = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), line_feed)
+    return bytes(text[0].as_buffer()) + b"\n"

@@ -33,6 +33,11 @@ _TOP_BYTES = 2**16
 _BUFFER_BYTES = 2**18
 _BZ2_STREAM = re.compile(rb"BZh[1-9]1AY&SY")
 _BZ2_BLOCK_BYTES = 2**20
+_PACKED_BYTES_AT_ONCE = 2**16
+# How much of a remote file is fetched at a time to look at one place, and to read row groups. By
+# default s3fs would fetch 50 MiB for each.
+_PROBE_BYTES, _PARQUET_BYTES = 2**17, 2**20
+_PROBING = {"block_size": _PROBE_BYTES, "cache_type": "blockcache"}
 # The start of a line, unless the one above ends in a hyphen, whose word may go on in this one.
 _AFTER_A_WHOLE_WORD = rb"(?<=\n)(?<![-\xad\x90\x91]\n)(?<![-\xad\x90\x91][\r ]\n)"
 
@@ -99,15 +104,18 @@ class Split:
         )
 
     def _read_top(self) -> bytes:
-        with Split(self.file, self.reading).open() as stream:
+        with Split(self.file, self.reading).open(_PROBE_BYTES) as stream:
             return stream.read(_TOP_BYTES)
 
     @contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
-        """Open the split's decompressed bytes. A damaged archive raises ``LexrelError``."""
+    def open(self, block_size: int | None = None) -> Iterator[io.BufferedReader]:
+        """Open the split's decompressed bytes. A damaged archive raises ``LexrelError``.
+
+        A reader that wants only the first bytes passes a small ``block_size``.
+        """
         self.file.require_file()
         try:
-            with self._open_decompressed() as stream:
+            with self._open_decompressed(block_size) as stream:
                 yield io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[arg-type]
         except DAMAGED_ARCHIVE as error:
             raise LexrelError(
@@ -115,23 +123,33 @@ class Split:
             ) from error
 
     @contextmanager
-    def _open_decompressed(self) -> Iterator[IO[bytes]]:
+    def _open_decompressed(self, block_size: int | None) -> Iterator[IO[bytes]]:
         compression = infer_compression(self.file.name)
-        if compression and not self.file.fs.size(self.file.path):
+        if compression and not self.file.describe().size:
             raise EOFError("it is empty")
         is_parquet = self.reading.corpus_format == "parquet" or ".parquet." in self.file.name
+        if is_parquet and not compression:
+            block_size = _PARQUET_BYTES
         if compression not in (None, *_DECOMPRESSORS) or is_parquet:
-            with self.file.open(streaming=True) as stream:
+            with self.file.open(streaming=True, block_size=block_size) as stream:
                 yield stream
             return
-        with self.file.fs.open(self.file.path, "rb") as whole:
-            if self.start:
-                whole.seek(self.start)
-            raw = whole if self.stop is None else io.BytesIO(whole.read(self.stop - self.start))
+        with self._open_packed(block_size) as raw:
             if compression:
                 streams = _MultiStreamReader(raw, _DECOMPRESSORS[compression])
-                raw = within_limit(streams, raw, str(self.file), streaming=True)
-            yield raw
+                yield within_limit(streams, raw, str(self.file), streaming=True)
+            else:
+                yield raw
+
+    def _open_packed(self, block_size: int | None) -> IO[bytes]:
+        """Open the split's bytes as they are in the file, and fetch none past its end."""
+        fs, path = self.file.fs, self.file.path
+        if self.stop is not None:
+            return io.BytesIO(fs.cat_file(path, start=self.start, end=self.stop))
+        rest: IO[bytes] = fs.open(path, "rb", block_size)
+        if self.start:
+            rest.seek(self.start)
+        return rest
 
 
 class _MultiStreamReader(io.RawIOBase):
@@ -159,7 +177,7 @@ class _MultiStreamReader(io.RawIOBase):
             elif not self._stream.needs_input:
                 data = b""
             else:
-                data = self._raw.read(_BZ2_BLOCK_BYTES)
+                data = self._raw.read(_PACKED_BYTES_AT_ONCE)
                 if not data:
                     raise EOFError("it ends in the middle of a compressed stream")
             text = self._stream.decompress(data, len(buffer))
@@ -176,12 +194,12 @@ def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> lis
     compression = infer_compression(file.name)
     step = size // _BZ2_RATIO if compression else size
     is_ascii_based = "\n".encode(reading.encoding) == b"\n"
-    if compression not in (None, "bz2") or (file.fs.size(file.path) or 0) <= step:
+    if not may_be_split(file, file.describe().size, size):
         return [Split(file, reading)]
-    with Split(file, reading).open() as stream:
+    with Split(file, reading).open(_PROBE_BYTES) as stream:
         kind = reading.format_of(file, stream)
     opening = FORMATS[kind].opening
-    with file.fs.open(file.path, "rb") as raw:
+    with file.fs.open(file.path, "rb", **_PROBING) as raw:
         if kind == "parquet":
             starts = [] if compression else _row_group_starts(raw, size)
         elif not is_ascii_based or (compression and not opening):
@@ -190,6 +208,17 @@ def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> lis
             starts = list(_byte_starts(raw, step, opening, bool(compression)))
     known = replace(reading, corpus_format=kind)
     return [Split(file, known, start or 0, stop) for start, stop in pairwise([0, *starts, None])]
+
+
+def may_be_split(file: Location, file_size: int, size: int = SPLIT_BYTES) -> bool:
+    """Tell, without reading the file, whether ``split_file`` would look for places to cut it."""
+    compression = infer_compression(file.name)
+    return compression in (None, "bz2") and estimate_text_bytes(file, file_size) > size
+
+
+def estimate_text_bytes(file: Location, file_size: int) -> int:
+    """Return about how large a file is once it is decompressed."""
+    return file_size * _BZ2_RATIO if infer_compression(file.name) else file_size
 
 
 def read_numbered_lines(file: Location, encoding: str) -> Iterator[tuple[int, str]]:
@@ -205,8 +234,7 @@ def _byte_starts(raw: IO[bytes], step: int, opening: bytes, is_bz2: bool) -> Ite
     mark = _BZ2_STREAM if is_bz2 else line_start
     start = 0
     while True:
-        # Look a short way ahead first, since a document usually starts soon.
-        for reach in (max(step // 64, 1), max(step, _BZ2_BLOCK_BYTES)):
+        for reach in _growing_reaches(step):
             raw.seek(start + step)
             found = (start + step + match.start() for match in mark.finditer(raw.read(reach)))
             usable = (at for at in found if not is_bz2 or _starts_a_document(raw, at, opening))
@@ -219,12 +247,29 @@ def _byte_starts(raw: IO[bytes], step: int, opening: bytes, is_bz2: bool) -> Ite
         yield start
 
 
+def _growing_reaches(step: int) -> Iterator[int]:
+    """Yield how far to look: a short way first, since a document usually starts soon."""
+    reach, farthest = _PACKED_BYTES_AT_ONCE, max(step, _BZ2_BLOCK_BYTES)
+    while reach < farthest:
+        yield reach
+        reach += max(_PACKED_BYTES_AT_ONCE, reach // 4)
+    yield farthest
+
+
 def _starts_a_document(raw: IO[bytes], stream_start: int, opening: bytes) -> bool:
     """Tell whether a bz2 stream starts a document. Parallel compressors cut anywhere."""
     raw.seek(stream_start)
-    with suppress(OSError):
-        return bz2.BZ2Decompressor().decompress(raw.read(_BZ2_BLOCK_BYTES), len(opening)) == opening
-    return False
+    stream, text = bz2.BZ2Decompressor(), b""
+    # No text comes out until a whole block has gone in.
+    for _ in range(_BZ2_BLOCK_BYTES // _PACKED_BYTES_AT_ONCE):
+        packed = raw.read(_PACKED_BYTES_AT_ONCE)
+        try:
+            text = stream.decompress(packed, len(opening))
+        except OSError:
+            break
+        if text or stream.eof:
+            break
+    return text == opening
 
 
 def _row_group_starts(raw: IO[bytes], size: int) -> list[int]:

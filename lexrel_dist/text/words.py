@@ -14,6 +14,11 @@ from numpy.typing import NDArray
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _TOKEN = regex.compile(f"{_RUN}(?:-{_RUN})*")
 _NUMERAL = regex.compile(r"\p{N}")
+# For UTF-8: lowers the letters of ASCII, and makes a space of its signs that no token can hold.
+_FOLD_ASCII = bytes(
+    code if code > 127 else ord(chr(code).lower() if _TOKEN.fullmatch(f"a{chr(code)}a") else " ")
+    for code in range(256)
+)
 
 
 @dataclass(frozen=True)
@@ -32,13 +37,13 @@ class Documents:
 
 
 def joined(runs: Sequence[Documents]) -> Documents:
-    """Concatenate batches of documents. A word may then have several indices."""
-    firsts = np.cumsum([0, *(len(run.words) for run in runs[:-1])], dtype=np.int32)
-    return Documents(
-        pa.concat_arrays([run.words for run in runs]),
-        np.concatenate([run.ids + first for run, first in zip(runs, firsts, strict=True)]),
-        np.concatenate([run.lengths for run in runs]),
-    )
+    """Concatenate batches of documents."""
+    firsts = np.cumsum([0, *(len(run.words) for run in runs[:-1])])
+    distinct = pa.concat_arrays([run.words for run in runs]).dictionary_encode()
+    new_ids = distinct.indices.to_numpy()
+    ids = [new_ids[first:][run.ids] for run, first in zip(runs, firsts, strict=True)]
+    lengths = np.concatenate([run.lengths for run in runs])
+    return Documents(distinct.dictionary, np.concatenate(ids), lengths)
 
 
 def tokens_of(text: str) -> list[str]:
@@ -55,27 +60,49 @@ def words_in(text: str) -> list[str]:
 def split_into_words(texts: Sequence[str]) -> tuple[Documents, int]:
     """Return ``words_in`` of each text, and the number of tokens that were not words.
 
-    Arrow splits at spaces, so Python sees only the distinct pieces: about one in ten.
+    Arrow cuts the texts into pieces at spaces and at ASCII's punctuation. Python sees only the
+    distinct pieces that have more than the letters a to z.
     """
-    by_text = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+    folded = pa.array(map(_fold_ascii, texts), pa.large_binary()).view(pa.large_string())
+    by_text = pc.ascii_split_whitespace(folded)
     pieces = by_text.flatten().dictionary_encode()
+    words_of_piece, not_words_in_piece, words = _split_pieces(pieces.dictionary)
     piece_ids = pieces.indices.to_numpy()
-    tokens = list(map(tokens_of, pieces.dictionary.to_pylist()))
-    distinct = pa.array(chain.from_iterable(tokens), pa.string()).dictionary_encode()
-    starts = np.cumsum([0, *map(len, tokens)])
-    by_piece = pa.LargeListArray.from_arrays(starts, distinct.indices).take(piece_ids)
-    ids = by_piece.flatten().to_numpy()
-    distinct_is_word = np.array(list(map(_is_word, distinct.dictionary.to_pylist())), bool)
-    is_word = distinct_is_word[ids]
-    text_bounds = by_piece.offsets.to_numpy()[by_text.offsets.to_numpy()]
-    words_before = np.append(0, np.cumsum(is_word))
-    lengths = np.diff(words_before[text_bounds])
-    return Documents(distinct.dictionary, ids[is_word], lengths), int((~is_word).sum())
+    by_piece = words_of_piece.take(piece_ids)
+    lengths = np.diff(by_piece.offsets.to_numpy()[by_text.offsets.to_numpy()])
+    documents = Documents(words, by_piece.flatten().to_numpy(), lengths)
+    return documents, int(not_words_in_piece[piece_ids].sum())
 
 
 def text_hash(text: str) -> bytes:
     """Return a 128-bit hash that is equal for texts that differ only in spacing."""
     return hashlib.blake2b(b" ".join(text.encode().split()), digest_size=16).digest()
+
+
+def _fold_ascii(text: str) -> bytes:
+    # The lower case of a sigma depends on its neighbours, even across a full stop.
+    return (text.lower() if "\u03a3" in text else text).encode().translate(_FOLD_ASCII)
+
+
+def _split_pieces(pieces: pa.Array) -> tuple[pa.LargeListArray, NDArray[np.int32], pa.Array]:
+    """Return each piece's words as indices, its number of other tokens, and the distinct words."""
+    is_plain = pc.ascii_is_alpha(pieces).to_numpy(zero_copy_only=False)
+    tokens = list(map(tokens_of, pieces.filter(~is_plain).to_pylist()))
+    words = [list(filter(_is_word, each)) for each in tokens]
+    word_counts = np.ones(len(pieces), np.int64)
+    word_counts[~is_plain] = list(map(len, words))
+    not_words = np.zeros(len(pieces), np.int32)
+    not_words[~is_plain] = list(map(len, tokens)) - word_counts[~is_plain]
+
+    plain_words = pieces.filter(is_plain).cast(pa.string())
+    other_words = pa.array(chain.from_iterable(words), pa.string())
+    distinct = pa.concat_arrays([plain_words, other_words]).dictionary_encode()
+    # Put the two kinds of words back in the order of their pieces.
+    ids = np.empty(len(distinct), np.int32)
+    from_plain = is_plain.repeat(word_counts)
+    ids[from_plain], ids[~from_plain] = np.split(distinct.indices.to_numpy(), [len(plain_words)])
+    by_piece = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(word_counts)), ids)
+    return by_piece, not_words, distinct.dictionary
 
 
 def _is_word(token: str) -> bool:

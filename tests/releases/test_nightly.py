@@ -11,9 +11,9 @@ import pytest
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.corpus import reading as corpus_reading
 from lexrel_dist.releases.repository import ReleaseRepository
 from lexrel_dist.store import leases
+from lexrel_dist.text.splits import Split
 from tests.support.disturbances import finished, results, write_corpus
 from tests.support.jobs import call_job, run_job, write_tsv
 from tests.support.models import save_tiny_model
@@ -180,16 +180,16 @@ def test_a_slow_run_does_not_publish_an_input_that_a_later_run_saw_go(nights, mo
 
 @anywhere
 def test_an_input_that_is_replaced_in_mid_run_leaves_no_trace(nights, monkeypatch):
-    split_file = corpus_reading.split_file
+    documents = Split.documents
 
-    def replace_then_split(file, reading):
-        if file.name == "02.txt":
-            file.write_bytes(b"a garbled upload")
-        return split_file(file, reading)
+    def replace_then_read(split, dropped):
+        if split.file.name == "02.txt":
+            split.file.write_bytes(b"a garbled upload")
+        return documents(split, dropped)
 
     nights.write("corpus/02.txt", "good words")
     with monkeypatch.context() as patch, pytest.raises(LexrelError, match="changed while"):
-        patch.setattr(corpus_reading, "split_file", replace_then_split)
+        patch.setattr(Split, "documents", replace_then_read)
         nights()
     nights.write("corpus/02.txt", "good words")
     nights()

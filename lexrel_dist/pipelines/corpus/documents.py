@@ -4,8 +4,8 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice
+from dataclasses import dataclass, replace
+from itertools import count, groupby, islice
 from operator import itemgetter
 from typing import TypeVar
 
@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
-from lexrel_dist.pipelines.corpus.duplicates import Block, FindDuplicates, KeptPart
-from lexrel_dist.pipelines.corpus.reading import SplitIntoWords, plan_reading
+from lexrel_dist.pipelines.corpus.duplicates import Block, KeptPart, remove_duplicates
+from lexrel_dist.pipelines.corpus.file_groups import read_in_groups
+from lexrel_dist.pipelines.corpus.reading import TAGGED, SplitIntoWords, plan_reading
 from lexrel_dist.pipelines.empty_results import describe_losses
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.corpus import DocumentSettings
@@ -26,14 +27,15 @@ log = logging.getLogger(__name__)
 
 Item = TypeVar("Item")
 
-WORDS_PER_BLOCK = 4_000_000
-DOCUMENTS_PER_PARTITION = 10_000_000
-# Under a cap, the corpus is read a little at a time.
-_SPLITS_AT_ONCE, _FIRST_PARTS = 64, 16
+WORDS_PER_BLOCK = 2_000_000
+# Under a cap, the corpus is cleaned a little at a time.
+_FIRST_PARTS, _ESTIMATED_WAVES = 16, 3
 
 
 @dataclass(frozen=True)
 class Selection:
+    """The documents that a corpus keeps, and the counts of what it does not."""
+
     blocks: list[Block]
     dropped: Counter[str]
 
@@ -47,16 +49,21 @@ def select_documents(
     cap = settings.max_words
     parts: list[Part] = []
     tokenised: list[Stored] = []
-    duplicates: list[Stored] = []
+    unique: list[KeptPart] = []
+    repeated: Counter[str] = Counter()
     words = np.zeros(0, np.int64)
-    while not (cap and words.sum() >= cap) and (wave := _next_wave(unread, words, cap)):
+    for number in count():
+        wave = list(islice(unread, _size_next_wave(number, words, cap)))
+        if not wave:
+            break
         parts += wave
         cleaning = [SplitIntoWords(part, settings.language.code) for part in wave]
         tokenised += runner.build("Cleaning", cleaning)
-        duplicates = _find_duplicates(tokenised, runner)
-        words = _words_left(tokenised, duplicates)
-    for stored in (*tokenised, *duplicates):
+        unique, repeated = remove_duplicates(parts, tokenised, runner)
+        words = np.array([part.words for part in unique], np.int64)
+    for stored in tokenised:
         dropped.update(stored.dropped)
+    dropped.update(repeated)
     if not words.sum():
         raise LexrelError(
             f"{settings.corpus} has no words: {describe_losses(dropped)}. Check corpus= and "
@@ -64,9 +71,11 @@ def select_documents(
         )
     kept = np.diff(np.cumsum(words).clip(max=cap or words.sum()), prepend=0)
     dropped["words: read, but past max_words"] = int(words.sum() - kept.sum())
-    kept_parts = map(KeptPart, range(len(parts)), parts, tokenised, kept.tolist())
-    groups = in_groups([each for each in kept_parts if each.words], kept[kept > 0], WORDS_PER_BLOCK)
-    return Selection([Block(tuple(group), tuple(duplicates)) for group in groups], +dropped)
+    kept_parts = [
+        replace(part, words=n) for part, n in zip(unique, kept.tolist(), strict=True) if n
+    ]
+    groups = in_groups(kept_parts, kept[kept > 0], WORDS_PER_BLOCK)
+    return Selection([Block(tuple(group)) for group in groups], +dropped)
 
 
 def in_groups(items: Sequence[Item], sizes: ArrayLike, size: int) -> list[list[Item]]:
@@ -84,32 +93,24 @@ def _read_parts(
     """Yield the parts of raw documents, and under a cap read only as far as is asked for."""
     log.info("Reading %d file(s) of %s.", len(files), settings.corpus)
     reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
-    stages = [stage for of_file in plan_reading(files, reading) for stage in of_file]
-    at_once = _SPLITS_AT_ONCE if settings.max_words else len(stages)
-    for start in range(0, len(stages), at_once):
-        for stored in runner.build("Reading", stages[start : start + at_once]):
-            dropped.update(stored.dropped)
-            yield from stored.parts
+    by_file = plan_reading(files, reading, runner.store)
+    folder = str(Location.parse(settings.corpus))
+    for stored in read_in_groups(by_file, folder, runner, is_capped=bool(settings.max_words)):
+        dropped.update(stored.dropped)
+        yield from (part for part in stored.parts if part.table in ("", TAGGED))
 
 
-def _next_wave(unread: Iterator[Part], words: NDArray[np.int64], cap: int | None) -> list[Part]:
-    """All the parts or, under a cap, a tenth more than should reach it."""
+def _size_next_wave(number: int, words: NDArray[np.int64], cap: int | None) -> int | None:
+    """Return how many more parts to clean, given the words that each part has kept so far.
+
+    That is all of them or, under a cap, a tenth more than should reach it. Each wave searches all
+    parts so far for duplicates, so if that estimate keeps failing, the waves grow geometrically.
+    """
     if cap is None:
-        return list(unread)
+        return None
     so_far = int(words.sum())
+    if so_far >= cap:
+        return 0
     needed = math.ceil(1.1 * len(words) * (cap - so_far) / so_far) if so_far else len(words)
-    return list(islice(unread, max(needed, _FIRST_PARTS)))
-
-
-def _find_duplicates(tokenised: Sequence[Stored], runner: StageRunner) -> list[Stored]:
-    documents = sum(p.rows for each in tokenised for p in each.parts if p.table == "documents")
-    count = math.ceil(documents / DOCUMENTS_PER_PARTITION)
-    stages = [FindDuplicates(tuple(tokenised), number, count) for number in range(count)]
-    return runner.build("Finding duplicates", stages)
-
-
-def _words_left(tokenised: Sequence[Stored], duplicates: Sequence[Stored]) -> NDArray[np.int64]:
-    words = np.array([each.totals["words"] for each in tokenised], np.int64)
-    for lost in (each.read("words") for each in duplicates):
-        words[lost["shard"].to_numpy()] -= lost["length_sum"].to_numpy()
-    return words
+    fewest = len(words) // 2 if number >= _ESTIMATED_WAVES else 0
+    return max(needed, fewest, _FIRST_PARTS)

@@ -1,19 +1,26 @@
 """How every job's text begins: files cut into parts of documents, and those into words."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from lexrel_dist.files.encodings import choose_encoding
 from lexrel_dist.files.locations import Location
 from lexrel_dist.store.parts import Part, Stored
-from lexrel_dist.store.sources import FileTask, SourceFile
+from lexrel_dist.store.sources import FileTask, SourceFile, identify_files
 from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.store.store import Store
 from lexrel_dist.text import cleaning
-from lexrel_dist.text.splits import SPLIT_BYTES, Reading, Split, split_file
+from lexrel_dist.text.encoded import count_words
+from lexrel_dist.text.splits import SPLIT_BYTES, Reading, Split, may_be_split, split_file
 from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
 from lexrel_dist.text.words import Documents, split_into_words, text_hash
 
@@ -22,7 +29,7 @@ PART_CHARACTERS = 8 * 2**20
 SENTENCES_PER_PART = 2000
 DOCUMENT_COLUMNS = ["text", "format"]
 TAGGED = "tagged"
-_FILE_READERS = 8
+FILE_READERS = 8
 
 
 @dataclass(frozen=True)
@@ -50,37 +57,70 @@ class CutIntoParts(FileTask):
         return (self.split.stop or self.source.size) - self.split.start
 
     def read(self, writer: StageWriter) -> None:
-        for documents in _group_into_parts(self.split.documents(writer.dropped)):
-            contents, formats = zip(*documents, strict=True)
-            if isinstance(contents[0], str):
-                writer.add(
-                    pa.table([pa.array(contents, pa.large_string()), formats], DOCUMENT_COLUMNS)
-                )
+        for documents in group_into_parts(self.split.documents(writer.dropped)):
+            if isinstance(documents[0][0], str):
+                writer.add(tabulate_documents(documents))
             else:
-                writer.add(Sentences.of(contents).table, TAGGED)
+                writer.add(Sentences.of([sentence for sentence, _ in documents]).table, TAGGED)
 
 
-def plan_reading(files: Sequence[Location], reading: Reading) -> list[list[CutIntoParts]]:
-    """Return, for each file, the stages that read its splits."""
+@dataclass(frozen=True)
+class FindSplits(FileTask):
+    """Finds where a large file can be cut, so that a rerun need not look into the file."""
 
-    def stages_of(file: Location) -> list[CutIntoParts]:
-        source = SourceFile.identify(file)
-        return [CutIntoParts(source, split) for split in split_file(file, reading)]
+    name, version = "splits", 1
+    tables = {"": ["start", "corpus_format"]}
 
-    with ThreadPoolExecutor(_FILE_READERS) as threads:
-        return list(threads.map(stages_of, files))
+    reading: Reading
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {**asdict(self.reading), "split_bytes": SPLIT_BYTES, **super().parameters()}
+
+    def read(self, writer: StageWriter) -> None:
+        splits = split_file(self.source.file, self.reading, SPLIT_BYTES)
+        starts = [split.start for split in splits]
+        formats = [split.reading.corpus_format for split in splits]
+        writer.add(pa.table({"start": starts, "corpus_format": formats}))
+
+
+def plan_reading(
+    files: Sequence[Location], reading: Reading, store: Store | None = None
+) -> list[list[CutIntoParts]]:
+    """Return, for each file, the stages that read its splits.
+
+    A store remembers the checksums of local files, and where large files are cut.
+    """
+
+    def stages_of(source: SourceFile) -> list[CutIntoParts]:
+        return [CutIntoParts(source, split) for split in _find_splits(source, reading, store)]
+
+    with ThreadPoolExecutor(FILE_READERS) as threads:
+        return list(threads.map(stages_of, identify_files(files, store)))
+
+
+def _find_splits(source: SourceFile, reading: Reading, store: Store | None) -> list[Split]:
+    file = source.file
+    reading = replace(reading, encoding=choose_encoding(reading.encoding, file))
+    if not may_be_split(file, source.size, SPLIT_BYTES):
+        return [Split(file, reading)]
+    if store is None:
+        return split_file(file, reading, SPLIT_BYTES)
+    found = store.build(FindSplits(source, reading)).read().to_pydict()
+    known = replace(reading, corpus_format=found["corpus_format"][0])
+    return [Split(file, known, start, stop) for start, stop in pairwise([*found["start"], None])]
 
 
 @dataclass(frozen=True)
 class SplitIntoWords(Task):
     """Removes the markup from a part's documents, splits them into words, and hashes each.
 
-    ``ids`` holds the documents end to end, as indices into ``words``. ``documents`` has each
-    one's length, and its hash in two halves.
+    ``ids`` holds the documents end to end, as indices into ``words``, which also has their
+    counts. ``documents`` has each one's length, and its hash in two halves. A document that
+    repeats an earlier one of the part is left without words.
     """
 
-    name, version = "words", 2
-    tables = {"documents": ["high", "low", "length"], "words": ["word"], "ids": ["id"]}
+    name, version = "words", 3
+    tables = {"documents": ["high", "low", "length"], "words": ["word", "count"], "ids": ["id"]}
     libraries = cleaning.LIBRARIES
     unit = "documents"
 
@@ -101,15 +141,39 @@ class SplitIntoWords(Task):
         texts = [cleaning.clean_document(text, kind, self.language) for text, kind in saved]
         documents, not_words = split_into_words(texts)
         hashes = np.frombuffer(b"".join(map(text_hash, texts)), np.uint64).reshape(-1, 2)
-        index = {"high": hashes[:, 0], "low": hashes[:, 1], "length": documents.lengths}
-        writer.add(pa.table(index), "documents")
-        writer.add(pa.table({"word": documents.words}), "words", use_dictionary=False)
-        writer.add(pa.table({"id": documents.ids}), "ids", use_dictionary=False)
-        writer.totals.update(words=len(documents.ids))
-        writer.dropped["tokens: not alphabetic"] = not_words
         # A blank line of plain text only keeps its place, and is no document.
         is_blank = np.array([not text.strip() for text, _ in saved])
         writer.dropped["documents: no words"] = int(((documents.lengths == 0) & ~is_blank).sum())
+        writer.dropped["tokens: not alphabetic"] = not_words
+
+        index = pa.table({"high": hashes[:, 0], "low": hashes[:, 1], "length": documents.lengths})
+        repeats = find_repeats(index, writer.dropped)
+        if len(repeats):
+            lengths = documents.lengths.copy()
+            lengths[repeats] = 0
+            documents = documents.cut_to(lengths)
+            index = index.drop_columns("length").append_column("length", [lengths])
+        writer.add(index, "documents", use_dictionary=False)
+        writer.add(count_words(documents), "words", use_dictionary=False)
+        writer.add(pa.table({"id": documents.ids}), "ids", use_dictionary=False)
+        writer.totals.update(words=len(documents.ids))
+
+
+def find_repeats(documents: pa.Table, dropped: Counter[str]) -> NDArray[np.int64]:
+    """Return the rows that have words and the hash of an earlier row, and count them as dropped."""
+    # The sort is stable, so the first of equal documents stays first.
+    order = pc.sort_indices(documents, [("high", "ascending"), ("low", "ascending")]).to_numpy()
+    high, low, lengths = (documents[name].to_numpy()[order] for name in ("high", "low", "length"))
+    is_repeat = (high[1:] == high[:-1]) & (low[1:] == low[:-1]) & (lengths[1:] > 0)
+    dropped["documents: duplicate"] += int(is_repeat.sum())
+    dropped["words: in a duplicate"] += int(lengths[1:][is_repeat].sum())
+    return order[1:][is_repeat].astype(np.int64)
+
+
+def tabulate_documents(documents: Sequence[tuple[str, str]]) -> pa.Table:
+    """Return raw documents and their formats as the table of a part."""
+    texts, formats = zip(*documents, strict=True)
+    return pa.table([pa.array(texts, pa.large_string()), formats], DOCUMENT_COLUMNS)
 
 
 def read_saved_documents(part: Part) -> list[tuple[str, str]]:
@@ -119,8 +183,13 @@ def read_saved_documents(part: Part) -> list[tuple[str, str]]:
     """
     table = part.read()
     if part.table == TAGGED:
-        return [(text, "text") for text in Sentences(table).print_all()]
+        return as_plain_documents(Sentences(table))
     return list(zip(table["text"].to_pylist(), table["format"].to_pylist(), strict=True))
+
+
+def as_plain_documents(sentences: Sentences) -> list[tuple[str, str]]:
+    """Return each tagged sentence as a document of plain text, with that format."""
+    return [(text, "text") for text in sentences.print_all()]
 
 
 def read_documents(tokenised: Stored) -> Documents:
@@ -132,7 +201,7 @@ def read_documents(tokenised: Stored) -> Documents:
     )
 
 
-def _group_into_parts(
+def group_into_parts(
     documents: Iterable[tuple[str | Sentence, str]],
 ) -> Iterator[list[tuple[Any, str]]]:
     """Group documents by their length, and tagged sentences by their number."""

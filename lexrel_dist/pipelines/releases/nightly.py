@@ -13,7 +13,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.datasets.published import LEXICONS
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.releases.contents import changed_entries, survey
+from lexrel_dist.releases.contents import changed_entries, survey, survey_copy
 from lexrel_dist.releases.records import Pointer, Recipe, Release, TargetRecord
 from lexrel_dist.releases.repository import RELEASE, REPORT, Current, ReleaseRepository, now
 from lexrel_dist.releases.targets import Target
@@ -21,6 +21,7 @@ from lexrel_dist.review.page import render
 from lexrel_dist.settings.common import JobSettings
 from lexrel_dist.settings.releases import NightlySettings
 from lexrel_dist.store import leases
+from lexrel_dist.store.notes import Notes
 from lexrel_dist.store.pruning import record_references, references_of
 from lexrel_dist.store.results import RUN_RECORD
 from lexrel_dist.store.store import check_version
@@ -28,6 +29,7 @@ from lexrel_dist.store.store import check_version
 log = logging.getLogger(__name__)
 
 _CAUSES_SHOWN = 20
+_DAMAGED = "{} is damaged in the current release"
 _UNLISTED = "it is no longer listed, and would be left out"
 
 
@@ -45,7 +47,8 @@ def nightly(context: RunContext[NightlySettings], jobs: Mapping[str, BuildingJob
     """Build and publish what has changed or, in a dry run, only say what that is."""
     settings = context.settings
     repository, store = ReleaseRepository(context.out), Location.parse(settings.store)
-    night = _Night(settings.targets, repository, store, jobs, settings.force)
+    notes = Notes(store, is_read_only=settings.dry_run)
+    night = _Night(settings.targets, repository, store, notes, jobs, settings.force)
     if settings.dry_run:
         return night.describe()
     require_conditional_writes(repository.folder)
@@ -60,6 +63,7 @@ class _Night:
     targets: Sequence[Target]
     repository: ReleaseRepository
     store: Location
+    notes: Notes
     jobs: Mapping[str, BuildingJob]
     force: bool
 
@@ -114,7 +118,7 @@ class _Night:
         with _naming(target):
             settings = self.jobs[target.job].check(target.config)
             downloads = _published_copies(RunContext(target.job, settings))
-            return target.recipe(settings, downloads, earlier, self.store, self.repository.folder)
+            return target.recipe(settings, downloads, earlier, self.notes, self.repository.folder)
 
     def _causes(self, previous: Release | None, current: str | None) -> dict[str, list[str]]:
         """Return, for each target, why it would run."""
@@ -136,18 +140,22 @@ class _Night:
 
     def _build(self, name: str, previous: Release | None) -> dict[str, TargetRecord]:
         folder, records = self.repository.folder / name, dict[str, TargetRecord]()
-        damaged = self.repository.damaged(previous, thorough=True) if previous else {}
+        damaged = self.repository.damaged(previous) if previous else {}
         for target in self.targets:
             old = previous.targets.get(target.name) if previous else None
             recipe = self._recipe(target, records)
             causes = _changes(recipe, old, damaged.get(target.name))
+            if previous and old and not causes:
+                # Damage that keeps a file's size must not be copied into the new release.
+                touched = self.repository.verify(previous, target.name)
+                causes = [_DAMAGED.format(touched)] if touched else []
             if previous and old and not causes:
                 log.info("%s is up to date.", target.name)
                 source = self.repository.folder / previous.name / target.name
                 # The record goes first, so that prune knows the files of a copy that was cut short.
                 for file in dict.fromkeys([RUN_RECORD, *old.files]):
                     (source / file).copy_to(folder / target.name / file)
-                records[target.name] = replace(old, causes=[])
+                records[target.name] = survey_copy(folder / target.name, old)
                 continue
             log.info("Building %s: %s.", target.name, "; ".join(causes[:3]))
             job = self.jobs[target.job]
@@ -249,7 +257,7 @@ def _changes(recipe: Recipe, old: TargetRecord | None, damaged: str | None) -> l
         return ["it is not in the current release"]
     causes = recipe.differences(old.recipe)
     if damaged:
-        causes.append(f"{damaged} is damaged in the current release")
+        causes.append(_DAMAGED.format(damaged))
     if old.model and not causes and Checkpoint.revision_of(old.model[0]) != old.model[1]:
         causes.append(f"changed model {old.model[0]}")
     return causes

@@ -1,0 +1,209 @@
+"""Reading small files in groups, so that a run's requests follow its bytes and not its files.
+
+The names of the files decide where groups start, so one more file changes only the groups beside
+it. A group that has changed takes the documents of its old files from the groups of the last run,
+and opens only the new files. Its result is the same either way.
+"""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby, islice
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from lexrel_dist.pipelines.corpus import reading
+from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS, CutIntoParts
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.store.parts import Stored
+from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.store.store import Store
+from lexrel_dist.text.splits import estimate_text_bytes
+from lexrel_dist.text.tagged.sentences import Sentences
+
+# In parts: the largest file that joins a group, the largest group, and what a file counts at least.
+_SMALL_FILE, _LARGEST_GROUP, _LIGHTEST_FILE = 1 / 4, 2, 1 / 2048
+_TASKS_AT_ONCE = 64
+
+
+class _FileContent(NamedTuple):
+    """A file's documents with their formats, and what its reader has left out."""
+
+    documents: list[tuple[str, str]]
+    dropped: Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class ReadFileGroup(Task):
+    """Cuts consecutive small files into parts of raw documents, as if they were one file.
+
+    The table ``files`` says how many of the documents come from each file.
+
+    Attributes:
+        members: The stages that would read each file alone. A file is known by that fingerprint.
+        earlier: Finished groups that hold some of the files. They save reading, and nothing more.
+    """
+
+    name, version = "file_groups", 1
+    tables = {"": DOCUMENT_COLUMNS, "files": ["file", "documents", "dropped"]}
+    unit = "bytes"
+
+    members: Sequence[CutIntoParts]
+    earlier: Sequence[Stored] = ()
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The fingerprint of each file."""
+        return [member.key.fingerprint for member in self.members]
+
+    def inputs(self) -> Mapping[str, str]:
+        return _identify_group(self.files)
+
+    def size(self) -> int:
+        return sum(member.size() for member in self.members)
+
+    def run(self, writer: StageWriter) -> None:
+        known = dict(each for stored in self.earlier for each in _read_group(stored))
+        members = zip(self.files, self.members, strict=True)
+        unread = {file: member for file, member in members if file not in known}
+        with ThreadPoolExecutor(reading.FILE_READERS) as threads:
+            known.update(zip(unread, threads.map(_read_file, unread.values()), strict=True))
+
+        contents = [known[file] for file in self.files]
+        documents = (document for content in contents for document in content.documents)
+        for part in reading.group_into_parts(documents):
+            writer.add(reading.tabulate_documents(part))
+        counts = [len(content.documents) for content in contents]
+        dropped = [json.dumps(content.dropped) for content in contents]
+        writer.add(pa.table({"file": self.files, "documents": counts, "dropped": dropped}), "files")
+        for content in contents:
+            writer.dropped.update(content.dropped)
+
+
+def read_in_groups(
+    by_file: Sequence[Sequence[CutIntoParts]], folder: str, runner: StageRunner, is_capped: bool
+) -> Iterator[Stored]:
+    """Yield the stages that hold a corpus's documents, in order, with small files in groups.
+
+    ``folder`` is where the corpus lies. One that ``is_capped`` is read a little at a time, and only
+    as far as is asked for.
+    """
+    store = runner.store
+    stages = _plan_groups(by_file, folder)
+    has_groups = any(isinstance(stage, ReadFileGroup) for stage in stages)
+    subject = f"groups in {folder}"
+    noted = store.notes.read(subject) if has_groups else {}
+    start = 0
+    while start < len(stages):
+        stop = start + max(_TASKS_AT_ONCE, start // 2) if is_capped else len(stages)
+        finished = runner.build("Reading", _offer_earlier_groups(stages[start:stop], noted, store))
+        # Only now, so that a run that fails leaves the note of the last good one.
+        groups = _list_groups(stages[:stop])
+        if not groups.keys() <= noted.keys():
+            store.notes.write(subject, groups)
+        yield from finished
+        start = stop
+
+
+def _plan_groups(by_file: Sequence[Sequence[CutIntoParts]], folder: str) -> list[Task]:
+    stages: list[Task] = []
+    for are_small, run in groupby(by_file, _is_small):
+        members = [stage for of_file in run for stage in of_file]
+        if are_small:
+            groups = _cut_into_groups(members, folder)
+            stages += [ReadFileGroup(group) if len(group) > 1 else group[0] for group in groups]
+        else:
+            stages += members
+    return stages
+
+
+def _is_small(of_file: Sequence[CutIntoParts]) -> bool:
+    """An empty file is small, but a web server that states no size may have a large one."""
+    source = of_file[0].source
+    has_a_size = source.size > 0 or source.file.is_local or source.file.listed is not None
+    is_short = _text_bytes(of_file[0]) <= _SMALL_FILE * reading.PART_CHARACTERS
+    return len(of_file) == 1 and has_a_size and is_short
+
+
+def _text_bytes(member: CutIntoParts) -> int:
+    return estimate_text_bytes(member.source.file, member.source.size)
+
+
+def _cut_into_groups(
+    members: Sequence[CutIntoParts], folder: str
+) -> Iterator[Sequence[CutIntoParts]]:
+    """Cut a run that is too large before the file whose name has the least hash, and so on.
+
+    Whether a group starts at a file thus depends only on the files within a group's size of it.
+    """
+    lightest = _LIGHTEST_FILE * reading.PART_CHARACTERS
+    bytes_before = np.cumsum([0, *(max(_text_bytes(member), lightest) for member in members)])
+    hashes = np.array([_hash_name(member, folder) for member in members], np.uint64)
+    runs = [(0, len(members))]
+    while runs:
+        start, stop = runs.pop()
+        if bytes_before[stop] - bytes_before[start] <= _LARGEST_GROUP * reading.PART_CHARACTERS:
+            yield members[start:stop]
+        else:
+            cut = start + 1 + int(hashes[start + 1 : stop].argmin())
+            runs += [(cut, stop), (start, cut)]
+
+
+def _hash_name(member: CutIntoParts, folder: str) -> int:
+    """Leave out the corpus's own folder, so that a corpus that has moved keeps its groups."""
+    name = str(member.source.file).removeprefix(folder)
+    return int.from_bytes(hashlib.blake2b(os.fsencode(name), digest_size=8).digest())
+
+
+def _list_groups(stages: Sequence[Task]) -> dict[str, list[str]]:
+    """Return the files of each group by its fingerprint, which is what a run notes."""
+    return {each.key.fingerprint: each.files for each in stages if isinstance(each, ReadFileGroup)}
+
+
+def _offer_earlier_groups(
+    stages: Sequence[Task], noted: Mapping[str, list[str]], store: Store
+) -> list[Task]:
+    """Give each new group those of the last run that share files with it."""
+    old_group_of = {file: name for name, files in noted.items() for file in files}
+
+    def with_earlier(stage: Task) -> Task:
+        if not isinstance(stage, ReadFileGroup) or stage.key.fingerprint in noted:
+            return stage
+        names = dict.fromkeys(old_group_of[file] for file in stage.files if file in old_group_of)
+        keys = [replace(stage.key, inputs=_identify_group(noted[name])) for name in names]
+        return replace(stage, earlier=list(filter(None, map(store.peek, keys))))
+
+    return list(map(with_earlier, stages))
+
+
+def _identify_group(files: Sequence[str]) -> dict[str, str]:
+    return {"files": hashlib.sha256(" ".join(files).encode()).hexdigest()}
+
+
+def _read_file(member: CutIntoParts) -> _FileContent:
+    dropped: Counter[str] = Counter()
+    documents = list(member.split.documents(dropped))
+    member.source.require_unchanged()
+    if documents and not isinstance(documents[0][0], str):
+        sentences = Sentences.of([sentence for sentence, _ in documents])  # type: ignore[misc]
+        return _FileContent(reading.as_plain_documents(sentences), dropped)
+    return _FileContent(documents, dropped)  # type: ignore[arg-type]
+
+
+def _read_group(stored: Stored) -> Iterator[tuple[str, _FileContent]]:
+    """Yield each file of a finished group with its content."""
+    documents = (
+        each for part in stored.parts_of("") for each in reading.read_saved_documents(part)
+    )
+    for row in stored.read("files").to_pylist():
+        content = _FileContent(
+            list(islice(documents, row["documents"])), json.loads(row["dropped"])
+        )
+        yield row["file"], content
