@@ -13,6 +13,7 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.hearst.count_files import read_counted_pairs
 from lexrel_dist.hypernymy.hearst.pair_counts import PairCounts
+from lexrel_dist.pipelines.hypernyms.count_hearst import SumHearstMatches
 from tests.support.jobs import call_job, read_tsv, write_tsv
 
 ENGLISH = {
@@ -74,9 +75,7 @@ def test_patterns_over_noun_phrases_and_lists(language, text, expected):
 def test_the_job_counts_no_duplicate_and_keeps_sentences(
     tasks_run, tmp_path, monkeypatch, matches_per_partition
 ):
-    monkeypatch.setattr(
-        "lexrel_dist.pipelines.hypernyms.count_hearst.MATCHES_PER_PARTITION", matches_per_partition
-    )
+    monkeypatch.setattr(SumHearstMatches, "size_per_task", matches_per_partition)
     sentences = [f"They {verb} animals such as goats." for verb in ("keep", "feed", "sell")]
     lines = [*sentences, sentences[0], "It rains. An oak is a tree."]
     write_tsv(tmp_path / "corpus.txt", [[line] for line in lines])

@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from itertools import chain
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +18,7 @@ from lexrel_dist.pipelines.corpus.clean_corpus import SumWordCounts
 from lexrel_dist.pipelines.corpus.duplicates import FindDuplicates, SortDuplicatesByPart
 from lexrel_dist.text.encoded import END
 from lexrel_dist.vectors.pmi import association
-from lexrel_dist.vectors.windows import count_windows
+from lexrel_dist.vectors.windows import count_windows, renumber_rows, sum_rows
 from tests.support.corpora import WRITERS, brute_force, random_documents, read_cells
 from tests.support.jobs import call_job, read_tsv
 
@@ -31,7 +32,7 @@ def corpus(tmp_path, tasks_run, monkeypatch):
     monkeypatch.setattr("lexrel_dist.pipelines.corpus.documents.WORDS_PER_BLOCK", 300)
     for stage in (FindDuplicates, SortDuplicatesByPart, SumWordCounts):
         monkeypatch.setattr(stage, "size_per_task", 100)
-    monkeypatch.setattr("lexrel_dist.pipelines.corpus.count_cooccurrences.WORDS_PER_SECTION", 900)
+    monkeypatch.setattr("lexrel_dist.pipelines.corpus.sections.LARGE_SECTION", 900)
     (tmp_path / "corpus").mkdir()
 
     def add(name, documents):
@@ -119,22 +120,26 @@ def test_a_damaged_stage_is_rebuilt(corpus, tmp_path, damage):
 @given(
     st.lists(st.lists(st.integers(0, 69), max_size=30), min_size=1, max_size=5),
     st.integers(1, 12),
-    st.integers(1, 9),
+    st.sampled_from([1, 40, 5000]),
 )
-def test_counts_equal_brute_force_for_any_partitions(documents, window, partitions):
-    tokens = np.array([token for words in documents for token in (*words, END)], np.int32)
-    frequencies, found = np.bincount(tokens[tokens != END], minlength=70), {}
-    for owned in (np.arange(first, 70, partitions) for first in range(partitions)):
-        rows = count_windows(tokens, frequencies, owned, window)
-        assert rows.has_canonical_format
-        found |= {(owned[row], column): count for (row, column), count in rows.todok().items()}
-    assert found == brute_force(documents, window)
+def test_the_sum_of_renumbered_sections_equals_brute_force(documents, window, stride):
+    numbers, size, rows = np.arange(70, dtype=np.int32) * np.int32(stride), 70 * stride, []
+    for words in documents:
+        with patch("lexrel_dist.vectors.windows._BYTES_AT_ONCE", stride):
+            counted = list(count_windows(np.array([*words, END] * 2, np.int32), 70, window))
+        rows.append(renumber_rows(pa.chunked_array(counted), numbers))
+    targets, backwards = np.tile(np.arange(70), len(rows)), np.arange(size, dtype=np.int32)[::-1]
+    cells = sum_rows(pa.chunked_array(rows), targets, backwards.copy(), 70)
+    assert cells.has_canonical_format
+    found = {(row, backwards[column] / stride): n for (row, column), n in cells.todok().items()}
+    assert found == brute_force(documents * 2, window)
 
 
 def test_totals_hold_more_than_32_bits():
-    length, window = 2_200_000, 1000
-    rows = count_windows(np.zeros(length, np.int32), np.array([length]), np.array([0]), window)
-    assert rows.data.tolist() == [2 * window * length - window * (window + 1)] > [2**32]
+    length, window, copies = 220_000, 1000, 10
+    counted = pa.chunked_array([*count_windows(np.zeros(length, np.int32), 1, window)] * copies)
+    rows = sum_rows(counted, np.zeros(copies, int), np.zeros(1, np.int32), 1)
+    assert rows.data.tolist() == [copies * (2 * window * length - window * (window + 1))] > [2**32]
     huge = np.array([5 * 10**9])
     assert association(huge, huge, huge, 15 * 10**9).tolist() == [3]
 
@@ -150,7 +155,7 @@ def test_the_job_counts_exactly_and_filters_without_counting_again(corpus, tmp_p
         assert read_cells(tmp_path / "out") == expected
     tasks_run.clear()
     call_job("count_cooccurrences", **keys, pmi_threshold=6, partitions=3)
-    assert tasks_run == {"Filtering": 3}
+    assert not tasks_run
     kept = {
         (w, c): n for (w, c), n in expected.items() if total * n >= 6 * frequency[w] * frequency[c]
     }

@@ -156,9 +156,41 @@ def test_a_killed_spark_worker(counts, s3, tmp_path):
     assert results(OUT) == counts
 
 
+def test_a_spark_worker_killed_during_a_shuffle(counts, tmp_path):
+    """The workers come by dynamic allocation from none, and one takes its map output with it."""
+    write_corpus(tmp_path / "corpus")
+    settings = ["dynamicAllocation.enabled=true", "dynamicAllocation.maxExecutors=2"]
+    settings += ["executor.cores=1", f"hadoop.fs.s3a.secret.key={SECRET}"]
+    arguments = [*COUNTING, "store=store", "out=out", "cluster.wait_seconds=120"]
+    arguments += [f"cluster.spark_conf.spark.{each}" for each in settings]
+
+    def last_map_output(worker):
+        folders = {each.environ().get("SPARK_LOCAL_DIRS") for each in worker.children()} - {None}
+        files = [file for folder in folders for file in Path(folder).rglob("shuffle_*.data")]
+        return max((file.stat().st_mtime for file in files), default=0)
+
+    with (
+        standalone_spark(tmp_path, workers=2) as (url, workers),
+        started_job(
+            "count_cooccurrences", *arguments, f"cluster.spark_master={url}", cwd=tmp_path
+        ) as job,
+    ):
+        wait_until(lambda: list(tmp_path.glob("store/named_cells/*/part-*")), job)
+        kill(family(max(workers, key=last_map_output)))
+        assert not finished(tmp_path / "store", "named_cells")
+        assert job.wait(300) == 0, (tmp_path / "job.log").read_text()
+    log = re.search(r"Its log is (\S+)\.", (tmp_path / "job.log").read_text())[1]
+    chatter = Path(log).read_text()
+    assert "FetchFailed" in chatter
+    assert SECRET not in chatter
+    assert_no_secret(tmp_path)
+    assert results(tmp_path / "out") == counts
+
+
 def test_the_s3_server_stops_in_mid_write(counts, s3, port, tmp_path):
     write_corpus(tmp_path / "corpus")
-    with started_job("count_cooccurrences", *ON_SPARK, *ON_S3, cwd=tmp_path) as job:
+    arguments = [*ON_SPARK, *ON_S3, "cluster.spark_conf.spark.task.maxFailures=2"]
+    with started_job("count_cooccurrences", *arguments, cwd=tmp_path) as job:
         wait_until(lambda: finished(STORE, "cooccurrences"), job)
         kill([s3])
         assert job.wait(400) == 1
@@ -168,7 +200,7 @@ def test_the_s3_server_stops_in_mid_write(counts, s3, port, tmp_path):
     with minio(tmp_path, port):
         assert not results(OUT)
         log = completed("count_cooccurrences", *COUNTING, *ON_S3, cwd=tmp_path)
-        assert 0 < reused(log, "Counting pairs: reusing")[0] < 24
+        assert reused(log, "Counting pairs: reusing")[0]
         assert results(OUT) == counts
 
 

@@ -20,7 +20,6 @@ from tests.support.disturbances import (
     COUNTING,
     ON_SPARK,
     completed,
-    finished,
     kill_driver,
     results,
     reused,
@@ -40,21 +39,20 @@ def expected(tasks_run, tmp_path):
 def test_a_killed_counting_driver(expected, tmp_path):
     everyone = kill_driver("count_cooccurrences", *ON_SPARK, cwd=tmp_path, once="cooccurrences")
     assert len(everyone) > 2
-    stored = len(finished(tmp_path / "store", "cooccurrences"))
     log = completed("count_cooccurrences", *COUNTING, "store=store", "out=out", cwd=tmp_path)
-    assert reused(log, "Counting pairs: reusing") == (stored, 24)
+    assert reused(log, "Counting pairs: reusing") == (1, 1)
     assert results(tmp_path / "out") == expected
 
 
 @pytest.mark.parametrize("damage", ["deleted", "truncated", "overwritten"])
-def test_a_damaged_part_is_noticed_and_rebuilt_alone(damage, expected, tasks_run, tmp_path):
+def test_a_damaged_part_is_noticed_and_rebuilt(damage, expected, tasks_run, tmp_path):
     part = min(tmp_path.glob("lexrel-store/named_cells/*/*.parquet"))
     size = part.stat().st_size
     part.unlink()
     if damage != "deleted":
         part.write_bytes(b"x" * (size - (damage == "truncated")))
     call_job("count_cooccurrences", *COUNTING, out="out")
-    assert tasks_run == {"Filtering": 1}
+    assert not tasks_run  # The sections are added up again, and nothing is counted.
     assert results(tmp_path / "out") == expected
 
 

@@ -6,7 +6,6 @@ its text in those numbers. It is counted again only if a word enters or leaves t
 """
 
 import hashlib
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.pipelines.corpus.clean_corpus import Corpus
+from lexrel_dist.pipelines.corpus.stable_runs import cut_into_runs
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint, read_once
 from lexrel_dist.store.stages import StageWriter, Task
@@ -111,8 +111,9 @@ def count_sections(corpus: Corpus, window: int, runner: StageRunner) -> list[Sec
     share = _count_words(blocks) // (_SECTIONS_PER_CORE * runner.count_cores())
     # A power of two stays the same while the corpus grows a little.
     most_words = min(max(2 ** share.bit_length() // 2, SMALL_SECTION), LARGE_SECTION)
+    runs = cut_into_runs(blocks, [block.totals["words"] for block in blocks], most_words)
     # The largest go first, so that no core is left with a long task at the end.
-    sections = sorted(_cut_into_sections(blocks, most_words), key=_count_words, reverse=True)
+    sections = sorted(runs, key=_count_words, reverse=True)
     listing = [NumberSection(section, corpus.vocabulary) for section in sections]
     numberings = runner.build("Numbering words", listing)
     counting = [CountSection(*each, window) for each in zip(sections, numberings, strict=True)]
@@ -133,25 +134,6 @@ def sort_vocabulary(vocabulary: Stored) -> tuple[Tokens, Tokens]:
 def _sort_words(parts: tuple[Part, ...]) -> tuple[Tokens, Tokens]:
     alphabetical = pc.sort_indices(read_once(parts)["word"]).to_numpy().astype(np.int32)
     return alphabetical, np.argsort(alphabetical).astype(np.int32)
-
-
-def _cut_into_sections(blocks: Sequence[Stored], most_words: int) -> list[Sequence[Stored]]:
-    """Cut the run of blocks in two until each run is small enough.
-
-    The cut is before the block whose size has the highest hash. That is as good as a random
-    place, but a new block leaves the other sections as they were.
-    """
-    hashes = [zlib.crc32(str(block.totals["words"]).encode()) for block in blocks]
-    sections, runs = [], [(0, len(blocks))]
-    while runs:
-        start, stop = runs.pop()
-        if stop - start == 1 or _count_words(blocks[start:stop]) <= most_words:
-            sections.append(blocks[start:stop])
-            continue
-        highest = np.flatnonzero(np.equal(hashes[start + 1 : stop], max(hashes[start + 1 : stop])))
-        cut = start + 1 + int(highest[len(highest) // 2])
-        runs += [(cut, stop), (start, cut)]
-    return sections
 
 
 def _count_words(blocks: Sequence[Stored]) -> int:
