@@ -47,6 +47,7 @@ PORTUGUESE = {
     "Eles criam animais como cães e gatos.": "cão gato > animal",
     "Há doenças como a malária.": "malária > doença",
     "Há várias espécies de aves, como patos e gansos.": "pato ganso > ave",
+    "Há ácidos graxos insaturados como o EPA.": "epa > ácido ácido_graxo ácido_graxo_insaturado",
     "O EPA é um ácido graxo.": "epa > ácido ácido_graxo",
     "Há a exploração dos biomas brasileiros, como a Amazônia.": "amazônia > bioma bioma_brasileiro",
     "Houve a proliferação de linfócitos T, um tipo de célula.": (

@@ -63,7 +63,7 @@ class Grammar:
         found: dict[tuple[str, str], str] = {}
         for rule in self._rules:
             for hyponym, hypernym in rule.phrases(sentence):
-                for pair in product(sentence.terms(hyponym), sentence.terms(hypernym)):
+                for pair in product(sentence.terms(hyponym), sentence.class_terms(hypernym)):
                     if pair[0] != pair[1]:
                         found.setdefault(pair, rule.text)
         return [Match(*pair, pattern) for pair, pattern in found.items()]

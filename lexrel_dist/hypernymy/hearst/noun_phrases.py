@@ -159,6 +159,25 @@ class PhraseFinder:
             terms.append(self._lemma(phrase))
         return list(dict.fromkeys(terms))
 
+    def class_terms(self, phrase: range) -> list[str]:
+        """Return a hypernym's terms, and those of the more general phrases inside it.
+
+        What is an "ácido graxo insaturado" is an "ácido graxo" too, and a list of terms is
+        likelier to have that.
+        """
+        link = self.letters.find("l", phrase.start, phrase.stop)
+        core = range(phrase.start, phrase.stop if link < 0 else link)
+        head = self._head(phrase)
+        if self._grammar.head == "first":
+            stops = [stop for stop in range(head + 2, core.stop) if self.letters[stop] == "A"]
+            inner = [range(core.start, stop) for stop in (*stops, core.stop)]
+        else:
+            starts = range(core.start + 1, head)
+            inner = [range(at, core.stop) for at in starts if self.letters[at - 1] == "A"]
+        if self.letters[head] == "P" or head not in core:
+            inner = []
+        return list(dict.fromkeys(term for each in (phrase, *inner) for term in self.terms(each)))
+
     def _find_phrases(self, start: int, stop: int) -> Iterator[range]:
         found = re.compile(self._grammar.shape).finditer(self.letters, start, stop)
         return (range(*match.span()) for match in found if re.search("[NP]", match[0]))

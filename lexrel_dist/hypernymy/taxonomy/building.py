@@ -110,10 +110,11 @@ class TaxonomyBuilder:
         self._rejected_terms = rejected_terms
         self.terms_in_base = self._add_terms(terms)
         if len(self._hierarchy.concepts) < 2:
+            found = "only one" if self._hierarchy.concepts else "none"
             raise LexrelError(
-                f"A taxonomy needs at least two terms, but there are {len(self._hierarchy.concepts)}. "
-                "Add more, or attach the term to an existing taxonomy with base=. For one term's "
-                "hypernyms, use discover_hypernyms."
+                f"A taxonomy needs at least two terms, but this run has {found}. Give more, or "
+                "attach a term to an existing taxonomy with base=. For one term's hypernyms, use "
+                "discover_hypernyms."
             )
         self._root = self._find_root(root) if root else None
         self._decided = self._match_decisions()

@@ -8,7 +8,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
 
@@ -151,13 +151,6 @@ def find_cycle(links: Iterable[Edge]) -> list[Edge]:
         if len(members) > 1 or graph.has_edge(start, start):
             return nx.find_cycle(graph.subgraph(members), start)
     return []
-
-
-def choose_language(texts: Mapping[str, list[str]], code: str) -> list[str]:
-    """Of texts by their language tags, return those in a language, or else the next best."""
-    own = [text for tag in sorted(texts) if is_in_language(tag, code) for text in texts[tag]]
-    others = (texts[tag] for tag in ("", "en", *sorted(texts)) if texts.get(tag))
-    return own or next(others, [])
 
 
 def is_in_language(tag: str, code: str) -> bool:

@@ -29,6 +29,9 @@ def skos(name: str) -> NamedNode:
     return NamedNode(PREFIXES["skos"] + name)
 
 
+_HAS_TOP, _TOP_OF = skos("hasTopConcept"), skos("topConceptOf")
+
+
 def validate_scheme_iri(iri: str) -> str:
     """Return the IRI without a final #. Raise ``ValueError`` if it cannot name concepts."""
     scheme = iri.rstrip("#")
@@ -52,12 +55,21 @@ def serialise_skos(hierarchy: Hierarchy, language: str, scheme_iri: str, title: 
         Triple(scheme, TITLE, Literal(title, language=language)),
     ]
     concepts = _describe_hierarchy(hierarchy, language, scheme, scheme_iri)
+    kept = (each for each in hierarchy.statements if not _is_renewed(each, scheme, language))
     # Turtle is easiest to read when all that is said of a subject stands together.
     by_subject = defaultdict(list)
-    for triple in dict.fromkeys([*heading, *concepts, *hierarchy.statements]):
+    for triple in dict.fromkeys([*heading, *concepts, *kept]):
         by_subject[triple.subject].append(triple)
     triples = (triple for group in by_subject.values() for triple in group)
     return serialize(triples, format=RdfFormat.TURTLE, prefixes=PREFIXES) or b""
+
+
+def _is_renewed(triple: Triple, scheme: Node, language: str) -> bool:
+    """Tell whether a base's statement gives the scheme's title or a top concept, as we do anew."""
+    subject, predicate, value = triple
+    if subject == scheme and predicate == TITLE:
+        return getattr(value, "language", None) in (language, None)
+    return (subject, predicate) == (scheme, _HAS_TOP) or (predicate, value) == (_TOP_OF, scheme)
 
 
 def _describe_hierarchy(
@@ -70,8 +82,8 @@ def _describe_hierarchy(
         yield from _describe_concept(node, concept, language)
         yield Triple(node, skos("inScheme"), scheme)
         if index not in children:
-            yield Triple(node, skos("topConceptOf"), scheme)
-            yield Triple(scheme, skos("hasTopConcept"), node)
+            yield Triple(node, _TOP_OF, scheme)
+            yield Triple(scheme, _HAS_TOP, node)
     broader, narrower = skos("broader"), skos("narrower")
     for child, parent in hierarchy.links:
         yield Triple(nodes[child], broader, nodes[parent])

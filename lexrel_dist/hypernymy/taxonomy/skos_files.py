@@ -18,7 +18,6 @@ from lexrel_dist.hypernymy.taxonomy.concepts import (
     BASE,
     Concept,
     Hierarchy,
-    choose_language,
     is_in_language,
 )
 from lexrel_dist.hypernymy.taxonomy.skos import ADDED_NOTE, IS_A, PREFIXES, TITLE, skos
@@ -34,8 +33,6 @@ _PLAIN_FOR_XL = {
     NamedNode(PREFIXES["skosxl"] + name): skos(name)
     for name in ("prefLabel", "altLabel", "hiddenLabel")
 }
-# These are written anew, from the hierarchy as it will then be.
-_STRUCTURE = {_BROADER, _NARROWER, skos("topConceptOf"), skos("hasTopConcept")}
 
 # The objects of a subject's statements, by their predicate.
 _Properties = dict[NamedNode, list[Any]]
@@ -54,15 +51,17 @@ def read_skos(source: Location, syntax: RdfFormat, language: str) -> Hierarchy:
         elif predicate == _NARROWER:
             links.append((_identify(value), _identify(subject)))
 
-    hierarchy = Hierarchy(statements=[each for each in triples if each.predicate not in _STRUCTURE])
+    others = [each for each in triples if each.predicate not in (_BROADER, _NARROWER)]
+    hierarchy = Hierarchy(statements=others)
     linked = {end for link in links for end in link}
     for subject, properties in subjects.items():
         has_label = properties[_PREFERRED] or properties[_PLAIN_LABEL]
         if skos("Concept") in properties[IS_A] or (has_label and _identify(subject) in linked):
             hierarchy.add(_make_concept(_identify(subject), properties, language))
-        elif skos("ConceptScheme") in properties[IS_A] and not hierarchy.scheme:
-            hierarchy.scheme = _identify(subject)
-            hierarchy.title = _take_title(hierarchy, subject, properties, language)
+    schemes = [each for each in subjects if skos("ConceptScheme") in subjects[each][IS_A]]
+    if len(schemes) == 1:  # Several stay as they are, beside a new one that has all the concepts.
+        hierarchy.scheme = _identify(schemes[0])
+        hierarchy.title = _choose_title(subjects[schemes[0]], language)
     if not hierarchy.concepts:
         raise LexrelError(
             f"{source} has no skos:Concept. Pass a SKOS file, whose concepts have a "
@@ -125,20 +124,16 @@ def _make_concept(identifier: str, properties: _Properties, language: str) -> Co
 
 
 def _choose_texts(values: Sequence[Any], language: str) -> list[str]:
-    by_tag = defaultdict(list)
-    for value in values:
-        if isinstance(value, Literal) and value.value.strip():
-            by_tag[value.language or ""].append(tidy(value.value))
-    return list(dict.fromkeys(choose_language(by_tag, language)))
+    """Return the texts that are in a language or name none, or else those of another language."""
+    texts = [value for value in values if isinstance(value, Literal) and value.value.strip()]
+    for code in (language, "en", *sorted(text.language or "" for text in texts)):
+        found = [text.value for text in texts if is_in_language(text.language or code, code)]
+        if found:
+            return list(dict.fromkeys(map(tidy, found)))
+    return []
 
 
-def _take_title(hierarchy: Hierarchy, scheme: Any, properties: _Properties, language: str) -> str:
-    """Return the scheme's title, and remove its statement, which the run's title replaces."""
-    replaced = Literal(
-        next(iter(_choose_texts(properties[TITLE], language)), ""), language=language
-    )
-    if replaced in properties[TITLE]:
-        hierarchy.statements.remove(Triple(scheme, TITLE, replaced))
+def _choose_title(properties: _Properties, language: str) -> str:
     kinds = (TITLE, _OLD_TITLE, _PREFERRED, _PLAIN_LABEL)
     titles = _choose_texts([value for kind in kinds for value in properties[kind]], language)
     return titles[0] if titles else ""

@@ -1,0 +1,132 @@
+"""Reviewing a taxonomy, and searching discovered hypernyms, in a real browser."""
+
+import pyarrow as pa
+
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.reports.discovery_page import render_discovery_report
+from lexrel_dist.hypernymy.reports.taxonomy_page import render_taxonomy_report
+from lexrel_dist.hypernymy.taxonomy.building import Link, Taxonomy
+from lexrel_dist.hypernymy.taxonomy.concepts import ADDED, TERM, Concept, Hierarchy
+from lexrel_dist.hypernymy.taxonomy.decisions import DecidedLinks
+from lexrel_dist.mwe.decisions.reading import list_link_decisions, read_decisions
+from tests.mwe.test_lexicon_report import list_rows, press, save, type_over
+from tests.support.browser import MARKUP, needs_browser, opened
+from tests.support.review import build_result
+
+pytestmark = needs_browser
+
+PARENTS = {
+    "ave": "animal",
+    "cão": "ave",
+    "mamífero": "animal",
+    "gato": "mamífero",
+    "pardal": "ave",
+    MARKUP: "gato",
+}
+
+
+def write_report(folder, parents=PARENTS, unplaced=("=1+1",), entry_rows=()):
+    hierarchy = Hierarchy()
+    words = dict.fromkeys([*parents.values(), *parents, *unplaced])
+    at = {
+        word: hierarchy.add(Concept([word], ADDED if word == "animal" else TERM, expression=word))
+        for word in words
+    }
+    links = [Link(at[x], at[y], 0.9 - at[x] / 100, "model", "new", [2]) for x, y in parents.items()]
+    sentences = {(links[0].child, links[0].parent): [f"Aves e outros animais {MARKUP}"]}
+    taxonomy = Taxonomy(hierarchy, links, {}, DecidedLinks(), sentences)
+    (folder / "report.html").write_bytes(render_taxonomy_report(MARKUP, taxonomy, "pt", entry_rows))
+    return folder / "report.html"
+
+
+def select(page, label):
+    page.locator(".entry .term").get_by_text(label, exact=True).click()
+
+
+def test_a_review_outlasts_a_reload_and_shares_its_file_with_the_glossary(tmp_path):
+    report = write_report(
+        tmp_path, entry_rows=[{"expression": "ano passado", "status": "rejected"}]
+    )
+    with opened(report) as page:
+        assert page.locator(".entry:has(.badge) .term").all_inner_texts() == ["animal"]
+        assert page.locator("mark").all_inner_texts() == ["Aves", "animais"]
+        press(page, "a 1")  # Accept ave, and move cão to the alternative.
+        assert page.locator("#path .name").all_inner_texts() == ["animal", "mamífero"]
+        select(page, "mamífero")
+        type_over(page, "m", "gato")
+        assert "mamífero → gato → mamífero" in page.inner_text("#refusal")
+        type_over(page, "m", "vertebrado")
+        select(page, "=1+1")
+        type_over(page, "m", "vertebrado")
+        select(page, "pardal")
+        press(page, "x u r")
+        select(page, MARKUP)
+        press(page, "x")
+        rows = list_rows(page)
+        page.reload()
+        assert list_rows(page) == rows
+        assert page.inner_text("#progress") == "4 accepted · 2 rejected · 1 to review"
+        file = save(page, tmp_path / "decisions.tsv")
+    expected = {
+        ("ave", "animal", "accepted"),
+        ("cão", "ave", "rejected"),
+        ("cão", "mamífero", "accepted"),
+        ("mamífero", "animal", "rejected"),
+        ("mamífero", "vertebrado", "accepted"),
+        ("=1+1", "vertebrado", "accepted"),
+        ("pardal", "ave", "rejected"),
+    }
+    with opened(build_result().write(tmp_path / "glossary", file) / "report.html") as page:
+        saved_again = save(page, tmp_path / "again.tsv")
+    for each in (file, saved_again):
+        statements = read_decisions([Location.parse(str(each))], "utf-8")
+        assert {
+            (d.hyponym, d.hypernym, d.status) for d in list_link_decisions(statements)
+        } == expected
+        assert {s.name for s in statements if s.status == "rejected"} == {MARKUP, "ano passado"}
+
+
+def test_a_link_can_be_turned_round_once_it_is_rejected_but_not_restored_then(tmp_path):
+    with opened(write_report(tmp_path)) as page:
+        select(page, "gato")
+        press(page, "r")
+        select(page, "mamífero")
+        type_over(page, "m", "gato")
+        assert page.inner_text("#path") == "gato"
+        select(page, "gato")
+        press(page, "c")
+        assert page.is_visible("#refusal")
+
+
+def test_a_large_tree_folds_and_is_searched_with_few_rows_drawn(tmp_path):
+    parents = {f"nó {number}": f"nó {number // 10}" for number in range(1, 10_000)}
+    with opened(write_report(tmp_path, parents, unplaced=())) as page:
+        page.click("#unfold")
+        assert page.evaluate("list.items.length") == 10_000
+        assert len(list_rows(page)) < 40
+        page.click("#fold")
+        assert list_rows(page) == ["nó 0"]
+        page.locator(".twist").click()
+        assert len(list_rows(page)) == 10
+        page.fill("#search", "NO 4321")
+        assert list_rows(page) == ["nó 0", "nó 4", "nó 43", "nó 432", "nó 4321"]
+        page.fill("#search", "")
+        assert page.inner_text("#concept").strip() == "nó 4321"
+        page.select_option("#view", "new")
+        assert list_rows(page)[0] == "nó 9999"
+
+
+def test_discovered_hypernyms_are_searched_and_stay_text(tmp_path):
+    columns = ["term", "rank", "hypernym", "score", "evidence"]
+    rows = [
+        ("cão", 1, "animal", 0.9, "model"),
+        ("cão", 2, MARKUP, 0.2, ""),
+        ("gato", 1, "ser", 1, ""),
+    ]
+    hypernyms = pa.table(list(zip(*rows, strict=True)), columns)
+    skipped = pa.table({"term": [MARKUP], "reason": ["no likely hypernym"]})
+    (tmp_path / "report.html").write_bytes(render_discovery_report(MARKUP, hypernyms, skipped))
+    with opened(tmp_path / "report.html") as page:
+        assert page.locator("td.best").all_inner_texts() == ["cão", "gato", MARKUP]
+        page.fill("#search", "onerror")
+        assert page.locator("td.best").all_inner_texts() == [MARKUP, "cão"]

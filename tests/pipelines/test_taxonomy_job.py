@@ -1,0 +1,165 @@
+"""``build_taxonomy`` from its inputs to its files, with the shipped weights."""
+
+import json
+
+import networkx as nx
+import openpyxl
+import pytest
+from rdflib.namespace import SKOS
+
+from lexrel_dist import Hypernymy, LexrelError
+from lexrel_dist.files.locations import Location
+from lexrel_dist.hypernymy.taxonomy.reading import read_hierarchy
+from tests.support import taxonomies
+from tests.support.browser import MARKUP
+from tests.support.jobs import ROOT, call_job, read_tsv, write_tsv
+from tests.support.taxonomies import SKOS_LINKS, SYNSETS, check_skos, list_links, write_lmf
+
+pytestmark = pytest.mark.usefixtures("tasks_run")
+
+TERMS = ROOT / "examples/taxonomy_terms_en.txt"
+CORPUS = """\
+The electric guitar is loud. An electric guitar needs an amplifier. She plays the guitar.
+They sell instruments such as guitars and trumpets. A trumpet is an instrument.
+"""
+
+
+@pytest.fixture(scope="module")
+def hypernymy():
+    return Hypernymy("en")
+
+
+def list_pairs(rows):
+    return {(row["hyponym"], row["hypernym"]) for row in rows}
+
+
+def test_a_judged_sheet_shapes_the_next_run_and_is_never_replaced(tmp_path):
+    call_job("build_taxonomy", terms=TERMS, root="musical instrument", title="Band", out="first")
+    rows = read_tsv(tmp_path / "first/taxonomy.tsv")
+    assert list(rows[0])[:4] == ["hyponym", "hypernym", "score", "evidence"]
+    tree = nx.DiGraph((row["hypernym"], row["hyponym"]) for row in rows)
+    assert nx.is_arborescence(tree)
+    assert set(tree) == set(TERMS.read_text().splitlines())
+    assert tree.has_edge("guitar", "electric guitar")
+    check_skos((tmp_path / "first/taxonomy.ttl").read_bytes())
+
+    book = openpyxl.load_workbook(tmp_path / "first/judging.xlsx")
+    cells = {row[0].value: row for row in book.active.iter_rows(min_row=2)}
+    cells["electric guitar"][2].value = "no"
+    cells["snare drum"][2].value = "Yes"
+    cells["violin"][3].value = "bowed instrument"
+    cells["cello"][1].value = "bowed instrument"
+    book.save(tmp_path / "first/judging.xlsx")
+    keys = {"terms": TERMS, "root": "musical instrument"}
+    with pytest.raises(LexrelError, match="someone's answers"):
+        call_job("build_taxonomy", **keys, out="first")
+    call_job("build_taxonomy", **keys, decisions="first/judging.xlsx", out="second")
+    rows = read_tsv(tmp_path / "second/taxonomy.tsv")
+    assert list_pairs(row for row in rows if row["status"] == "accepted") == {
+        ("snare drum", "drum"),
+        ("violin", "bowed instrument"),
+        ("cello", "bowed instrument"),
+    }
+    assert ("electric guitar", "guitar") not in list_pairs(rows)
+    assert [row["hyponym"] for row in rows if row["hyponym_origin"] == "added"] == [
+        "bowed instrument"
+    ]
+
+
+def test_a_corpus_gives_terms_counts_and_sentences_and_decisions_stand_in_nightly(tmp_path):
+    (tmp_path / "corpus.txt").write_text(CORPUS)
+    rows = [("hyponym", "hypernym", "status"), ("trumpet", "horn", "accept")]
+    write_tsv(tmp_path / "decisions.tsv", rows)
+    (tmp_path / "plan.yaml").write_text(
+        "targets:\n"
+        "  terms: {job: extract_mwe, corpus: corpus.txt, patterns: terms}\n"
+        "  counts: {job: count_hearst, corpus: corpus.txt}\n"
+        "  steps: {job: build_taxonomy, terms: 'target:terms', counts: 'target:counts', "
+        "decisions: decisions.tsv}\n"
+        "  whole: {job: build_taxonomy, corpus: corpus.txt, decisions: decisions.tsv}\n"
+    )
+    call_job("nightly", config="plan.yaml")
+    release = max((tmp_path / "releases").glob("2*"))
+    rows = read_tsv(release / "whole/taxonomy.tsv")
+    assert rows == read_tsv(release / "steps/taxonomy.tsv")
+    links = {(row["hyponym"], row["hypernym"]): row for row in rows}
+    assert "Hearst" in links["guitar", "instrument"]["evidence"]
+    assert links["trumpet", "horn"]["status"] == "accepted"
+    for target in ("whole", "steps"):
+        graph = check_skos((release / target / "taxonomy.ttl").read_bytes())
+        assert "The electric guitar is loud." in map(str, graph.objects(None, SKOS.example))
+        sheet = openpyxl.load_workbook(release / target / "judging.xlsx").active
+        (sentence,) = [row[8] for row in sheet.values if row[0] == "guitar"]
+        assert "such as guitars" in sentence
+
+    assert "Nothing has changed" in call_job("nightly", config="plan.yaml")
+    with (tmp_path / "decisions.tsv").open("a") as file:
+        file.write("electric guitar\tinstrument\taccept\n")
+    assert "Built: steps, whole." in call_job("nightly", config="plan.yaml")
+    rows = read_tsv(max((tmp_path / "releases").glob("2*")) / "whole/taxonomy.tsv")
+    assert {("electric guitar", "instrument"), ("trumpet", "horn")} <= list_pairs(rows)
+
+
+def test_terms_join_a_base_whose_links_are_kept_and_checked(hypernymy, tmp_path):
+    (tmp_path / "zoo.ttl").write_text(taxonomies.SKOS)
+    built = hypernymy.build_taxonomy(["Fowl", "grey parrot"], base=tmp_path / "zoo.ttl")
+    assert list_pairs(built.links.to_pylist()) == SKOS_LINKS | {("grey parrot", "parrot")}
+    assert list_pairs(built.least_likely_links.to_pylist()) == SKOS_LINKS
+    scores = built.least_likely_links["score"].to_pylist()
+    assert scores == sorted(scores)
+    built.save(tmp_path / "first")
+    check_skos((tmp_path / "first/taxonomy.ttl").read_bytes())
+    for base in ("first/taxonomy.ttl", "first/taxonomy.tsv"):
+        again = hypernymy.build_taxonomy(base=base)
+        assert list_pairs(again.links.to_pylist()) == list_pairs(built.links.to_pylist())
+
+
+def test_awkward_labels_stay_text_in_every_file(hypernymy, tmp_path):
+    terms = ['5" nail', "=1+1", MARKUP, "back\\slash", "a_b", "100% urn:x", "ça 🙂"]
+    hypernymy.build_taxonomy([*terms, "A b"], root="thing").save("out")
+    check_skos((tmp_path / "out/taxonomy.ttl").read_bytes())
+    for name in ("taxonomy.ttl", "taxonomy.tsv"):
+        hierarchy = read_hierarchy(Location.parse(f"out/{name}"), language="en")
+        assert {child for child, _ in list_links(hierarchy)} == set(terms)
+    cells = openpyxl.load_workbook(tmp_path / "out/judging.xlsx").active["A"][1:]
+    assert {(cell.value, cell.data_type) for cell in cells} == {(term, "s") for term in terms}
+
+
+def test_a_decision_on_an_added_word_stands_when_the_word_is_added_again(hypernymy, tmp_path):
+    terms = ["oak tree", "pine tree", "apple tree", "palm tree"]
+    rows = hypernymy.build_taxonomy(terms).links.to_pylist()
+    word = next(row["hypernym"] for row in rows if row["hypernym_origin"] == "added")
+    write_tsv(tmp_path / "d.tsv", [("hyponym", "hypernym"), (word, "greenery")])
+    rows = hypernymy.build_taxonomy(terms, decisions=tmp_path / "d.tsv").links.to_pylist()
+    assert [row["hypernym"] for row in rows if row["hyponym"] == word] == ["greenery"]
+
+
+def test_bad_input_is_refused_with_a_remedy_that_works(hypernymy, tmp_path):
+    (tmp_path / "one.txt").write_text("oak\nOak\n")
+    (tmp_path / "part.xml").write_text(write_lmf(SYNSETS | {"entity": (["entity"], ["far"])}))
+    write_tsv(tmp_path / "loop.tsv", [("oak", "tree"), ("tree", "plant"), ("plant", "oak")])
+    for keys, message in [
+        ({}, "Pass terms=FILE or corpus=FILE"),
+        ({"terms": "one.txt"}, "at least two terms"),
+        ({"terms": "one.txt", "corpus": "one.txt"}, "not both"),
+        ({"base": "loop.tsv"}, "loop.tsv has a cycle: oak → tree → plant → oak"),
+        ({"base": "part.xml"}, r"entity \(w-entity\) → w-far.*outside_links=keep"),
+        ({"base": "part.xml", "outside_links": "keep", "root": "bird"}, "puts the root"),
+    ]:
+        with pytest.raises(LexrelError, match=message):
+            call_job("build_taxonomy", **keys, out="out")
+    assert not list(tmp_path.glob("out/*"))
+
+    hypernymy.build_taxonomy(base="part.xml", outside_links="keep").save("out")
+    assert "broadMatch" in (tmp_path / "out/taxonomy.ttl").read_text()
+    assert json.loads((tmp_path / "out/run.json").read_text())["job"] == "build_taxonomy"
+    write_tsv(tmp_path / "d.tsv", [("hyponym", "hypernym", "status"), ("plant", "oak", "reject")])
+    rows = hypernymy.build_taxonomy(base="loop.tsv", decisions="d.tsv").links.to_pylist()
+    assert {("oak", "tree"), ("tree", "plant")} == list_pairs(rows)
+
+
+def test_score_pairs_keeps_a_wordnets_identifiers(tiny_model, tmp_path):
+    (tmp_path / "w.xml").write_text(write_lmf())
+    call_job("score_pairs", pairs="w.xml", model=tiny_model, out="out")
+    rows = read_tsv(tmp_path / "out/scores.tsv")
+    assert [row["hyponym_id"] for row in rows] == ["w-bird", "w-machine", "w-crane1", "w-crane2"]
