@@ -1,68 +1,65 @@
-"""Cleaning and counting 24 and 240 million words: time for each word, and peak memory.
+"""A billion words cleaned and counted: the time, the disk and the peak memory.
 
-    python -m benchmarks.corpus_scale CORPUS FOLDER [key=value ...]
+    python -m benchmarks.corpus_scale DATA FOLDER [--words N] [key=value ...]
 
-Each size is one text file, generated from the real CORPUS. A rerun resumes from FOLDER.
+The text is that of ``benchmarks.generated_text``, which also explains DATA. The job is
+``count_cooccurrences`` with its defaults, on a local store. A rerun resumes from FOLDER, and the
+times add up. The disk's peak is that of the whole disk, so nothing else should write to it.
 """
 
+import argparse
 import json
-import sys
-from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, count, tee
+import os
+import time
 from pathlib import Path
 
 from benchmarks.measuring import time_job
-from lexrel_dist.files.locations import Location
-from lexrel_dist.text.corpus_files import corpus_files
-from lexrel_dist.text.splits import Reading, Split
+from benchmarks.workloads import WORKLOADS
 
-SIZES = (24_000_000, 240_000_000)
-# Room for numbers and punctuation, so that max_words is reached.
-SPARE = 1.06
+MOST_BYTES = 12e9
 
 
-def documents(corpus: str) -> Iterator[list[str]]:
-    """The corpus, again and again. Each copy takes words at another stride, for new neighbours."""
-    splits = [
-        Split(file, Reading()) for file in corpus_files(Location.parse(corpus), lambda _: False)
-    ]
-    first, again = tee(text for split in splits for text, _ in split.documents(Counter()))
-    yield from map(str.split, first)
-    texts = list(again)
-    for stride in count(7, 6):
-        for words in map(str.split, texts):
-            yield list(chain.from_iterable(words[start::stride] for start in range(stride)))
+def measure_folder(folder: Path) -> int:
+    """Return the bytes of all the files below a folder."""
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
-def generate(corpus: str, size: int, file: Path) -> None:
-    draft, written, source = file.with_suffix(".partial"), 0, documents(corpus)
-    with draft.open("w", encoding="utf-8") as out:
-        while written < SPARE * size:
-            words = next(source)
-            print(" ".join(words), file=out)
-            written += len(words)
-    draft.replace(file)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("keys", nargs="*")
+    parser.add_argument("--words", type=int, default=1_000_000_000)
+    arguments = parser.parse_intermixed_args()
+    workload = WORKLOADS["cooccurrences"]
 
+    start = time.monotonic()
+    text = workload.write_text(arguments.data, arguments.folder, arguments.words)
+    print(f"The text is ready after {time.monotonic() - start:.0f} s.", flush=True)
 
-def main(corpus: str, folder: str, *keys: str) -> None:
-    rates = []
-    for size in SIZES:
-        place = Path(folder) / str(size)
-        place.mkdir(parents=True, exist_ok=True)
-        if not (file := place / "corpus.txt").exists():
-            generate(corpus, size, file)
-        usage = time_job(
-            "count_cooccurrences", [f"corpus={file}", f"max_words={size}", *keys], place
-        )
-        record = json.loads((place / "out/run.json").read_text())["settings"]
-        rates.append(usage.seconds / size)
-        print(f"{size:,} words: {usage.seconds:.0f} s, peak {usage.peak_bytes / 1e9:.2f} GB.")
-        print(record["kept"], record["dropped"], flush=True)
-    print(f"Time for each word, the larger against the smaller: {rates[1] / rates[0]:.2f}")
+    place = arguments.folder.absolute() / f"counted-{arguments.words}"
+    # The shuffle's files then count towards the disk's peak, wherever /tmp is.
+    os.environ["SPARK_LOCAL_DIRS"] = str(place / "spark")
+    usage = time_job(workload.job, [*workload.list_keys(str(text)), *arguments.keys], place)
+
+    record = json.loads((place / "out/run.json").read_text())["settings"]
+    print(f"Kept: {record['kept']}\nDropped: {record['dropped']}")
+    rate = arguments.words / usage.seconds
+    print(f"{arguments.words:,} words in {usage.seconds:,.0f} s: {rate:,.0f} a second.")
+    verdict = "met" if usage.peak_bytes < MOST_BYTES else "MISSED"
+    print(f"Memory, against a limit of {MOST_BYTES / 1e9:.0f} GB for all processes: {verdict}.")
+    sizes = {
+        "Memory, all processes": usage.peak_bytes,
+        "Memory, the largest process": usage.largest_process_bytes,
+        "Memory, the driver": usage.driver_bytes,
+        "Disk, the compressed text": measure_folder(text),
+        "Disk, the store": measure_folder(place / "store"),
+        "Disk, the results": measure_folder(place / "out"),
+        "Disk, the job's peak": usage.peak_disk_bytes,
+    }
+    for name, size in sizes.items():
+        print(f"{name}: {size / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main()

@@ -2,10 +2,11 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -31,14 +32,28 @@ from lexrel_dist.settings.hypernyms import ScoringSettings
 
 Settings = TypeVar("Settings")
 
-_SECONDS_BETWEEN_SAMPLES = 2
+# The driver is cheap to look at. The memory of all processes takes a walk through their pages.
+_SECONDS_BETWEEN_LOOKS = 0.05
+_SECONDS_BETWEEN_SAMPLES = 1
 
 
 @dataclass
 class Usage:
+    """What a job took.
+
+    Attributes:
+        peak_bytes: The memory of all its processes, with each shared page counted once. It is
+            sampled, so a brief peak may be missed.
+        largest_process_bytes: The kernel's high-water mark for the largest process.
+        driver_bytes: The same for the job's own process, which Spark's JVM is no part of.
+        peak_disk_bytes: The most by which the use of the folder's whole disk rose.
+    """
+
     seconds: float = 0
     peak_bytes: int = 0
     largest_process_bytes: int = 0
+    driver_bytes: int = 0
+    peak_disk_bytes: int = 0
     finished: bool = False
 
 
@@ -73,7 +88,13 @@ def open_spark_runner(context: RunContext[JobSettings]) -> Iterator[StageRunner]
         yield StageRunner(context.store, lambda _: spark)
 
 
-def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = None) -> Usage:
+def time_job(
+    name: str,
+    keys: Sequence[str],
+    folder: Path,
+    store: Path | str | None = None,
+    out: str | None = None,
+) -> Usage:
     """Run the job in ``folder``, by default with its own store. Interrupted runs' times add up."""
     record = folder / "usage.json"
     folder.mkdir(parents=True, exist_ok=True)
@@ -81,19 +102,34 @@ def time_job(name: str, keys: Sequence[str], folder: Path, store: Path | None = 
     if usage.finished:
         return usage
     start = time.monotonic() - usage.seconds
-    places = [f"store={store or folder / 'store'}", f"out={folder / 'out'}"]
+    disk_before = shutil.disk_usage(folder).used
+    places = [f"store={store or folder / 'store'}", f"out={out or folder / 'out'}"]
     job = psutil.Popen([sys.executable, "-m", f"jobs.{name}", *keys, *places])
-    while not usage.finished:
-        total, largest = _memory(job)
-        usage.peak_bytes = max(usage.peak_bytes, total)
-        usage.largest_process_bytes = max(usage.largest_process_bytes, largest)
-        with suppress(psutil.TimeoutExpired):
-            if status := job.wait(_SECONDS_BETWEEN_SAMPLES):
-                raise subprocess.CalledProcessError(status, job.args)
-            usage.finished = True
+    next_sample = 0.0
+    while (status := job.poll()) is None:
+        usage.driver_bytes = max(usage.driver_bytes, _read_high_water_mark(job))
         usage.seconds = time.monotonic() - start
-        record.write_text(json.dumps(asdict(usage)))
+        if usage.seconds >= next_sample:
+            next_sample = usage.seconds + _SECONDS_BETWEEN_SAMPLES
+            _sample_memory(job, usage)
+            disk = shutil.disk_usage(folder).used - disk_before
+            usage.peak_disk_bytes = max(usage.peak_disk_bytes, disk)
+            record.write_text(json.dumps(asdict(usage)))
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    if status:
+        raise subprocess.CalledProcessError(status, job.args)
+    usage.seconds = time.monotonic() - start
+    usage.finished = True
+    record.write_text(json.dumps(asdict(usage)))
     return usage
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a table in Markdown, with every column but the first set to the right."""
+    print("\n| " + " | ".join(header) + " |")
+    print("|---|" + "--:|" * (len(header) - 1))
+    for row in rows:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
 def bare_prober(settings: ScoringSettings) -> LocalProber:
@@ -113,17 +149,22 @@ def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> fl
     return len(pairs) / (time.perf_counter() - start)
 
 
-def _memory(root: psutil.Process) -> tuple[int, int]:
-    """The process tree's memory, with each shared page counted once, and its largest process's.
-
-    The second is the kernel's own high-water mark, so sampling misses no earlier peak.
-    """
-    total = largest = 0
+def _sample_memory(job: psutil.Process, usage: Usage) -> None:
+    """Raise the peaks to what the job and all its descendants now hold."""
+    total, largest = 0, usage.driver_bytes
     with suppress(psutil.NoSuchProcess):
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess, OSError):
+        for process in [job, *job.children(recursive=True)]:
+            with suppress(psutil.Error, OSError):
                 total += process.memory_full_info().pss
-                status = Path(f"/proc/{process.pid}/status").read_text()
-                for kibibytes in re.findall(r"VmHWM:\s*(\d+)", status):
-                    largest = max(largest, 1024 * int(kibibytes))
-    return total, largest
+            largest = max(largest, _read_high_water_mark(process))
+    usage.peak_bytes = max(usage.peak_bytes, total)
+    usage.largest_process_bytes = max(usage.largest_process_bytes, largest)
+
+
+def _read_high_water_mark(process: psutil.Process) -> int:
+    """Return the most memory that the process has ever held, or 0 if it has ended."""
+    with suppress(OSError):
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        if found := re.search(r"VmHWM:\s*(\d+)", status):
+            return 1024 * int(found[1])
+    return 0

@@ -1,0 +1,156 @@
+"""How each job's time, reads and memory grow with the text, on the real engines and on S3.
+
+    python -m benchmarks.growth DATA FOLDER [--jobs NAME ...] [--sizes 1 10 100] [--factor F]
+
+Every run starts from an empty store. The text, the store and the results are on a MinIO of its own
+on loopback, which counts the requests and the bytes read of all processes. Spark's shuffle does
+not pass through it. Install it with ``python -m lexrel_dist.cli.install minio-server``.
+
+Each run adds a line to FOLDER/growth.jsonl, and a run that has its line is not repeated.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from s3fs import S3FileSystem
+
+from benchmarks.measuring import print_table, time_job
+from benchmarks.workloads import WORKLOADS, Workload, list_sizes, parse_arguments
+from tests.support.processes import SECRET, free_port, minio
+
+MOST_GROWTH = 12
+MOST_DRIVER_BYTES = 1.5e9
+BUCKET = "s3://lexrel"
+COUNTERS = {
+    "requests": "minio_api_requests_total",
+    "bytes_read": "minio_api_requests_traffic_sent_bytes",
+}
+HEADER = ["Job", "Words", "Seconds", "MB read", "Requests", "Driver GB", "All GB", "Limits"]
+LEGEND = f"""
+In brackets is the growth from a tenth of the words. The limits are {MOST_GROWTH} times for the time
+and the bytes, and {MOST_DRIVER_BYTES / 1e9} GB for the driver. Starting an engine costs the same at
+any size, which flatters that growth. The marginal growth is free of this: it is the rise in one
+step over the rise in the step before, and 10 if the cost is linear. It is only as exact as the
+smaller rise, which for time may be a second or two."""
+
+Row = dict[str, Any]
+
+
+@contextmanager
+def start_s3(folder: Path) -> Iterator[str]:
+    """Start a server, point the jobs at it, and yield its address."""
+    port = free_port()
+    address = f"http://127.0.0.1:{port}"
+    others = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
+    own = {
+        "AWS_ENDPOINT_URL": address,
+        "AWS_ACCESS_KEY_ID": "lexrel",
+        "AWS_SECRET_ACCESS_KEY": SECRET,
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "MINIO_PROMETHEUS_AUTH_TYPE": "public",
+    }
+    with patch.dict(os.environ, others | own, clear=True), minio(folder, port):
+        yield address
+
+
+def read_counters(address: str) -> dict[str, int]:
+    """Return the server's totals so far, over all kinds of request."""
+    with urllib.request.urlopen(f"{address}/minio/metrics/v3/api/requests") as response:
+        page = response.read().decode()
+    return {
+        name: round(sum(map(float, re.findall(rf"^{metric}{{.*}} (\S+)$", page, re.MULTILINE))))
+        for name, metric in COUNTERS.items()
+    }
+
+
+def measure_run(workload: Workload, text: Path, folder: Path) -> Row:
+    """Run the job on a copy of the text, and return what it took and what it kept."""
+    with tempfile.TemporaryDirectory(dir=folder) as scratch, start_s3(Path(scratch)) as address:
+        s3 = S3FileSystem(endpoint_url=address, skip_instance_cache=True)
+        s3.put(f"{text}/", f"{BUCKET}/text/", recursive=True)
+        before = read_counters(address)
+        keys = workload.list_keys(f"{BUCKET}/text")
+        usage = time_job(workload.job, keys, Path(scratch), f"{BUCKET}/store", f"{BUCKET}/out")
+        after = read_counters(address)
+        kept = json.loads(s3.cat_file(f"{BUCKET}/out/run.json"))["settings"]["kept"]
+    return asdict(usage) | {name: after[name] - before[name] for name in COUNTERS} | {"kept": kept}
+
+
+def describe_run(row: Row, rows: Sequence[Row]) -> list[str]:
+    """Return a line of the table, with the growth from those of ``rows`` that are smaller."""
+    by_words = {each["words"]: each for each in rows if each["job"] == row["job"]}
+    tenth, hundredth = by_words.get(row["words"] / 10), by_words.get(row["words"] / 100)
+
+    def with_growth(name: str, shown: str) -> str:
+        if not tenth:
+            return shown
+        growth = f"{row[name] / tenth[name]:.1f} times"
+        if hundredth and tenth[name] > hundredth[name]:
+            marginal = (row[name] - tenth[name]) / (tenth[name] - hundredth[name])
+            growth += f", marginal {marginal:.1f}"
+        return f"{shown} ({growth})"
+
+    misses = [
+        name
+        for name in ("seconds", "bytes_read")
+        if tenth and row[name] > MOST_GROWTH * tenth[name]
+    ]
+    if row["driver_bytes"] >= MOST_DRIVER_BYTES:
+        misses.append("driver")
+    return [
+        row["job"],
+        f"{row['words']:,}",
+        with_growth("seconds", f"{row['seconds']:.1f}"),
+        with_growth("bytes_read", f"{row['bytes_read'] / 1e6:,.1f}"),
+        with_growth("requests", f"{row['requests']:,}"),
+        f"{row['driver_bytes'] / 1e9:.2f}",
+        f"{row['peak_bytes'] / 1e9:.2f}",
+        f"MISSED: {', '.join(misses)}" if misses else "met",
+    ]
+
+
+def main() -> None:
+    arguments = parse_arguments(__doc__, sizes=[1, 10, 100])
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    record = arguments.folder / "growth.jsonl"
+    record.touch()
+    rows = [json.loads(line) for line in record.read_text().splitlines()]
+    failures = []
+    for name in arguments.jobs:
+        workload = WORKLOADS[name]
+        for words in list_sizes(workload, arguments):
+            if any((row["job"], row["words"]) == (name, words) for row in rows):
+                continue
+            text = workload.write_text(arguments.data, arguments.folder, words)
+            try:
+                measured = measure_run(workload, text, arguments.folder)
+            except subprocess.CalledProcessError:
+                failures.append(f"{name} failed at {words:,} words.")
+                break
+            rows.append({"job": name, "words": words} | measured)
+            with record.open("a") as file:
+                print(json.dumps(rows[-1]), file=file)
+            print(" | ".join(describe_run(rows[-1], rows)), flush=True)
+
+    rows.sort(key=lambda row: (list(WORKLOADS).index(row["job"]), row["words"]))
+    print_table(HEADER, (describe_run(row, rows) for row in rows if row["job"] in arguments.jobs))
+    print(LEGEND)
+    for name in arguments.jobs:
+        print(f"{name}: {WORKLOADS[name].kind} text. {WORKLOADS[name].remark}".strip())
+    if failures:
+        sys.exit("\n".join(failures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""The jobs that the benchmarks of scale run, and the generated text that each is given."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.generated_text import write_text
+
+SMALL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@dataclass(frozen=True)
+class Workload:
+    """A job with its keys. At 100 times ``base_words``, it is meant to take two cores 40 s."""
+
+    job: str
+    kind: str
+    base_words: int
+    keys: tuple[str, ...] = ()
+    remark: str = ""
+
+    def write_text(self, data: Path, folder: Path, words: int) -> Path:
+        """Return the folder of a text of that size, which is generated if it is missing."""
+        return write_text(data, folder / "texts" / f"{self.kind}-{words}", self.kind, words)
+
+    def list_keys(self, text: str) -> list[str]:
+        """Return the arguments that run the job on that folder, with its engines."""
+        inputs = {
+            "raw": [f"corpus={text}", "language=en"],
+            "tagged": [f"corpus={text}", "language=pt"],
+            "parallel": [f"source={text}/pt", f"target={text}/en"],
+        }
+        return [*inputs[self.kind], *self.keys, "+cluster=local"]
+
+
+WORKLOADS = {
+    "cleaning": Workload("clean_corpus", "raw", 800_000),
+    "cooccurrences": Workload("count_cooccurrences", "raw", 400_000),
+    "bigrams": Workload("extract_mwe", "tagged", 50_000, ("patterns=2grams",)),
+    "light_verbs": Workload(
+        "extract_mwe",
+        "tagged",
+        15_000,
+        remark="The parser, which reads each sentence that has a match, takes most of the time.",
+    ),
+    "terms": Workload("extract_mwe", "tagged", 50_000, ("patterns=terms",)),
+    "hearst": Workload(
+        "count_hearst",
+        "raw",
+        40_000,
+        remark="The tagger, which reads each promising sentence, takes most of the time.",
+    ),
+    "translation": Workload(
+        "translate_mwe",
+        "parallel",
+        5000,
+        (f"model={SMALL_ENCODER}", "layer=2", "device=cpu"),
+        remark="Light verbs are aligned by two layers of a small encoder. The default is slower.",
+    ),
+}
+
+
+def parse_arguments(description: str | None, sizes: list[float]) -> argparse.Namespace:
+    """Read the command line of a benchmark that runs the workloads at several sizes."""
+    parser = argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="as for benchmarks.generated_text")
+    parser.add_argument("folder", type=Path, help="where the texts and the results are kept")
+    parser.add_argument("--jobs", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
+    parser.add_argument(
+        "--sizes", nargs="+", type=float, default=sizes, help="multiples of each job's base size"
+    )
+    parser.add_argument("--factor", type=float, default=1, help="multiplies every base size")
+    return parser.parse_args()
+
+
+def list_sizes(workload: Workload, arguments: argparse.Namespace) -> list[int]:
+    """Return the numbers of words that the command line asks for, smallest first."""
+    base = workload.base_words * arguments.factor
+    return sorted({round(base * size) for size in arguments.sizes})
