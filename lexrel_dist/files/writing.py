@@ -20,16 +20,31 @@ def stream_tsv(tables: Iterable[pa.Table]) -> Iterator[bytes]:
 
     Cells are escaped as ``files.delimited`` describes, so that any program reads them as text.
     """
-    tab, newline = (pa.scalar(mark, pa.large_string()) for mark in "\t\n")
     for index, table in enumerate(tables):
         if index == 0:
             names = _escape(pa.chunked_array([table.column_names], pa.large_string()))
             yield ("\t".join(names.to_pylist()) + "\n").encode()
         if len(table):
-            cells = [_escape(column) for column in table.columns]
-            lines = pc.binary_join_element_wise(*cells, tab).combine_chunks()
-            all_lines = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-            yield pc.binary_join(all_lines, newline)[0].as_buffer().to_pybytes() + b"\n"
+            yield tsv_lines(table)
+
+
+def tsv_lines(table: pa.Table) -> bytes:
+    """Return a table's lines with no header. A dictionary column's values are printed only once."""
+    tab, newline, nothing = (pa.scalar(mark, pa.large_string()) for mark in ("\t", "\n", ""))
+    if not len(table):
+        return b""
+    cells = []
+    for number, column in enumerate(table.columns, 1):
+        ending = newline if number == table.num_columns else tab
+        if pa.types.is_dictionary(column.type) and not column.null_count:
+            encoded = column.combine_chunks()
+            values = _escape(pa.chunked_array([encoded.dictionary]))
+            cells.append(pc.binary_join_element_wise(values, ending, nothing).take(encoded.indices))
+        else:
+            cells += [_escape(column), ending]
+    lines = pc.binary_join_element_wise(*cells, nothing).combine_chunks()
+    all_lines = pa.LargeListArray.from_arrays([0, len(lines)], lines)
+    return bytes(pc.binary_join(all_lines, nothing)[0].as_buffer())
 
 
 def stream_parquet(tables: Iterable[pa.Table]) -> Iterator[bytes]:

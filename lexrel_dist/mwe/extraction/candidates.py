@@ -1,129 +1,154 @@
-"""From the occurrences of expressions to their counts and association measures."""
+"""From the matches of expressions to their counts and association measures.
 
-from collections.abc import Callable, Iterable
-from typing import Any
+An expression may have several *readings*: its words may be tagged in several ways, and it may or
+may not have a gap. Readings are counted apart, since the measures look up each one's words.
+"""
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from lexrel_dist.mwe.extraction.measures import MEASURES, CandidateCounts, Floats
+from lexrel_dist.mwe.extraction.keys import (
+    Indices,
+    Keys,
+    hash_words,
+    mix_keys,
+    number_keys,
+    sum_earlier,
+)
+from lexrel_dist.mwe.extraction.matching import MOST_WORDS
+from lexrel_dist.mwe.extraction.measures import MEASURES, CandidateCounts
+from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.text.tagged.sentences import Sentences
-
-Keys = NDArray[np.uint64]
-# How often the corpus has each key, as words (distance 0) or as pairs of words that far apart.
-Counter = Callable[[Keys, int], Floats]
 
 CANDIDATES = pa.schema(
     {"expression": pa.string(), "count": pa.int64()} | dict.fromkeys(MEASURES, pa.float64())
 )
-_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-
-
-def describe(matches: pa.Table, sentences: Sentences) -> pa.Table:
-    """Add to the result of ``find_matches`` all that later steps need from the text.
-
-    The new columns are the words' keys, whether there is a gap between the words, and their forms
-    and positions in the order of the sentence.
-    """
-    words = matches["words"].combine_chunks()
-    match = pc.list_parent_indices(words).to_numpy()
-    sentence_starts = sentences.starts[matches["row"].to_numpy()]
-    tokens = words.flatten().to_numpy() + sentence_starts[match]
-    in_order = tokens[np.lexsort((tokens, match))]
-
-    def per_match(values: Any) -> pa.ListArray:
-        return pa.ListArray.from_arrays(words.offsets, values)
-
-    def join_field(name: str) -> pa.Array:
-        values = sentences.column(name).take(in_order).cast(pa.string())
-        return pc.binary_join(per_match(values), " ")
-
-    is_apart = (np.diff(tokens) != 1) & (np.diff(match) == 0)
-    columns = {
-        "keys": per_match(sentences.word_keys[tokens]),
-        "has_gap": np.bincount(match[1:], is_apart, len(matches)) > 0,
-        "source_words": join_field("form"),
-        "source_positions": join_field("place"),
+# What is counted over the corpus: readings, and words and pairs of words, which are their own.
+COUNTS = pa.schema({"key": pa.uint64(), "reading": pa.uint64(), "count": pa.int32()})
+# A reading's margins are the frequencies of its words, in slots from 0. Three words in a row also
+# have those of their pairs, in slots from ``MOST_WORDS``.
+_MARGIN = pa.struct({"slot": pa.int8(), "key": pa.uint64(), "total": pa.int64()})
+READING = pa.struct(
+    {
+        "expression": pa.string(),
+        "count": pa.int64(),
+        "has_gap": pa.bool_(),
+        "margins": pa.list_(_MARGIN),
     }
-    return pa.table(dict(zip(matches.column_names, matches.columns, strict=True)) | columns)
+)
+_PAIRS = [(0, 1), (0, 2), (1, 2)]
 
 
-def compute_pair_keys(sentences: Sentences, distance: int) -> Keys:
-    """Return the key of each pair of words that are ``distance`` apart in one sentence."""
-    keys = sentences.word_keys
-    row = np.repeat(np.arange(len(sentences)), np.diff(sentences.starts))
-    in_one_sentence = row[:-distance] == row[distance:]
-    return _pair_key(keys[:-distance], keys[distance:])[in_one_sentence]
+def count_readings(phrases: Phrases, sentences: Sentences, words: Keys) -> tuple[Indices, pa.Table]:
+    """Return the number of each phrase's reading, and their ``COUNTS``, given ``hash_words``."""
+    keys = phrases.hash_text(sentences.encode("lemma"))
+    readings = mix_keys(phrases.hash_values(words), phrases.has_gap)
+    ids, firsts = number_keys(readings)
+    return ids, pa.table([keys[firsts], readings[firsts], np.bincount(ids)], COUNTS)
 
 
-def sum_key_counts(wanted: Keys, counted: Iterable[tuple[Keys, Any]]) -> Floats:
-    """Return the total count of each wanted key over batches of keys and their counts."""
-    distinct, index = np.unique(wanted, return_inverse=True)
-    totals = np.zeros(len(distinct))
-    if not len(distinct):
-        return totals
-    for keys, counts in counted:
-        at = np.searchsorted(distinct, keys).clip(max=len(distinct) - 1)
-        totals += np.bincount(at, counts * (distinct[at] == keys), len(distinct))
-    return totals[index]
+def count_keys(keys: Keys) -> pa.Table:
+    """Return the ``COUNTS`` of some words, or pairs of words."""
+    ids, firsts = number_keys(keys)
+    return pa.table([keys[firsts], keys[firsts], np.bincount(ids)], COUNTS)
 
 
-def frequent(occurrences: pa.Table, min_count: int) -> pa.Table:
-    """Keep the occurrences of the expressions that occur at least ``min_count`` times."""
-    ids = occurrences["expression"].combine_chunks().dictionary_encode().indices.to_numpy()
-    return occurrences.filter(np.bincount(ids)[ids] >= min_count)
+def count_pairs(sentences: Sentences) -> pa.Table:
+    """Return the ``COUNTS`` of the pairs of words that are one or two apart in a sentence."""
+    words, rows = hash_words(sentences), sentences.rows
+    keys = []
+    for distance in (1, 2):
+        firsts = np.flatnonzero(rows[:-distance] == rows[distance:])
+        keys.append(_hash_pairs(words, firsts, distance))
+    return count_keys(np.concatenate(keys))
 
 
-def measure(occurrences: pa.Table, count: Counter, size: int) -> pa.Table:
-    """Return a row for each expression, with its count and its association measures.
+def is_trigram(phrases: Phrases) -> np.ndarray:
+    """Tell which phrases are three words in a row, whose measures need ``count_pairs``."""
+    return (phrases.lengths == 3) & ~phrases.has_gap
 
-    ``count`` looks up frequencies in the corpus, which has ``size`` tokens. If a word's tag varies
-    between occurrences, the word is counted under all those tags.
+
+def total_counts(counts: pa.Table) -> dict[str, Indices]:
+    """Add up rows of ``COUNTS`` that have a ``block`` and are in the order of the text.
+
+    For each row, return its key's ``total``, and how much of that is in the blocks ``before`` its
+    own. The first row of each reading also gets ``reading_total``, and the others 0.
     """
-    expressions = occurrences["expression"].combine_chunks().dictionary_encode()
-    ids = expressions.indices.to_numpy()
-    lengths = pc.list_value_length(occurrences["keys"])
-    observed = np.bincount(ids)
+    weights, blocks = counts["count"].to_numpy(), counts["block"].to_numpy()
+    ids, _ = number_keys(counts["key"].to_numpy())
+    readings, firsts = number_keys(counts["reading"].to_numpy())
+    reading_totals = np.zeros(len(ids), np.int64)
+    reading_totals[firsts] = np.bincount(readings, weights)
+    before = sum_earlier(ids, weights)
+    # Other readings in the row's own block are not before it. Few keys have several.
+    rows = np.flatnonzero((np.bincount(ids[firsts]) > 1)[ids])
+    before[rows] -= sum_earlier(number_keys(mix_keys(ids[rows], blocks[rows]))[0], weights[rows])
+    totals = np.bincount(ids, weights).astype(np.int64)
+    return {"before": before, "total": totals[ids], "reading_total": reading_totals}
+
+
+def describe_readings(
+    phrases: Phrases, counts: Indices, sentences: Sentences, totals: pa.Table
+) -> pa.StructArray:
+    """Return each phrase as a ``READING``. ``totals`` has the ``total`` of each margin's ``key``."""
+    words = hash_words(sentences)
+    trigrams = np.flatnonzero(is_trigram(phrases))
+    offsets = np.append(0, np.cumsum(phrases.lengths + len(_PAIRS) * is_trigram(phrases)))
+    slots, keys = np.empty(offsets[-1], np.int8), np.empty(offsets[-1], np.uint64)
+    places = offsets[phrases.owners] + phrases.slots
+    slots[places], keys[places] = phrases.slots, words[phrases.tokens]
+    for number, (first, second) in enumerate(_PAIRS):
+        places = offsets[trigrams] + 3 + number
+        slots[places] = MOST_WORDS + number
+        keys[places] = _hash_pairs(words, phrases.first[trigrams] + first, second - first)
+    rows = number_keys(np.append(totals["key"].to_numpy(), keys))[0][len(totals) :]
+    columns = [slots, keys, totals["total"].to_numpy()[rows]]
+    margins = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=_MARGIN))
+    expressions = phrases.join(sentences.encode("lemma"))
+    return pa.StructArray.from_arrays([expressions, counts, phrases.has_gap, margins], fields=READING)
+
+
+def measure(keys: Keys, readings: pa.StructArray, size: int) -> tuple[Keys, pa.Table]:
+    """Return the distinct keys of the readings, and a row of ``CANDIDATES`` for each.
+
+    The corpus has ``size`` tokens. If a word's tag varies between occurrences, the word is counted
+    under all those tags.
+    """
+    expressions, counts, has_gap, margins = readings.flatten()
+    ids, firsts = number_keys(keys)
+    owners = margins.value_parent_indices().to_numpy()
+    slots, margin_keys, totals = (each.to_numpy() for each in margins.flatten().flatten())
+    lengths = np.bincount(owners[slots < MOST_WORDS], minlength=len(ids))
     # Tagged input may have a lemma with a space, so that one string stands for two lengths.
     # Only the longer occurrences are measured, since only their words are counted.
-    longest = np.zeros(len(observed), int)
+    longest = np.zeros(len(firsts), int)
     np.maximum.at(longest, ids, lengths)
-    values = {name: np.zeros(len(observed)) for name in MEASURES}
-    for length in np.unique(longest):
-        has_length = (longest[ids] == length) & (lengths.to_numpy() == length)
-        rows, candidate = np.unique(ids[has_length], return_inverse=True)
-        counts = _gather_counts(occurrences.filter(has_length), candidate, count, size)
+    is_measured = lengths == longest[ids]
+    observed = np.bincount(ids, counts.to_numpy() * is_measured)
+    ever_has_gap = np.bincount(ids, np.asarray(has_gap) & is_measured) > 0
+    used = np.flatnonzero(is_measured[owners])
+    used = used[number_keys(mix_keys(ids[owners[used]], slots[used], margin_keys[used]))[1]]
+    candidates, slots, totals = ids[owners[used]], slots[used], totals[used]
+
+    def sum_margins(slot: int) -> np.ndarray:
+        return np.bincount(candidates, totals * (slots == slot), len(firsts))
+
+    values = {name: np.zeros(len(firsts)) for name in MEASURES}
+    by_slot = [sum_margins(slot) for slot in range(longest.max(initial=0))]
+    for length in np.flatnonzero(np.bincount(longest)):
+        rows = np.flatnonzero(longest == length)
+        words = np.stack([margin[rows] for margin in by_slot[:length]], axis=1)
+        pairs = np.full((len(rows), len(_PAIRS)), np.nan)
+        if length == 3:
+            for number in range(len(_PAIRS)):
+                pairs[:, number] = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))[rows]
+        of_length = CandidateCounts(observed[rows], words, pairs, size)
         for name, function in MEASURES.items():
-            values[name][rows] = function(counts)
+            values[name][rows] = function(of_length)
     measures = [pa.array(column, from_pandas=True) for column in values.values()]
-    return pa.table([expressions.dictionary, observed, *measures], CANDIDATES)
+    all_counts = np.bincount(ids, counts.to_numpy()).astype(np.int64)
+    return keys[firsts], pa.table([expressions.take(firsts), all_counts, *measures], CANDIDATES)
 
 
-def _gather_counts(
-    occurrences: pa.Table, candidate: Any, count: Counter, size: int
-) -> CandidateCounts:
-    """Look up the frequencies of the words and word pairs of candidates of one length."""
-    slots = pc.list_flatten(occurrences["keys"]).to_numpy().reshape(len(occurrences), -1).T
-
-    def margin(keys: Keys, distance: int) -> Floats:
-        """Return, for each candidate, the summed frequency of its distinct keys."""
-        table = pa.table({"candidate": candidate, "key": keys})
-        distinct = table.group_by(["candidate", "key"], use_threads=False).aggregate([])
-        counts = count(distinct["key"].to_numpy(), distance)
-        return np.bincount(distinct["candidate"], counts).astype(np.float64)
-
-    observed = np.bincount(candidate)
-    has_gap = np.bincount(candidate, occurrences["has_gap"].to_numpy()) > 0
-    pairs = np.full((len(observed), 3), np.nan)
-    if len(slots) == 3 and not has_gap.all():
-        for column, (first, second) in enumerate([(0, 1), (0, 2), (1, 2)]):
-            pair_keys = _pair_key(slots[first], slots[second])
-            pairs[~has_gap, column] = margin(pair_keys, second - first)[~has_gap]
-    words = np.stack([margin(keys, 0) for keys in slots], axis=1)
-    return CandidateCounts(observed.astype(float), words, pairs, size)
-
-
-def _pair_key(first: Keys, second: Keys) -> Keys:
-    return first * _ODD_MULTIPLIER + second
+def _hash_pairs(words: Keys, firsts: Indices, distance: int) -> Keys:
+    return mix_keys(words[firsts], words[firsts + distance], np.full(len(firsts), distance))

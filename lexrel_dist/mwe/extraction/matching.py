@@ -1,9 +1,8 @@
 """Finding patterns in tagged sentences, in time linear in their length whatever the gaps."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import pairwise
+from collections.abc import Collection, Sequence
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numba
@@ -12,6 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.mwe.extraction.keys import mix_keys, number_keys
+from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.patterns.automaton import Automaton
 from lexrel_dist.mwe.patterns.model import Condition, Edge, Group, Word
 from lexrel_dist.text.tagged.sentences import Sentences
@@ -20,66 +21,62 @@ Extent = Literal["shortest", "longest"]
 Flags = NDArray[np.bool_]
 
 MOST_WORDS = 32
+FIELDS_MATCHED = ("lemma", "pos", "form", "fine_pos")
+_QUOTE_OR_BRACKET = "[\"'“”«»()—-]"
 MATCHES = pa.schema({"row": pa.int64(), "expression": pa.string(), "words": pa.list_(pa.int32())})
 
 
 def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
     """Return the matches that count as occurrences: those of ``find_all_matches``, less repeats."""
-    return drop_repeats(find_all_matches(sentences, patterns, extent))
+    matches = drop_repeats(locate_matches(sentences, patterns, extent), sentences)
+    return _describe(Phrases.of(matches["tokens"]), sentences)
 
 
 def find_all_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
+    """Return each match's sentence (``row``), its lemmas, and its ``words`` in that sentence."""
+    return _describe(Phrases.of(locate_matches(sentences, patterns, extent)["tokens"]), sentences)
+
+
+def locate_matches(
+    sentences: Sentences, patterns: Sequence[Group], extent: Extent, marked: Collection[Group] = ()
+) -> pa.Table:
     """Return each pattern's match from each start, in the order of the text.
 
-    A match must keep from one to ``MOST_WORDS`` words.
-
-    ``words`` are indices into the sentence at ``row``, in the order of the expression. Words
-    that several patterns or starts find count once.
+    A match must keep from one to ``MOST_WORDS`` words. Its ``tokens`` are indices among all the
+    tokens, in the order of the expression. Words that several patterns or starts find count once,
+    and a match ``is_marked`` if one of the ``marked`` patterns is among those that find it.
     """
     text = _Text(sentences)
-    found: dict[tuple[int, ...], list[int]] = {}
-    for pattern in patterns:
-        for tokens in text.matches(Automaton.of(pattern), extent):
-            found.setdefault(tuple(sorted(tokens)), tokens)
-    tokens = pa.array([found[key] for key in sorted(found)], pa.list_(pa.int64()))
-    flat = tokens.flatten().to_numpy()
-    offsets = tokens.offsets
-    rows = np.searchsorted(sentences.starts, flat, "right") - 1
-    lemmas = pa.ListArray.from_arrays(offsets, sentences.column("lemma").take(flat))
-    words = pa.ListArray.from_arrays(offsets, (flat - sentences.starts[rows]).astype(np.int32))
-    match_rows = rows[offsets.to_numpy()[:-1]]
-    return pa.table([match_rows, pc.binary_join(lemmas, " "), words], MATCHES)
+    by_pattern = [text.match(Automaton.of(pattern), extent) for pattern in patterns]
+    found = Phrases.of(pa.chunked_array(by_pattern))
+    is_marked = np.repeat([each in marked for each in patterns], list(map(len, by_pattern)))
+    rows = found.list_distinct()
+    if len(rows) < len(found) and is_marked.any():
+        keys = found.hash_values(np.arange(sentences.starts[-1], dtype=np.uint64))
+        is_marked = np.isin(keys, keys[is_marked])
+    return pa.table({"tokens": found.take(rows).to_arrow(), "is_marked": is_marked[rows]})
 
 
-def drop_repeats(matches: pa.Table) -> pa.Table:
+def drop_repeats(matches: pa.Table, sentences: Sentences) -> pa.Table:
     """Drop each match that uses a token as a closer match of the same expression does.
 
     *Fez e fará a entrega* has one *entrega*, and so one *fazer entrega*. No expression then occurs
     more often than one of its words. A token may still be the last word of one occurrence and the
     first of the next, since *a a a* has the bigram *a a* twice.
     """
-    if not len(matches):
+    phrases = Phrases.of(matches["tokens"])
+    if not phrases.has_gap.any():  # Two runs of words that share a token in one role are one.
         return matches
-    words = matches["words"].combine_chunks()
-    starts = words.offsets.to_numpy()
-    positions = words.flatten().to_numpy()
-    match_of = pc.list_parent_indices(words).to_numpy()
-    expressions = matches["expression"].combine_chunks().dictionary_encode().indices.to_numpy()
-
     # A use is one token as the first, the second or a later word of one expression.
-    slots = np.arange(len(positions)) - starts[match_of]
-    tokens = matches["row"].to_numpy()[match_of] * (int(positions.max()) + 1) + positions
-    roles = expressions[match_of].astype(np.int64) * MOST_WORDS + slots
-    token_ids = pa.array(tokens).dictionary_encode().indices.to_numpy()
-    uses = pa.array(roles * len(tokens) + token_ids).dictionary_encode().indices.to_numpy()
-    rivals = np.unique(match_of[np.bincount(uses)[uses] > 1])
+    expressions = phrases.hash_text(sentences.encode("lemma"))[phrases.owners]
+    uses, _ = number_keys(mix_keys(expressions, phrases.slots, phrases.tokens))
+    rivals = np.unique(phrases.owners[np.bincount(uses)[uses] > 1])
 
-    leftmost = np.minimum.reduceat(positions, starts[:-1])
-    spans = np.maximum.reduceat(positions, starts[:-1]) - leftmost
+    spans = phrases.rightmost - phrases.leftmost
     is_kept = np.ones(len(matches), bool)
     taken: set[int] = set()
     for match in rivals[np.argsort(spans[rivals], kind="stable")]:
-        own_uses = uses[starts[match] : starts[match + 1]].tolist()
+        own_uses = uses[phrases.offsets[match] : phrases.offsets[match + 1]].tolist()
         if taken.isdisjoint(own_uses):
             taken.update(own_uses)
         else:
@@ -87,27 +84,35 @@ def drop_repeats(matches: pa.Table) -> pa.Table:
     return matches.filter(is_kept)
 
 
+def _describe(phrases: Phrases, sentences: Sentences) -> pa.Table:
+    expressions = phrases.join(sentences.encode("lemma"))
+    rows = sentences.rows[phrases.first]
+    return pa.table([rows, expressions, phrases.list_positions(sentences)], MATCHES)
+
+
 class _Text:
     """The tokens end to end, with a mark before and after each sentence."""
 
     def __init__(self, sentences: Sentences) -> None:
+        self._sentences = sentences
         self._bounds = sentences.starts + 2 * np.arange(len(sentences) + 1)
         self._edges = {"^": self._bounds[:-1], "$": self._bounds[1:] - 1}
         self._is_word = np.ones(self._bounds[-1], bool)
         self._is_word[np.concatenate(list(self._edges.values()))] = False
-        self._token_at = np.cumsum(self._is_word) - 1
-        self._encoded = cache(lambda name: sentences.column(name).dictionary_encode())
+        self._token_at = np.cumsum(self._is_word, dtype=np.int32) - 1
         self._satisfying = cache(self._find_satisfying)
 
-    def matches(self, automaton: Automaton, extent: Extent) -> Iterator[list[int]]:
+    def match(self, automaton: Automaton, extent: Extent) -> pa.ListArray:
         """Return the tokens that each match keeps, in the order of the expression."""
         nodes, is_kept, goes_first = zip(*automaton.states, strict=True)
         is_end = [state in automaton.ends for state in range(len(nodes))]
-        distinct = list(dict.fromkeys(nodes))
+        in_gaps = automaton.find_gaps()
+        tests = [(node, state in in_gaps) for state, node in enumerate(nodes)]
+        distinct = list(dict.fromkeys(tests))
         following = [sorted(each) for each in automaton.following]
 
-        accepted = np.stack([self._accepted_by(node) for node in distinct])
-        node_of = np.array([distinct.index(node) for node in nodes])
+        accepted = np.stack([self._accepted_by(*test) for test in distinct])
+        node_of = np.array([distinct.index(test) for test in tests])
         flags = np.array([is_kept, goes_first, is_end])
         starts = np.array(sorted(automaton.starts))
         moves = np.array([state for each in following for state in each], np.int64)
@@ -115,21 +120,42 @@ class _Text:
         places, ends = _scan(
             accepted, node_of, flags, starts, moves, first_move, self._bounds, extent == "longest"
         )
-        tokens = self._token_at[places].tolist()
-        return (tokens[start:stop] for start, stop in pairwise(ends.tolist()))
+        return Phrases(ends.astype(np.int32), self._token_at[places]).to_arrow()
 
-    def _accepted_by(self, node: Word | Edge) -> Flags:
+    def _accepted_by(self, node: Word | Edge, is_in_gap: bool) -> Flags:
         """Tell, for each place in the text, whether the node matches there."""
         accepted = np.zeros(len(self._is_word), bool)
         if isinstance(node, Edge):
             accepted[self._edges[node.mark]] = True
         else:
             accepted[self._is_word] = np.all([*map(self._satisfying, node.conditions)], axis=0)
+        if is_in_gap:
+            accepted[self._is_word] &= ~self._ends_a_sentence
         return accepted
+
+    @cached_property
+    def _ends_a_sentence(self) -> Flags:
+        """Tell which tokens end a sentence inside a line of raw text. Tagged input has none."""
+
+        def is_written(regex: str) -> Flags:
+            return self._satisfying(Condition("surface", regex))
+
+        fine_tags = self._sentences.encode("fine_pos")
+        is_raw = np.asarray(pc.not_equal(fine_tags.dictionary, ""))[fine_tags.indices]
+        if not is_raw.any():
+            return is_raw
+        forms = self._sentences.encode("form")
+        has_capital = np.asarray(pc.match_substring_regex(forms.dictionary, r"^\p{Lu}"))
+        is_capital = has_capital[forms.indices]
+        is_quote = is_written(_QUOTE_OR_BRACKET)
+        opens = np.roll(is_capital, -1) | (np.roll(is_quote, -1) & np.roll(is_capital, -2))
+        follows_initial = np.roll(is_written("[A-Z]"), 1)
+        return is_raw & is_written("[.!?…]+") & opens & ~follows_initial
 
     def _find_satisfying(self, condition: Condition) -> Flags:
         """Tell, for each token, whether it meets the condition."""
-        column = self._encoded("form" if condition.attribute == "surface" else condition.attribute)
+        name = "form" if condition.attribute == "surface" else condition.attribute
+        column = self._sentences.encode(name)
         matches = map(re.compile(condition.regex).fullmatch, column.dictionary.to_pylist())
         # The regular expression runs once for each distinct value, not once for each token.
         is_satisfied = np.fromiter(map(bool, matches), bool) != condition.negated
@@ -160,44 +186,47 @@ def _scan(
     # A match costs the place of its end, negated if the longest is wanted. The lowest cost wins.
     sign = -1 if longest else 1
     never = len(accepted[0]) + 1
-    places = [0][:0]  # An empty list whose type numba can infer.
+    # One row is for the present place, and the other for the place after it.
+    cost, link = np.full((2, size), never), np.full((2, size), -1)
+    # Kept words form chains: a link is a place, its state, and the number of the next link.
+    links = [(0, 0, 0)][:0]  # An empty list whose type numba can infer.
+    places = [0][:0]
     ends = [0]
+    words = np.empty(MOST_WORDS + 1, np.int64)
     for sentence in range(len(bounds) - 1):
-        opening = bounds[sentence]
-        length = bounds[sentence + 1] - opening
-        cost, cost_after = np.full(size, never), np.full(size, never)
-        # Kept words form chains: a link is a place, its state, and the number of the next link.
-        links = [(0, 0, 0)][:0]
-        link, link_after = np.full(size, -1), np.full(size, -1)
-        for place in range(opening + length - 1, opening - 1, -1):
-            cost, cost_after = cost_after, cost
-            link, link_after = link_after, link
+        cost[:] = never
+        links.clear()
+        for place in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
+            here, after = place & 1, 1 - (place & 1)
             for state in range(size):
-                cost[state], link[state] = never, -1
-                if not accepted[node_of[state], place]:
-                    continue
-                if is_end[state]:
-                    cost[state] = sign * place
-                for move in range(first_move[state], first_move[state + 1]):
-                    successor = moves[move]
-                    if cost_after[successor] < cost[state]:
-                        cost[state] = cost_after[successor]
-                        link[state] = link_after[successor]
-                if is_kept[state] and cost[state] != never:
-                    links.append((place, state, link[state]))
-                    link[state] = len(links) - 1
+                lowest, onward = never, -1
+                if accepted[node_of[state], place]:
+                    if is_end[state]:
+                        lowest = sign * place
+                    for move in range(first_move[state], first_move[state + 1]):
+                        successor = moves[move]
+                        if cost[after, successor] < lowest:
+                            lowest, onward = cost[after, successor], link[after, successor]
+                    if is_kept[state] and lowest != never:
+                        links.append((place, state, onward))
+                        onward = len(links) - 1
+                cost[here, state], link[here, state] = lowest, onward
             # Follow the chain of the best match that starts here.
             best = starts[0]
             for state in starts:
-                best = state if cost[state] < cost[best] else best
-            at = link[best] if cost[best] != never else -1
-            front = len(places)
-            while at >= 0 and len(places) - ends[-1] <= MOST_WORDS:
+                best = state if cost[here, state] < cost[here, best] else best
+            at = link[here, best]
+            front = length = 0
+            while at >= 0 and length <= MOST_WORDS:
                 kept, state, at = links[at]
-                places.insert(front if goes_first[state] else len(places), kept)
+                slot = front if goes_first[state] else length
+                for moved in range(length, slot, -1):
+                    words[moved] = words[moved - 1]
+                words[slot] = kept
                 front += goes_first[state]
-            if 1 <= len(places) - ends[-1] <= MOST_WORDS:
+                length += 1
+            if 1 <= length <= MOST_WORDS:
+                for slot in range(length):
+                    places.append(words[slot])  # noqa: PERF401
                 ends.append(len(places))
-            while len(places) > ends[-1]:  # Discard a match with too many words.
-                places.pop()
     return np.array(places), np.array(ends)

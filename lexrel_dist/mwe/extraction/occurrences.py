@@ -3,11 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from lexrel_dist.text.tagged.sentences import Sentence
+from lexrel_dist.text.tagged.sentences import SCHEMA, Sentence, Sentences
 from lexrel_dist.text.tagged.tags import VERBS
+
+WORDS = pa.list_(pa.int32())
+SENTENCE = pa.struct(SCHEMA)
+# The fields of ``Occurrence`` as columns, in which form it is stored and shuffled.
+PACKED = pa.schema(
+    {
+        "sentence": pa.int64(),
+        "expression": pa.string(),
+        "words": WORDS,
+        "source": SENTENCE,
+        "target": SENTENCE,
+        "translated_by": WORDS,
+        "strength": pa.float64(),
+        "is_skipped": pa.bool_(),
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +78,35 @@ class Occurrence:
         return " ".join(words)
 
 
-def take_first_occurrences(
-    occurrences: pa.Table, expressions: pa.ChunkedArray, count: int
-) -> pa.Table:
-    """Return the first ``count`` occurrences of each of the expressions."""
-    wanted = occurrences.filter(pc.is_in(occurrences["expression"], expressions))
-    numbered = pa.table({"expression": wanted["expression"], "row": pa.arange(0, len(wanted))})
-    rows = numbered.group_by("expression", use_threads=False).aggregate([("row", "list")])
-    return wanted.take(pc.list_flatten(pc.list_slice(rows["row_list"], 0, count)))
+def pack_occurrences(occurrences: Sequence[Occurrence]) -> pa.Table:
+    """Return the occurrences as a table of ``PACKED``."""
+    columns = [[getattr(each, name) for each in occurrences] for name in Occurrence.__slots__]
+    for side in map(PACKED.get_field_index, ("source", "target")):
+        columns[side] = pack_sentences(Sentences.of(columns[side]).table)
+    return pa.table(columns, PACKED)
+
+
+def pack_sentences(sentences: pa.Table) -> pa.StructArray:
+    """Return a table of sentences as one column."""
+    return pa.StructArray.from_arrays([c.combine_chunks() for c in sentences], fields=list(SCHEMA))
+
+
+def unpack_occurrences(packed: pa.Table) -> list[Occurrence]:
+    """Return the occurrences in a table that has at least the first four columns of ``PACKED``."""
+    _, firsts, same = np.unique(packed["sentence"], return_index=True, return_inverse=True)
+    sources = _unpack_sentences(packed["source"].take(firsts))
+    columns = []
+    for name in PACKED.names:
+        if name == "source":
+            columns.append([sources[at] for at in same])
+        elif name not in packed.column_names:
+            break
+        elif name == "target":  # Each occurrence may have mended the lemmas of its own.
+            columns.append(_unpack_sentences(packed[name]))
+        else:
+            columns.append(packed[name].to_pylist())
+    return list(map(Occurrence, *columns))
+
+
+def _unpack_sentences(column: pa.ChunkedArray) -> list[Sentence]:
+    return Sentences(pa.table(column.flatten(), SCHEMA.names)).take(np.arange(len(column)))

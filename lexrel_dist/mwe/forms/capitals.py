@@ -1,5 +1,8 @@
 """Which capitals belong to a word, and which it has only from its place in the text."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,29 +18,29 @@ _BEFORE_A_CAPITAL = pa.array([*'.!?:…"“«¿¡—\u2013•*', "..."])
 _PLAIN_CAPITAL = r"^(\p{Lu}\p{Ll}\P{Lu}*|[AEOÀÉY])$"
 
 
-def restore_case(sentences: Sentences, upos: pa.Array) -> dict[str, pa.Array]:
-    """Return the tokens' ``form`` and ``text`` without borrowed capitals, and ``case_is_sure``.
+def restore_case(tokens: pa.Table, verdicts: NDArray[np.int8]) -> pa.Table:
+    """Take borrowed capitals from the tokens' ``form`` and ``text``, and add ``case_is_sure``.
 
     Where the text does not tell, only a proper noun keeps its capital.
     """
-    verdicts = _judge_capitals(sentences)
-    is_name = np.asarray(pc.equal(upos, "PROPN"))
+    is_name = np.asarray(pc.equal(tokens["upos"], "PROPN"))
     is_lowered = (verdicts == _BORROWED) | ((verdicts == _DOUBTFUL) & ~is_name)
-    columns = {"case_is_sure": pa.array(verdicts == _GENUINE)}
     for name in ("form", "text"):
-        written = sentences.column(name)
-        lowered = pc.utf8_lower(written.filter(is_lowered))
-        columns[name] = pc.replace_with_mask(written, is_lowered, lowered)
-    return columns
+        written = tokens[name].combine_chunks()
+        restored = pc.replace_with_mask(written, is_lowered, pc.utf8_lower(written.filter(is_lowered)))
+        tokens = tokens.set_column(tokens.column_names.index(name), name, restored)
+    return tokens.append_column("case_is_sure", pa.array(verdicts == _GENUINE))
 
 
-def _judge_capitals(sentences: Sentences) -> NDArray[np.int64]:
-    """Judge each token. One that opens a sentence or is in a heading goes by its other uses."""
-    encoded = sentences.column("form").dictionary_encode()
+def judge_capitals(sentences: Sentences, passages: Sequence[int]) -> NDArray[np.int8]:
+    """Judge each token. One that opens a sentence or is in a heading goes by its other uses.
+
+    Only the uses in its own passage count. ``passages`` has the number of sentences in each.
+    """
+    encoded = sentences.encode("form")
     forms = encoded.dictionary
     ids = encoded.indices.to_numpy()
-    lengths = np.diff(sentences.starts)
-    rows = np.repeat(np.arange(len(sentences)), lengths)
+    rows = sentences.rows
 
     def matches(pattern: str) -> NDArray[np.bool_]:
         return np.asarray(pc.match_substring_regex(forms, pattern))[ids]
@@ -47,14 +50,19 @@ def _judge_capitals(sentences: Sentences) -> NDArray[np.int64]:
     lettered = np.flatnonzero(matches(r"\pL"))
     opens[lettered[np.diff(rows[lettered], prepend=-1) != 0]] = True
     # A heading has no small letter, and a word too long to be taken for an acronym.
-    has_small = np.bincount(rows, matches(r"\p{Ll}"), len(lengths)) > 0
-    has_long_word = np.bincount(rows, matches(r"\p{Lu}{6}"), len(lengths)) > 0
-    is_suspect = (opens & matches(_PLAIN_CAPITAL)) | (has_long_word & ~has_small)[rows]
+    is_heading = np.zeros(len(sentences), bool)
+    is_heading[rows[matches(r"\p{Lu}{6}")]] = True
+    is_heading[rows[matches(r"\p{Ll}")]] = False
+    is_suspect = (opens & matches(_PLAIN_CAPITAL)) | is_heading[rows]
 
-    elsewhere = np.bincount(ids[~is_suspect], minlength=len(forms))
     lower_ids = pc.index_in(pc.utf8_lower(forms), forms).fill_null(len(forms)).to_numpy()
-    in_lower_case = np.append(elsewhere, 0)[lower_ids]
-    verdicts = np.full(len(forms), _DOUBTFUL)
-    verdicts[(elsewhere > 0) & (in_lower_case == 0)] = _GENUINE
-    verdicts[(elsewhere == 0) & (in_lower_case > 0)] = _BORROWED
-    return np.where(is_suspect, verdicts[ids], _GENUINE)
+    verdicts = np.full(len(ids), _GENUINE, np.int8)
+    for start, stop in pairwise(sentences.starts[np.cumsum([0, *passages])]):
+        is_elsewhere = np.zeros(len(forms) + 1, bool)
+        is_elsewhere[ids[start:stop][~is_suspect[start:stop]]] = True
+        suspects = start + np.flatnonzero(is_suspect[start:stop])
+        as_written = is_elsewhere[ids[suspects]]
+        in_lower_case = is_elsewhere[lower_ids[ids[suspects]]]
+        verdict = np.where(as_written, _GENUINE, _BORROWED)
+        verdicts[suspects] = np.where(as_written == in_lower_case, _DOUBTFUL, verdict)
+    return verdicts

@@ -2,21 +2,28 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, Protocol
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lexrel_dist.mwe.extraction.occurrences import Occurrence
+from lexrel_dist.mwe.extraction.keys import Keys, hash_texts, mix_keys
+from lexrel_dist.mwe.extraction.occurrences import WORDS, Occurrence
+from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.forms.noun_phrases import choose_noun_phrase
 from lexrel_dist.mwe.forms.printing import Entry
-from lexrel_dist.mwe.forms.rules import FormRules, load_form_rules
-from lexrel_dist.mwe.forms.sightings import SAMPLE_SIZE, Sightings, collect_sightings
+from lexrel_dist.mwe.forms.rules import FormRules
+from lexrel_dist.mwe.forms.sightings import SAMPLE_SIZE, SIGHTINGS, Sightings, count_sightings, read_sightings, spell_sightings
 from lexrel_dist.mwe.forms.verb_phrases import choose_verb_phrase, is_verbal
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.tagged.tags import VERBS
 
 HEADWORD_COLUMNS = ["headword", "part_of_speech", "gender"]
-_SENTENCES_AT_ONCE = 2000
+ENTRIES = pa.schema({"key": pa.uint64()} | dict.fromkeys(HEADWORD_COLUMNS, pa.string()))
+_ENTRIES_AT_ONCE = 10_000
 _Row = dict[str, Any]
 _LEXICON_COLUMNS = [
     "headword",
@@ -26,102 +33,87 @@ _LEXICON_COLUMNS = [
 ]
 
 
-class HasCode(Protocol):
-    """A language, of which only the code matters here."""
-
-    @property
-    def code(self) -> str: ...
-
-
-def add_headwords(
-    candidates: pa.Table, occurrences: pa.Table, parts: Iterable[Sentences], rules: FormRules
-) -> pa.Table:
-    """Add ``HEADWORD_COLUMNS`` to the candidates, from their occurrences in the text's parts."""
-    entries = choose_entries(occurrences, parts, rules)
-    rows = [entries[expression] for expression in candidates["expression"].to_pylist()]
-    for at, name in enumerate(HEADWORD_COLUMNS):
-        column = pa.array([row[at] for row in rows], pa.string())
-        candidates = candidates.append_column(name, column)
-    return candidates
+def choose_entries(sightings: pa.Table, rules: FormRules) -> pa.Table:
+    """Return a row of ``ENTRIES`` for each key among the rows of ``SIGHTINGS``."""
+    fragments, wholes = count_sightings(sightings)
+    size = len(fragments)
+    printed = [fragments["key"], fragments["text"], pa.repeat("other", size), pa.nulls(size)]
+    tables = [pa.table(printed, ENTRIES.names).cast(ENTRIES)]
+    rows = ((key, *_choose_entry(each, rules)) for key, each in read_sightings(wholes))
+    while batch := list(islice(rows, _ENTRIES_AT_ONCE)):
+        tables.append(pa.table(list(zip(*batch, strict=True)), ENTRIES))
+    return pa.concat_tables(tables)
 
 
-def choose_entries(
-    occurrences: pa.Table, parts: Iterable[Sentences], rules: FormRules
-) -> dict[str, Entry]:
-    """Return the entry of each expression. The arguments are those of ``collect_sightings``."""
-    return {
-        expression: _choose_entry(sightings, rules)
-        for expression, sightings in collect_sightings(occurrences, parts)
-    }
+def sample_translations(occurrences: Iterable[Occurrence]) -> list[int]:
+    """Return the rows of the occurrences that vote on the forms of their translations."""
+    seen: Counter[tuple[str, str]] = Counter()
+    rows = []
+    for row, each in enumerate(occurrences):
+        pair = (each.expression, each.translation)
+        if each.translated_by and seen[pair] < SAMPLE_SIZE:
+            seen[pair] += 1
+            rows.append(row)
+    return rows
 
 
-def add_dictionary_forms(
-    lexicon: pa.Table,
-    candidates: pa.Table,
-    occurrences: Iterable[Occurrence],
-    language: HasCode,
-) -> pa.Table:
+def spell_translations(sample: Sequence[Occurrence], rules: FormRules) -> pa.Table:
+    """Return the ``SIGHTINGS`` of the occurrences' translations, which make one passage."""
+    sentences = Sentences.of(each.target for each in sample)
+    positions = pa.array([_leave_out_articles(each, rules) for each in sample], WORDS)
+    phrases = Phrases.at_positions(positions, np.arange(len(sample)), sentences)
+    keys = _hash_pairs([each.expression for each in sample], [each.translation for each in sample])
+    spelled = spell_sightings(sentences, [len(sample)], phrases, rules)
+    return pa.table({"key": keys, **spelled}, SIGHTINGS)
+
+
+def add_dictionary_forms(lexicon: pa.Table, candidates: pa.Table, entries: pa.Table) -> pa.Table:
     """Put each translation in its dictionary form, and add the headwords and the grammar.
 
-    ``language`` is that of the translations, and ``occurrences`` must include any spare examples.
+    ``entries`` are those that ``choose_entries`` gives for the sightings of the translations.
     Translations of an expression that get the same form become one row, with the lemmas of the
     better one. Their counts add up. Where there is a ``confidence``, the scores are shares and add
     up too. The dissertation's methods have none, and keep their scores and their order.
     """
-    entries = choose_translations(occurrences, load_form_rules(language.code))
-    headwords = dict(
-        zip(candidates["expression"].to_pylist(), candidates["headword"].to_pylist(), strict=True)
-    )
-    by_expression: dict[str, dict[str, list[_Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in lexicon.to_pylist():
-        expression, lemmas = row["expression"], row["translation"]
-        entry = entries.get((expression, lemmas), Entry(lemmas, "other"))
-        added = [headwords[expression], lemmas, entry.part_of_speech, entry.gender]
-        row |= dict(zip(_LEXICON_COLUMNS, added, strict=True), translation=entry.form)
-        by_expression[expression][entry.form.casefold()].append(row)
+    keys = _hash_pairs(lexicon["expression"].to_pylist(), lexicon["translation"].to_pylist())
+    entries = entries.take(pc.index_in(keys, entries["key"]))
+    added = [
+        candidates["headword"].take(pc.index_in(lexicon["expression"], candidates["expression"])),
+        lexicon["translation"],
+        entries["part_of_speech"].fill_null("other"),
+        entries["gender"],
+    ]
+    forms = pc.coalesce(entries["headword"], lexicon["translation"])
+    lexicon = lexicon.set_column(lexicon.column_names.index("translation"), "translation", forms)
+    for name, column in zip(_LEXICON_COLUMNS, added, strict=True):
+        lexicon = lexicon.append_column(name, column)
 
-    rows = []
-    for by_form in by_expression.values():
-        merged = [_merge_rows(alike) for alike in by_form.values()]
-        has_merged = any(len(alike) > 1 for alike in by_form.values())
-        if has_merged and merged[0].get("confidence") is not None:
-            merged.sort(key=lambda row: -row["score"])
-        rows += [row | {"rank": rank} for rank, row in enumerate(merged, 1)]
-    schema = pa.schema([*lexicon.schema, *(pa.field(n, pa.string()) for n in _LEXICON_COLUMNS)])
-    return pa.Table.from_pylist(rows, schema)
-
-
-def choose_translations(
-    occurrences: Iterable[Occurrence], rules: FormRules
-) -> dict[tuple[str, str], Entry]:
-    """Return the entry for each pair of an expression and the lemmas of a translation."""
-    seen: Counter[tuple[str, str]] = Counter()
-    keys: dict[tuple[str, str], str] = {}
-    sample: list[Occurrence] = []
-    names = []
-    for each in occurrences:
-        pair = (each.expression, each.translation)
-        if each.translated_by and seen[pair] < SAMPLE_SIZE:
-            seen[pair] += 1
-            sample.append(each)
-            names.append(keys.setdefault(pair, str(len(keys))))
-    table = pa.table(
-        {
-            "expression": names,
-            "sentence": range(1, len(sample) + 1),
-            "words": [_leave_out_articles(each, rules) for each in sample],
-        }
-    )
-    starts = range(0, len(sample), _SENTENCES_AT_ONCE)
-    batches = (sample[start : start + _SENTENCES_AT_ONCE] for start in starts)
-    parts = (Sentences.of(each.target for each in batch) for batch in batches)
-    entries = choose_entries(table, parts, rules)
-    return {pair: entries[key] for pair, key in keys.items()}
+    tables = [lexicon[:0]]
+    rows = (row for batch in lexicon.to_batches(_ENTRIES_AT_ONCE) for row in batch.to_pylist())
+    by_expression = groupby(rows, itemgetter("expression"))
+    merged = (row for _, translations in by_expression for row in _merge_forms(translations))
+    while batch := list(islice(merged, _ENTRIES_AT_ONCE)):
+        tables.append(pa.Table.from_pylist(batch, lexicon.schema))
+    return pa.concat_tables(tables)
 
 
-def _choose_entry(sightings: Sightings | str, rules: FormRules) -> Entry:
-    if isinstance(sightings, str):
-        return Entry(sightings, "other")
+def _merge_forms(translations: Iterable[_Row]) -> list[_Row]:
+    """Return one expression's translations, ranked anew, with one row for each form."""
+    by_form = defaultdict(list)
+    for row in translations:
+        by_form[row["translation"].casefold()].append(row)
+    merged = [_merge_rows(alike) for alike in by_form.values()]
+    has_merged = any(len(alike) > 1 for alike in by_form.values())
+    if has_merged and merged[0].get("confidence") is not None:
+        merged.sort(key=lambda row: -row["score"])
+    return [row | {"rank": rank} for rank, row in enumerate(merged, 1)]
+
+
+def _hash_pairs(expressions: list[str], translations: list[str]) -> Keys:
+    return mix_keys(hash_texts(expressions), hash_texts(translations))
+
+
+def _choose_entry(sightings: Sightings, rules: FormRules) -> Entry:
     verbal = [each for each in sightings if is_verbal(each[0], rules)]
     if verbal and 2 * sum(n for _, n in verbal) > sum(n for _, n in sightings):
         return choose_verb_phrase(verbal, rules)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.text.tagged.tags import FUNCTION_WORDS, VERBS
 
 _CANNOT_OPEN = {*FUNCTION_WORDS, "NUM", "PRON"}
@@ -16,40 +17,35 @@ _CANNOT_END = {"CCONJ", "DET", "PUNCT", "SCONJ"}
 _ENDS_ONLY_AFTER_A_VERB = {"ADP", "AUX", "PART", "PRON"}
 
 
-def find_fragments(tokens: pa.Table, places: pa.ListArray) -> NDArray[np.bool_]:
-    """Tell which occurrences are fragments. ``places`` has each one's rows in ``tokens``."""
-    rows = places.flatten().to_numpy()
-    offsets = places.offsets.to_numpy()
-    first, last = rows[offsets[:-1]], rows[offsets[1:] - 1]
+def find_fragments(words: pa.Table, phrases: Phrases) -> NDArray[np.bool_]:
+    """Tell which phrases, whose tokens are rows of ``words``, are fragments if they have no gap."""
 
-    def has_tag(at: NDArray[np.int64], tags: set[str]) -> NDArray[np.bool_]:
-        return np.asarray(pc.is_in(tokens["upos"], pa.array(tags)))[at]
+    def has_tag(tags: set[str]) -> NDArray[np.bool_]:
+        return np.asarray(pc.is_in(words["upos"], pa.array(tags)))
 
-    ends_badly = has_tag(last, _ENDS_ONLY_AFTER_A_VERB) & ~has_tag(first, VERBS)
-    ends_badly |= has_tag(last, _CANNOT_END)
+    first, last = phrases.first, phrases.last
+    ends_badly = has_tag(_ENDS_ONLY_AFTER_A_VERB)[last] & ~has_tag(VERBS)[first]
+    ends_badly |= has_tag(_CANNOT_END)[last]
     # Taggers take the letter of "vitamina A" for an article.
-    ends_badly &= ~np.asarray(pc.utf8_is_upper(tokens["form"].take(last)))
-    owner = pc.list_parent_indices(places).to_numpy()
-    is_apart = (np.diff(rows) != 1) & (np.diff(owner) == 0)
-    has_gap = np.bincount(owner[1:], is_apart, len(places)) > 0
-    return (has_tag(first, _CANNOT_OPEN) | ends_badly) & ~has_gap
+    ends_badly &= ~np.asarray(pc.utf8_is_upper(words["form"]))[last]
+    return has_tag(_CANNOT_OPEN)[first] | ends_badly
 
 
-def print_fragments(tokens: pa.Table, places: pa.ListArray) -> pa.Array:
+def print_fragments(words: pa.Table, phrases: Phrases) -> pa.Array:
     """Return each fragment as it was written, less the part of a contraction that is outside it."""
-    if not len(places):
-        return pa.array([], pa.string())
-    words = tokens.select(["form", "text", "lemma", "upos"]).take(places.flatten())
-    form, text, lemma, upos = (column.chunk(0) for column in words)
-    offsets = places.offsets.to_numpy()
-    is_first = np.zeros(len(words), bool)
-    is_first[offsets[:-1]] = True
-    is_last = np.roll(is_first, -1)
+    form, text, lemma, upos = (
+        words[name].combine_chunks() for name in ("form", "text", "lemma", "upos")
+    )
     # The later words of a contraction have no text of their own.
-    is_silent = np.asarray(pc.equal(text, ""))
-    text = pc.if_else(is_first & is_silent, pc.binary_join_element_wise(form, "", " "), text)
-    text = pc.if_else(is_last & ~is_silent, form, text)
-    is_preposition = is_last & np.asarray(pc.equal(upos, "ADP"))
+    is_silent = pc.equal(text, "")
+    as_first = pc.if_else(is_silent, pc.binary_join_element_wise(form, "", " "), text)
+    is_preposition = pc.equal(upos, "ADP")
     bare = pc.replace_substring_regex(pc.utf8_lower(lemma.filter(is_preposition)), r"\b[ +].*", "")
-    text = pc.replace_with_mask(text, is_preposition, bare)
-    return pc.utf8_trim_whitespace(pc.binary_join(pa.ListArray.from_arrays(offsets, text), ""))
+    as_last = pc.replace_with_mask(pc.if_else(is_silent, text, form), is_preposition, bare)
+    alone = pc.replace_with_mask(form, is_preposition, bare)
+
+    spellings = pa.concat_arrays([text, as_first, as_last, alone])
+    chosen = phrases.tokens.copy()
+    chosen[phrases.offsets[:-1]] += len(words)
+    chosen[phrases.offsets[1:] - 1] += 2 * len(words)
+    return pc.utf8_trim_whitespace(pc.binary_join(phrases.nest(spellings.take(chosen)), ""))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexrel_dist.mwe.forms.printing import (
-    POSSESSIVES,
     Entry,
     find_commonest,
     print_words,
@@ -13,7 +12,7 @@ from lexrel_dist.mwe.forms.printing import (
     strip_article,
 )
 from lexrel_dist.mwe.forms.rules import FormRules, find_singular, guess_gender
-from lexrel_dist.mwe.forms.sightings import CONTEXT, NOUNS, Sighting, Sightings, Word
+from lexrel_dist.mwe.forms.sightings import CONTEXT, NOUNS, POSSESSIVES, Sighting, Sightings, Word
 
 _MODIFIERS = {"ADJ", "ADV", "VERB", "X"}
 _CANNOT_END = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}

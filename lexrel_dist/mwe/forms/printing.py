@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexrel_dist.mwe.forms.rules import FormRules
-from lexrel_dist.mwe.forms.sightings import Word
-
-POSSESSIVES = {"'s", "\u2019s", "'", "\u2019"}
+from lexrel_dist.mwe.forms.sightings import POSSESSIVES, Word
 
 
 class Entry(NamedTuple):

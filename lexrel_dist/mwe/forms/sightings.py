@@ -4,35 +4,40 @@ Arrow gathers and counts them, so that Python sees each distinct one only once.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.mwe.forms.capitals import restore_case
+from lexrel_dist.mwe.extraction.keys import Keys, hash_texts, mix_keys, number_keys
+from lexrel_dist.mwe.extraction.phrases import Phrases
+from lexrel_dist.mwe.forms.capitals import judge_capitals, restore_case
 from lexrel_dist.mwe.forms.fragments import find_fragments, print_fragments
+from lexrel_dist.mwe.forms.rules import FormRules
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.tagged.tags import VERBS, universal
 
 SAMPLE_SIZE = 40
 NOUNS = {"NOUN", "PROPN"}
+POSSESSIVES = {"'s", "\u2019s", "'", "\u2019"}
+FIELDS_SIGHTED = ("form", "lemma", "pos", "text", "features")
+SIGHTINGS = pa.schema({"key": pa.uint64(), "text": pa.string(), "detail": pa.uint64()})
 
 _LONGEST_GAP = 4
 _AFTER_A_VERB = 2
 _FIELD_END, _WORD_END = "\x1f", "\x1e"
-_FIELDS = ("form", "lemma", "pos", "text", "features", "case_is_sure")
-_READ_AT_ONCE = 200
+_FIELDS = (*FIELDS_SIGHTED, "case_is_sure")
 _EAGLES_FEATURES = re.compile(r"(?:N[CP]|A[QO].)([MFC])([SPN])", re.IGNORECASE)
 _GENDERS = {"Masc": "masculine", "Fem": "feminine", "M": "masculine", "F": "feminine"}
 
 # A token's role in a sighting. A moved word stood before the word that it follows in the entry.
-OWN, MOVED, CONTEXT = range(3)
+_ROLES = OWN, MOVED, CONTEXT = range(3)
 
-Indices = NDArray[np.int64]
+Indices = NDArray[np.integer[Any]]
 
 
 class Word(NamedTuple):
@@ -59,126 +64,134 @@ Sighting = list[Word]
 Sightings = list[tuple[Sighting, int]]
 
 
-def collect_sightings(
-    occurrences: pa.Table, parts: Iterable[Sentences]
-) -> Iterator[tuple[str, Sightings | str]]:
-    """Yield each expression with its sightings or, if it is a fragment, with its printed form.
+def is_sampled(ranks: Indices, totals: Indices) -> NDArray[np.bool_]:
+    """Tell which occurrences are among the ``SAMPLE_SIZE`` that are spread over an expression's.
 
-    ``occurrences`` has ``expression``, ``words`` and ``sentence``, which counts from 1 through
-    all the ``parts``.
+    ``ranks`` counts each one's place among the ``totals`` of its expression, from 0.
     """
-    if not len(occurrences):
-        return
-    expressions = occurrences["expression"].combine_chunks().dictionary_encode()
-    ids = expressions.indices.to_numpy()
-    numbers = occurrences["sentence"].to_numpy()
-    sample = _sample_evenly(ids)
-    sample = sample[np.argsort(numbers[sample], kind="stable")]
-    numbers = numbers[sample]
-    words = occurrences["words"].combine_chunks().take(sample)
-
-    spelled = []
-    first = 1
-    for sentences in parts:
-        start, stop = np.searchsorted(numbers, [first, first + len(sentences)])
-        if start < stop:
-            spelled.append(_spell_out(sentences, numbers[start:stop] - first, words[start:stop]))
-        first += len(sentences)
-
-    table = pa.table({"id": ids[sample], "sighting": pa.chunked_array(spelled)})
-    counted = table.group_by(["id", "sighting"], use_threads=False).aggregate([([], "count_all")])
-    grouped = (
-        _keep_majority(counted)
-        .group_by("id", use_threads=False)
-        .aggregate([("sighting", "list"), ("count_all", "list")])
-    )
-    names = expressions.dictionary.take(grouped["id"])
-    columns = {"name": names, "texts": grouped["sighting_list"], "n": grouped["count_all_list"]}
-    for batch in pa.table(columns).to_batches(_READ_AT_ONCE):
-        for name, texts, counts in zip(*batch.to_pydict().values(), strict=True):
-            if _FIELD_END not in texts[0]:
-                yield name, texts[0]
-                continue
-            sightings = [list(map(_read_word, text.split(_WORD_END))) for text in texts]
-            yield name, list(zip(sightings, counts, strict=True))
-
-
-def _keep_majority(counted: pa.Table) -> pa.Table:
-    """Keep an expression's commonest fragment if it mostly is one, and else its whole sightings."""
-    counted = counted.sort_by([("count_all", "descending")])
-    ids = counted["id"].to_numpy()
-    counts = counted["count_all"].to_numpy()
-    is_whole = np.asarray(pc.match_substring(counted["sighting"], _FIELD_END))
-    is_mostly_whole = (2 * np.bincount(ids, counts * is_whole) >= np.bincount(ids, counts))[ids]
-    is_kept = is_whole & is_mostly_whole
-    fragments = np.flatnonzero(~is_whole & ~is_mostly_whole)
-    is_kept[fragments[np.unique(ids[fragments], return_index=True)[1]]] = True
-    return counted.filter(is_kept)
-
-
-def _sample_evenly(ids: Indices) -> Indices:
-    """Return up to ``SAMPLE_SIZE`` rows for each id, spread over all its rows."""
-    totals = np.bincount(ids)
     sizes = np.minimum(totals, SAMPLE_SIZE)
-    owner, step = _count_up(sizes)
-    ranks = (np.cumsum(totals) - totals)[owner] + step * totals[owner] // sizes[owner]
-    return np.argsort(ids, kind="stable")[ranks]
+    steps = -(-ranks * sizes // totals)
+    return steps * totals // sizes == ranks
 
 
-def _count_up(sizes: Indices) -> tuple[Indices, Indices]:
-    """For runs of these sizes end to end, return each item's run and its place in that run."""
-    run = np.repeat(np.arange(len(sizes)), sizes)
-    return run, np.arange(len(run)) - (np.cumsum(sizes) - sizes)[run]
+def spell_sightings(
+    sentences: Sentences, passages: Sequence[int], phrases: Phrases, rules: FormRules
+) -> dict[str, Any]:
+    """Return each occurrence as a ``text``: a fragment as it is printed, or else a sighting.
+
+    Neighbours that no rule looks at are left out, so that more sightings are equal. ``detail`` is
+    a hash of them, since the order of equal votes follows the sightings with their neighbours.
+    """
+    verdicts = judge_capitals(sentences, passages)
+    columns = {name: sentences.encode(name) for name in FIELDS_SIGHTED}
+    kinds, firsts = number_keys(mix_keys(verdicts, *(each.indices for each in columns.values())))
+    columns["upos"] = sentences.encode("upos")
+    distinct = {name: each.take(firsts).dictionary_decode() for name, each in columns.items()}
+    words = restore_case(pa.table(distinct), verdicts[firsts])
+
+    as_words = Phrases(phrases.offsets, kinds[phrases.tokens])
+    is_fragment = find_fragments(words, as_words) & ~phrases.has_gap
+    fragments, wholes = np.flatnonzero(is_fragment), np.flatnonzero(~is_fragment)
+    spelled, of_wholes = _spell_wholes(sentences, words, kinds, phrases.take(wholes), rules)
+    texts = pa.concat_arrays([spelled, print_fragments(words, as_words.take(fragments))])
+    order = np.empty(len(phrases), np.int32)
+    order[np.append(wholes, fragments)] = np.arange(len(phrases))
+    details = np.zeros(len(phrases), np.uint64)
+    details[wholes] = of_wholes
+    return {"text": texts.take(order), "detail": details}
 
 
-def _spell_out(sentences: Sentences, rows: Indices, words: pa.ListArray) -> pa.Array:
-    """Return each occurrence as one string: a fragment as it is printed, or else a sighting."""
-    columns = {name: sentences.column(name) for name in ("lemma", "pos", "upos", "features")}
-    columns |= restore_case(sentences, columns["upos"])
-    tokens = pa.table(columns)
-    owner = pc.list_parent_indices(words).to_numpy()
-    places = pa.ListArray.from_arrays(
-        np.append(0, np.cumsum(np.bincount(owner))),
-        words.flatten().to_numpy() + sentences.starts[rows][owner],
-    )
-    is_fragment = find_fragments(tokens, places)
-    bounds = sentences.starts[rows[~is_fragment]], sentences.starts[rows[~is_fragment] + 1]
-    whole = _spell_sightings(tokens, places.filter(~is_fragment), *bounds)
-    fragments = print_fragments(tokens, places.filter(is_fragment))
-    fragments = pc.replace_substring(fragments, _FIELD_END, " ")
-    order = np.argsort(np.argsort(is_fragment, kind="stable"))
-    return pa.concat_arrays([whole, fragments]).take(order)
+def count_sightings(sightings: pa.Table) -> tuple[pa.Table, pa.Table]:
+    """Count the rows of ``SIGHTINGS``, which must be in the order of the text.
+
+    Return the commonest ``text`` for each ``key`` that is mostly a fragment. For the other keys,
+    return each whole sighting with its ``count``, key after key and the commonest first.
+    """
+    keys = sightings["key"].to_numpy()
+    texts = sightings["text"].cast(pa.large_string()).combine_chunks()
+    names = mix_keys(keys, hash_texts(texts))
+    in_detail, rows = number_keys(mix_keys(names, sightings["detail"]))
+    counts = np.bincount(in_detail)
+    commonest_first = np.argsort(-counts.astype(np.int8), kind="stable")
+    rows = rows[commonest_first]
+    merged, firsts = number_keys(names[rows])
+    counts = np.bincount(merged, counts[commonest_first]).astype(np.int64)
+    rows = rows[firsts]
+    counted = pa.table({"key": keys[rows], "text": texts.take(rows), "count": counts})
+
+    ids, _ = number_keys(keys[rows])
+    is_whole = np.asarray(pc.match_substring(counted["text"], _FIELD_END))
+    is_mostly_whole = (2 * np.bincount(ids, counts * is_whole) >= np.bincount(ids, counts))[ids]
+    fragments = np.flatnonzero(~is_whole & ~is_mostly_whole)
+    fragments = fragments[number_keys(mix_keys(ids[fragments]))[1]]
+    wholes = np.flatnonzero(is_whole & is_mostly_whole)
+    return counted.take(fragments), counted.take(wholes[np.argsort(ids[wholes], kind="stable")])
 
 
-def _spell_sightings(
-    tokens: pa.Table, places: pa.ListArray, starts: Indices, stops: Indices
-) -> pa.Array:
-    """Join the fields of the tokens at ``places``, whose sentences have these bounds."""
-    if not len(places):
-        return pa.array([], pa.string())
-    owner = pc.list_parent_indices(places).to_numpy()
-    own = places.flatten().to_numpy()
-    is_first = np.diff(owner, prepend=-1) != 0
-    is_last = np.append(is_first[1:], True)
-    is_verbal = np.asarray(pc.is_in(tokens["upos"].take(own[is_first]), pa.array(VERBS)))[owner]
+def read_sightings(wholes: pa.Table) -> Iterator[tuple[int, Sightings]]:
+    """Yield each key with its sightings, from the second table of ``count_sightings``."""
+    split = pc.split_pattern(wholes["text"].combine_chunks(), _WORD_END)
+    described = split.flatten().dictionary_encode()
+    distinct = np.fromiter(map(_read_word, described.dictionary.to_pylist()), object)
+    words = distinct[described.indices.to_numpy()].tolist()
+    sightings = (words[start:stop] for start, stop in pairwise(split.offsets.to_numpy().tolist()))
+    counted = zip(sightings, wholes["count"].to_numpy().tolist(), strict=True)
+    keys = wholes["key"].to_numpy()
+    ids, firsts = number_keys(keys)
+    for key, size in zip(keys[firsts].tolist(), np.bincount(ids).tolist(), strict=True):
+        yield key, list(islice(counted, size))
 
-    # Each word brings some tokens before it and after it.
+
+def _spell_wholes(
+    sentences: Sentences, words: pa.Table, kinds: Indices, phrases: Phrases, rules: FormRules
+) -> tuple[pa.Array, Keys]:
+    """Return each phrase's text and detail. ``kinds`` has each token's row in ``words``."""
+
+    def is_among(name: str, values: Iterable[str]) -> NDArray[np.bool_]:
+        return np.asarray(pc.is_in(words[name], pa.array(values, pa.string())))
+
+    # The words of a phrase, each after the end of the gap before it.
+    own, is_first = phrases.tokens, phrases.slots == 0
     steps = np.diff(own, prepend=0)
-    gaps = (steps - 1).clip(0, _LONGEST_GAP)
-    before = np.where(is_first, is_verbal & (own > starts[owner]), gaps)
-    after = np.where(is_last & is_verbal, (stops[owner] - own - 1).clip(max=_AFTER_A_VERB), 0)
-    word, place = _count_up(before + 1 + after)
-    distance = place - before[word]
-    roles = np.where(distance, CONTEXT, np.where((steps < 0) & ~is_first, MOVED, OWN)[word])
+    before = np.where(is_first, 0, (steps - 1).clip(0, _LONGEST_GAP))
+    after = np.zeros(len(own), np.int64)
 
-    fields = [column.chunk(0) for column in tokens.select(_FIELDS).take(own[word] + distance)]
-    fields = [column.cast(pa.string()) for column in (*fields, pa.array(roles))]
+    # A phrase that opens with a verb also has its neighbours, where they may matter.
+    verbal = np.flatnonzero(is_among("upos", VERBS)[kinds[phrases.first]])
+    first, last = phrases.first[verbal], phrases.last[verbal]
+    rows = sentences.rows[first]
+    has_previous = first > sentences.starts[rows]
+    following = (sentences.starts[rows + 1] - last - 1).clip(max=_AFTER_A_VERB)
+    previous_word, next_word, second_word = (
+        kinds.take(at, mode="clip") for at in (first - 1, last + 1, last + 2)
+    )
+    modifies = (is_among("form", rules.articles) | is_among("upos", ["ADJ"])) & rules.head_is_last
+    is_preposition = is_among("upos", ["ADP"]) | is_among("form", rules.contractions)
+    needed = np.where(is_among("form", POSSESSIVES), _AFTER_A_VERB, is_preposition)
+    before[phrases.offsets[verbal]] = has_previous & modifies[previous_word]
+    after[phrases.offsets[verbal + 1] - 1] = np.minimum(following, needed[next_word])
+
+    fields = (words[name].combine_chunks().cast(pa.string()) for name in _FIELDS)
     described = pc.binary_join_element_wise(*fields, _FIELD_END)
-    offsets = np.append(0, np.cumsum(np.bincount(owner[word])))
-    return pc.binary_join(pa.ListArray.from_arrays(offsets, described), _WORD_END)
+    hashes = hash_texts(described)
+    details = np.zeros(len(phrases), np.uint64)
+    details[verbal] = mix_keys(
+        hashes[previous_word] * has_previous,
+        hashes[next_word] * (following > 0),
+        hashes[second_word] * (following > 1),
+    )
+
+    sizes = before + 1 + after
+    bounds = np.append(0, np.cumsum(sizes))
+    word = np.repeat(np.arange(len(own)), sizes)
+    distance = np.arange(len(word)) - (bounds[:-1] + before)[word]
+    roles = np.where(distance, CONTEXT, np.where((steps < 0) & ~is_first, MOVED, OWN)[word])
+    in_roles = [pc.binary_join_element_wise(described, str(role), _FIELD_END) for role in _ROLES]
+    spelled = pa.concat_arrays(in_roles).take(roles * len(words) + kinds[own[word] + distance])
+    sightings = pa.ListArray.from_arrays(bounds[phrases.offsets], spelled)
+    return pc.binary_join(sightings, _WORD_END), details
 
 
-@lru_cache(2**18)
 def _read_word(described: str) -> Word:
     fields = described.split(_FIELD_END)
     if len(fields) != len(_FIELDS) + 1:  # The token itself holds one of our control characters.

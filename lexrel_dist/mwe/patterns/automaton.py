@@ -44,6 +44,15 @@ class Automaton:
             raise PatternError("it keeps no word")
         return automaton
 
+    def find_gaps(self) -> set[int]:
+        """Return the ignored states that may stand between two words of the expression."""
+        kept = {at for at, state in enumerate(self.states) if state.is_kept}
+        preceding: list[set[int]] = [set() for _ in self.states]
+        for state, successors in enumerate(self.following):
+            for successor in successors:
+                preceding[successor].add(state)
+        return (_reach(kept, self.following) & _reach(kept, preceding)) - kept
+
     def _add(self, node: Node, ignore: bool, first: bool) -> _Fragment:
         """Add the states of a node, with one copy of a group for each of its repeats."""
         if not isinstance(node, Group):
@@ -90,3 +99,13 @@ class Automaton:
             left.ends | right.ends if right.is_optional else right.ends,
             left.is_optional and right.is_optional,
         )
+
+
+def _reach(starts: set[int], moves: list[set[int]]) -> set[int]:
+    """Return the states that any number of moves leads to."""
+    reached, unvisited = set(starts), list(starts)
+    while unvisited:
+        new = moves[unvisited.pop()] - reached
+        reached |= new
+        unvisited += new
+    return reached

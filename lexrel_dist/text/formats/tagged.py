@@ -1,6 +1,9 @@
 """CoNLL-U and TreeTagger's output, whose readers yield tagged sentences in the place of text."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import IO, Any
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.characters import normalise_characters
@@ -8,12 +11,57 @@ from lexrel_dist.text.formats import Source, register_format
 from lexrel_dist.text.tagged.columns import Lines, is_empty_line, read_conllu, read_treetagger
 from lexrel_dist.text.tagged.sentences import Sentence
 
+_BYTES_AT_ONCE = 2**24
+
 
 @register_format("conllu", opening=b"\n")
 def read_conllu_sentences(source: Source) -> Iterator[Sentence]:
     """Yield each sentence of CoNLL-U, CoNLL-U Plus or PARSEME's .cupt."""
     top = source.read_top().decode(source.encoding, "replace") if source.start else ""
-    return read_conllu(source.name, _read_lines(source), top)
+    if source.encoding.lower().replace("-", "") == "utf8" and "global.columns" not in top:
+        source = yield from _read_while_regular(source)
+    yield from read_conllu(source.name, _read_lines(source), top)
+
+
+def _read_while_regular(source: Source) -> Generator[Sentence, None, Source]:
+    """Yield sentences by the fast reader. Return the rest, from the first stretch it declines."""
+    from lexrel_dist.text.tagged.plain_conllu import read_plain_conllu  # It imports Numba.
+
+    unread = source.stream.read(_BYTES_AT_ONCE)
+    lines_read = 0
+    while unread:
+        more = source.stream.read(_BYTES_AT_ONCE)
+        # The cut leaves no run of empty lines in two halves, since their number is checked.
+        whole = unread.rstrip(b"\n") if more else unread
+        end = whole.rfind(b"\n\n") + 2
+        sentences = read_plain_conllu(unread[:end]) if end > 1 else None
+        if sentences is None:
+            unread += more
+            break
+        yield from sentences.view_rows()
+        lines_read += unread.count(b"\n", 0, end)
+        unread = unread[end:] + more
+    else:
+        return source
+    # Empty lines stand for those that were read, so that errors give the true line numbers.
+    rest = _ResumedStream(b"\n" * lines_read + unread, source.stream)
+    return replace(source, stream=io.BufferedReader(rest))
+
+
+class _ResumedStream(io.RawIOBase):
+    """Some bytes, and then what is left of a stream."""
+
+    def __init__(self, head: bytes, stream: IO[bytes]) -> None:
+        self._head = io.BytesIO(head)
+        self._stream = stream
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        content = self._head.read(len(buffer)) or self._stream.read(len(buffer))
+        buffer[: len(content)] = content
+        return len(content)
 
 
 @register_format("treetagger", opening=b"<s>")
