@@ -1,6 +1,6 @@
 # One image for every role: a driver, a Ray node or a Spark node. From the checkout:
-#   docker build -f infra/Dockerfile -t lexrel-dist:0.2.0 .
-#   docker build -f infra/Dockerfile -t lexrel-dist:0.2.0-cuda --build-arg TORCH_INDEX=https://pypi.org/simple .
+#   docker build -f infra/Dockerfile -t lexrel-dist:0.3.0 .
+#   docker build -f infra/Dockerfile -t lexrel-dist:0.3.0-cuda --build-arg TORCH_INDEX=https://pypi.org/simple .
 # PyPI's PyTorch brings its own CUDA libraries, so both builds have the same base.
 FROM python:3.11-slim-bookworm
 
@@ -19,16 +19,20 @@ COPY constraints.txt ./
 # hadolint ignore=DL3013
 RUN pip install --no-cache-dir --constraint constraints.txt --index-url "$TORCH_INDEX" torch
 COPY . .
+# Further programs from conda-forge. compose.yaml asks for MinIO.
+ARG TOOLS=""
 # KubeRay submits jobs through the dashboard, which ray[default] has.
-# hadolint ignore=DL3013
+# hadolint ignore=DL3013,SC2086
 RUN pip install --no-cache-dir --constraint constraints.txt . 'ray[default]' \
-    && python -m lexrel_dist.cli.install \
+    && python -m lexrel_dist.cli.install $TOOLS \
     && useradd --create-home --uid 10001 lexrel \
     && echo '{}' > /home/lexrel/ray_bootstrap_config.yaml
 
 # The file above keeps Ray from asking the cloud's metadata address where it runs.
+# GKE mounts the GPU's driver in /usr/local/nvidia, and leaves it to the image to look there.
 ENV AWS_EC2_METADATA_DISABLED=true \
     HF_HUB_DISABLE_TELEMETRY=1 \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64 \
     NUMBA_CACHE_DIR=/tmp/numba \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility \
     PYSPARK_PYTHON=/usr/local/bin/python \

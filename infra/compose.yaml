@@ -5,20 +5,25 @@
 name: lexrel
 
 x-node: &node
-  image: lexrel-dist:0.2.0
-  build: {context: .., dockerfile: infra/Dockerfile}
+  image: lexrel-dist:0.3.0-minio
+  pull_policy: never
   shm_size: 2gb
 
 services:
+  # This service alone builds the image, with conda-forge's MinIO: MinIO's own images are withdrawn.
   minio:
-    image: quay.io/minio/minio:RELEASE.2025-09-07T16-13-09Z
-    entrypoint: [sh, -c, mkdir -p /data/lexrel && exec minio server /data]
+    <<: *node
+    build: {context: .., dockerfile: infra/Dockerfile, args: {TOOLS: minio-server}}
+    command:
+      - sh
+      - -c
+      - mkdir -p objects/lexrel && exec /usr/local/lexrel-tools/minio-server/bin/minio server objects
     environment:
       MINIO_ROOT_USER: ${AWS_ACCESS_KEY_ID:?choose an access key}
       MINIO_ROOT_PASSWORD: ${AWS_SECRET_ACCESS_KEY:?choose a secret of 8 characters or more}
       MINIO_UPDATE: "off"
     ports: ["127.0.0.1:9000:9000"]
-    volumes: [objects:/data]
+    volumes: [objects:/home/lexrel]  # A volume gets the owner of the folder that it covers.
 
   spark-master:
     <<: *node
@@ -40,6 +45,8 @@ services:
       AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID}
       AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY}
       AWS_ENDPOINT_URL: http://minio:9000
+      HF_TOKEN:  # This and the next are passed on if your shell has them.
+      HF_ENDPOINT:
     depends_on: [minio]
 
   ray-worker:

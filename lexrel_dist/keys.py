@@ -13,10 +13,10 @@ build all read it from there.
 """
 
 import logging
-from collections.abc import Iterable
-from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from lexrel_dist.errors import LexrelError
 
@@ -38,7 +38,7 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Key:
-    """What ``key`` has declared."""
+    """What ``key`` has declared. ``is_mapping`` says that the user may add entries of any name."""
 
     default: Any
     help: str
@@ -46,6 +46,7 @@ class Key:
     is_rare: bool
     in_language: str | None
     group: str | None
+    is_mapping: bool = False
 
 
 def key(
@@ -77,10 +78,14 @@ def keys_of(kind: type) -> dict[str, Key]:
     keys = {}
     for each in fields(kind):
         if "key" in each.metadata:
-            keys[each.name] = each.metadata["key"]
+            keys[each.name] = replace(each.metadata["key"], is_mapping=_is_mapping(each.type))
         if isinstance(each.type, type) and is_dataclass(each.type):
             keys |= {f"{each.name}.{name}": inner for name, inner in keys_of(each.type).items()}
     return keys
+
+
+def _is_mapping(annotation: Any) -> bool:
+    return get_origin(annotation) in (dict, Mapping) or any(map(_is_mapping, get_args(annotation)))
 
 
 def value_of(settings: object, name: str) -> Any:

@@ -36,10 +36,17 @@ spec:
           # Pruning waits for the night to succeed.
           initContainers:
             - name: nightly
-              image: lexrel-dist:0.2.0
+              image: lexrel-dist:0.3.0
               args: [lexrel, nightly, config=/etc/lexrel/nightly.yaml, +cluster=pod]
               envFrom: &credentials
                 - secretRef: {name: lexrel-s3}
+                - secretRef: {name: lexrel-hub, optional: true}  # HF_TOKEN, for a private model.
+              # Libraries would otherwise start a thread for each core of the node.
+              env:
+                - name: OMP_NUM_THREADS
+                  valueFrom: &cpu-limit {resourceFieldRef: {resource: limits.cpu}}
+                - name: NUMBA_NUM_THREADS
+                  valueFrom: *cpu-limit
               volumeMounts: &mounts
                 - {name: config, mountPath: /etc/lexrel, readOnly: true}
                 - {name: shared-memory, mountPath: /dev/shm}
@@ -48,7 +55,7 @@ spec:
                 limits: {cpu: "8", memory: 32Gi}
           containers:
             - name: prune
-              image: lexrel-dist:0.2.0
+              image: lexrel-dist:0.3.0
               args: [lexrel, prune, config=/etc/lexrel/nightly.yaml, keep=14]
               envFrom: *credentials
               volumeMounts: *mounts

@@ -1,4 +1,4 @@
-# Scores a list of pairs on four GPUs. It needs the KubeRay operator, and the secret lexrel-s3.
+# Scores a list of pairs on four GPUs. It needs KubeRay 1.5.1 or later, and the secret lexrel-s3.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata:
@@ -23,9 +23,16 @@ spec:
             runAsUser: 10001
           containers:
             - name: head
-              image: lexrel-dist:0.2.0-cuda
+              image: lexrel-dist:0.3.0-cuda
               envFrom:
                 - secretRef: {name: lexrel-s3}
+                - secretRef: {name: lexrel-hub, optional: true}  # HF_TOKEN, for a private model.
+              # Libraries would otherwise start a thread for each core of the node.
+              env:
+                - name: OMP_NUM_THREADS
+                  valueFrom: &cpu-limit {resourceFieldRef: {resource: limits.cpu}}
+                - name: NUMBA_NUM_THREADS
+                  valueFrom: *cpu-limit
               resources:
                 requests: {cpu: "2", memory: 12Gi}
                 limits: {cpu: "2", memory: 12Gi}
@@ -42,7 +49,7 @@ spec:
               - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
             containers:
               - name: worker
-                image: lexrel-dist:0.2.0-cuda
+                image: lexrel-dist:0.3.0-cuda
                 resources:
                   requests: {cpu: "3", memory: 12Gi, nvidia.com/gpu: 1}
                   limits: {cpu: "3", memory: 12Gi, nvidia.com/gpu: 1}

@@ -1,9 +1,10 @@
 """Install from conda-forge, inside this Python environment, what pip cannot.
 
 That is each language's spaCy model and, where the system lacks them, Java and libarchive.
-Arguments name further packages: spaCy models, such as fr_core_news_md, or programs for the checks.
+What is there already is left alone.
 """
 
+import argparse
 import asyncio
 import ctypes.util
 import os
@@ -13,7 +14,8 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import resources
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,51 +25,82 @@ import yaml
 from rattler.package_streaming import download_and_extract
 
 from lexrel_dist import extras
+from lexrel_dist.errors import LexrelError
 
 _CHANNELS = ["conda-forge"]
 _SPACY_VERSION = "3.8.0"
 _OLDEST_JAVA = 17
+_A_MODEL = re.compile(r"[a-z]+_\w+_(sm|md|lg|trf)")
 
 
-async def install(more: Sequence[str]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        cache = Path(folder)
-        gateway = rattler.Gateway(cache_dir=cache / "index")
+async def install(more: Sequence[str], cache: Path) -> None:
+    """Install what the jobs lack, and the spaCy models and the programs in ``more``."""
+    gateway = rattler.Gateway(cache_dir=cache / "index")
+    models = [name for name in more if _A_MODEL.fullmatch(name)]
+    for name in dict.fromkeys([*models, *_list_our_models()]):
+        if not find_spec(name):
+            await _install_model(name, gateway, cache)
 
-        async def install_programs(names: list[str], prefix: Path) -> None:
-            print(f"Installing {' and '.join(names)} in {prefix}")
-            virtual = rattler.VirtualPackage.detect()
-            records = await rattler.solve(_CHANNELS, names, gateway, virtual_packages=virtual)
-            await rattler.install(records, prefix, cache / "packages", show_progress=False)
+    lacks_java = find_spec("pyspark") and not _has_java()  # Only Spark needs it.
+    lacks_libarchive = not (extras.own_libarchive() or ctypes.util.find_library("archive"))
+    if lacks_java or lacks_libarchive:
+        # The two share a folder, from which rattler removes whatever it is not asked for.
+        programs = {
+            f"openjdk={_OLDEST_JAVA}": lacks_java or extras.own_java_home(),
+            "libarchive": lacks_libarchive or extras.own_libarchive(),
+        }
+        wanted = [name for name, is_wanted in programs.items() if is_wanted]
+        await _install_programs(wanted, extras.PREFIX, gateway, cache)
 
-        models = [name for name in more if "_core_" in name]
-        for name in (*_languages_models(), *models):
-            if not find_spec(name):
-                await _install_model(name, gateway, cache / name)
-        has_libarchive = bool(extras.own_libarchive() or ctypes.util.find_library("archive"))
-        programs = {f"openjdk={_OLDEST_JAVA}": _has_java(), "libarchive": has_libarchive}
-        if missing := [name for name, is_there in programs.items() if not is_there]:
-            await install_programs(missing, extras.PREFIX)
-        for name in more:
-            if name not in models and not (extras.TOOLS / name / "bin").is_dir():
-                await install_programs([name], extras.TOOLS / name)
+    for name in more:
+        if name not in models and not (extras.TOOLS / name / "bin").is_dir():
+            await _install_programs([name], extras.TOOLS / name, gateway, cache)
 
 
-def _languages_models() -> list[str]:
+def _list_our_models() -> list[str]:
     files = (resources.files("lexrel_dist.conf") / "language").iterdir()
     languages = (yaml.safe_load(file.read_bytes()) for file in files)
     return sorted(each["tagger"]["model"] for each in languages if "tagger" in each)
 
 
-async def _install_model(name: str, gateway: rattler.Gateway, folder: Path) -> None:
-    """Without its dependencies, which would be a second Python."""
+async def _install_model(name: str, gateway: rattler.Gateway, cache: Path) -> None:
+    """Install a spaCy model without its dependencies, which would be a second Python."""
     print(f"Installing the spaCy model {name}")
-    wanted = [f"spacy-model-{name}=={_SPACY_VERSION}"]
-    found = await gateway.query(_CHANNELS, ["noarch"], wanted, recursive=False)
-    if not (records := [record for records in found for record in records]):
-        raise LookupError(f"it has no {wanted[0]}")
-    await download_and_extract(rattler.Client(), records[0].url, folder, records[0].sha256)
-    shutil.copytree(folder / "site-packages", sysconfig.get_path("purelib"), dirs_exist_ok=True)
+    wanted = f"spacy-model-{name}=={_SPACY_VERSION}"
+    with _asking_conda_forge(name):
+        found = await gateway.query(_CHANNELS, ["noarch"], [wanted], recursive=False)
+    record = next((record for records in found for record in records), None)
+    if record is None:
+        raise LexrelError(
+            f"conda-forge has no {wanted}. Check the name, or use 'spacy download {name}'."
+        )
+    with _asking_conda_forge(name):
+        await download_and_extract(rattler.Client(), record.url, cache / name, record.sha256)
+    packages = sysconfig.get_path("purelib")
+    shutil.copytree(cache / name / "site-packages", packages, dirs_exist_ok=True)
+
+
+async def _install_programs(
+    names: list[str], prefix: Path, gateway: rattler.Gateway, cache: Path
+) -> None:
+    listed = " and ".join(names)
+    print(f"Installing {listed} in {prefix}")
+    prefix.mkdir(parents=True, exist_ok=True)
+    with _asking_conda_forge(listed):
+        virtual = rattler.VirtualPackage.detect()
+        records = await rattler.solve(_CHANNELS, names, gateway, virtual_packages=virtual)
+        await rattler.install(records, prefix, cache / "packages", show_progress=False)
+
+
+@contextmanager
+def _asking_conda_forge(wanted: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # rattler's errors share no base class.
+        raise LexrelError(
+            f"Cannot get {wanted} from conda-forge: {str(error).strip().rstrip('.')}. "
+            "Check the name, and that conda.anaconda.org can be reached."
+        ) from error
 
 
 def _has_java() -> bool:
@@ -79,8 +112,20 @@ def _has_java() -> bool:
     return bool(version and int(version[1]) >= _OLDEST_JAVA)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(prog=extras.INSTALL, description=__doc__)
+    parser.add_argument(
+        "more", nargs="*", metavar="NAME", help="a spaCy model, as fr_core_news_md, or a program"
+    )
+    more = parser.parse_args().more
     try:
-        asyncio.run(install(sys.argv[1:]))
-    except Exception as error:  # rattler's errors share no base class.
-        sys.exit(f"Error: cannot install from conda-forge ({error}). Check the network.")
+        with tempfile.TemporaryDirectory() as cache:
+            asyncio.run(install(more, Path(cache)))
+    except LexrelError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error}. Check that you may write to {sys.prefix}, and that it has room.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,21 +1,25 @@
 """Running a job as a program, and ``lexrel``, which lists the jobs and runs them."""
 
-import argparse
 import errno
 import logging
-import os
 import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
 from botocore.exceptions import BotoCoreError
 
-from lexrel_dist.cli.config import Command
-from lexrel_dist.cli.help import job_help, reference_page
+from lexrel_dist.cli.arguments import Arguments, parse_arguments
+from lexrel_dist.cli.config import Command, read_config_file
+from lexrel_dist.cli.help import reference_page
 from lexrel_dist.cli.job import Job
+from lexrel_dist.cli.sweep import configure_sweep
+from lexrel_dist.engines.credentials import avoid_metadata_service
 from lexrel_dist.errors import LexrelError, did_you_mean
+
+log = logging.getLogger(__name__)
 
 
 def run_lexrel(jobs: Mapping[str, Job[Any]]) -> None:
@@ -39,43 +43,99 @@ def run_lexrel(jobs: Mapping[str, Job[Any]]) -> None:
 
 def run_job(job: Job[Any], command_line: Sequence[str] | None = None) -> None:
     """Run the job with the keys of the command line, and print its summary or its error."""
-    arguments = _parser(job).parse_intermixed_args(command_line)
+    arguments = parse_arguments(job, sys.argv[1:] if command_line is None else command_line)
     _log_to_stderr()
-    # Lacking keys, the AWS library would ask the cloud's metadata address, which nobody named.
-    os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    avoid_metadata_service()
     # Schedulers end a job with SIGTERM. Like Ctrl-C, it should stop the engines and free the store.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        config = job.configure(Command.parse(arguments.settings, arguments.config_dir))
-        if arguments.cfg:
-            summary = yaml.safe_dump(config, allow_unicode=True, sort_keys=False).rstrip()
-        else:
-            summary, _ = job.run(job.check(config))
+        with _explaining_failures():
+            configs = _configure(job, arguments)
+            if arguments.cfg:
+                _print(_as_yaml(configs, arguments.package))
+            elif arguments.multirun:
+                _run_sweep(job, configs)
+            else:
+                summary, _ = job.run(job.check(configs[0]))
+                _print(summary)
     except LexrelError as error:
-        sys.exit(f"Error: {error}")
-    except (BotoCoreError, OSError) as error:
-        sys.exit(f"Error: {str(error).rstrip('.')}. {_remedy(error)}")
-    except MemoryError:
-        sys.exit("Error: out of memory. Split the input, or use a larger machine.")
+        sys.exit(f"Error: {error}{_suggest_sweep(arguments, error)}")
     except KeyboardInterrupt:
         print("Interrupted. The same command resumes from the last stored shard.", file=sys.stderr)
         sys.exit(130)
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # As in "| head".
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    print(summary)
 
 
-def _parser(job: Job[Any]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog=f"lexrel {job.name}",
-        usage="%(prog)s key=value ...",
-        description=job_help(job),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+def _configure(job: Job[Any], arguments: Arguments) -> list[dict[str, Any]]:
+    """Return the configuration of each run. Only a sweep has more than one."""
+    typed = Command.parse(arguments.keys, arguments.config_dir)
+    file = arguments.config_file
+    from_file = read_config_file(job.name, job.settings, file, typed.config_dir) if file else {}
+    if arguments.multirun:
+        return configure_sweep(job, typed, from_file)
+    return [job.configure(typed.over(from_file))]
+
+
+def _run_sweep(job: Job[Any], configs: Sequence[Mapping[str, Any]]) -> None:
+    """Check the keys of all the runs, and then run each, even after one has failed."""
+    runs = [job.check(config) for config in configs]
+    failed = []
+    for number, settings in enumerate(runs, 1):
+        log.info("Run %d of %d, into %s", number, len(runs), settings.out)
+        try:
+            with _explaining_failures():
+                summary, _ = job.run(settings)
+        except LexrelError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            failed.append(settings.out)
+        else:
+            _print(f"== {settings.out}\n{summary}")
+    if failed:
+        listed = "".join(f"\n  {out}" for out in failed)
+        raise LexrelError(f"{len(failed)} of {len(runs)} runs failed:{listed}")
+
+
+def _suggest_sweep(arguments: Arguments, error: LexrelError) -> str:
+    is_refused = any(
+        "," in each and f"{each} is not valid" in str(error) for each in arguments.keys
     )
-    parser.add_argument("settings", nargs="*", metavar="key=value", help=argparse.SUPPRESS)
-    parser.add_argument("--cfg", action="store_true", help="show all settings")
-    parser.add_argument("--config-dir", metavar="DIR", help="your own language/ and cluster/ files")
-    return parser
+    return " To run the job once for each value, add -m." if is_refused else ""
+
+
+def _as_yaml(configs: Sequence[Mapping[str, Any]], package: str | None) -> str:
+    """Return a YAML document for each configuration, or for its section ``package``."""
+    documents: list[Any] = list(configs)
+    for name in package.split(".") if package else ():
+        if not all(isinstance(each, dict) and name in each for each in documents):
+            raise LexrelError(f"There is no '{package}' for --package. --cfg shows all the keys.")
+        documents = [each[name] for each in documents]
+    return yaml.safe_dump_all(documents, allow_unicode=True, sort_keys=False).rstrip()
+
+
+def _print(text: str) -> None:
+    """Print a result. If nobody reads it, as after "| head", the program ends in silence."""
+    handler = signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    print(text, flush=True)
+    # The next run of a sweep must not die of a closed socket.
+    signal.signal(signal.SIGPIPE, handler)
+
+
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    """Give a remedy to the failures that come from the machine, the storage or the install."""
+    try:
+        yield
+    except (BotoCoreError, OSError) as error:
+        raise LexrelError(f"{str(error).rstrip('.')}. {_remedy(error)}") from error
+    except MemoryError as error:
+        raise LexrelError("out of memory. Split the input, or use a larger machine.") from error
+    except ModuleNotFoundError as error:
+        if error.name not in ("ray", "pyspark"):
+            raise
+        raise LexrelError(
+            f"This run needs {error.name}, which an install for the Python API leaves out. "
+            "Run 'pip install .' in the checkout."
+        ) from error
 
 
 def _remedy(error: Exception) -> str:
@@ -93,7 +153,7 @@ def _remedy(error: Exception) -> str:
 def _log_to_stderr() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
-    log = logging.getLogger("lexrel_dist")
-    log.handlers = [handler]
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    package_log = logging.getLogger("lexrel_dist")
+    package_log.handlers = [handler]
+    package_log.setLevel(logging.INFO)
+    package_log.propagate = False

@@ -20,8 +20,6 @@ from lexrel_dist.validation import check_keys
 
 # Given at the top of the file or on the command line, these apply to every target.
 _SHARED = ("language", "store", "data_dir", "encoding", "columns", "seed", "cluster")
-# Only one thread gives the same vectors as a build from scratch.
-_DEFAULTS = {"train_word2vec": {"threads": "1"}}
 
 
 class _Loader(yaml.BaseLoader):
@@ -40,8 +38,7 @@ def configure_from_plan(job: Job[Any], command: Command) -> dict[str, Any]:
     if "config" in command.given:
         shared = {"out", "store", "dry_run"} & keys_of(job.settings).keys()
         top, _ = _read_plan(str(command.given["config"]))
-        top = {key: value for key, value in top.items() if key in shared}
-        command = replace(command, given={**top, **command.given})
+        command = command.over({key: value for key, value in top.items() if key in shared})
     return compose(job.name, job.settings, command)
 
 
@@ -53,13 +50,12 @@ def configure_nightly(
         raise LexrelError("Pass config=FILE, which lists the targets. --help has an example.")
     path = str(command.given["config"])
     top, listed = _read_plan(path)
-    command = replace(command, given={**top, **command.given})
+    command = command.over(top)
     config = compose(nightly.name, nightly.settings, command)
-    shared = {key: v for key, v in command.given.items() if key.partition(".")[0] in _SHARED}
     targets: list[Target] = []
     for name, entry in listed.items():
         try:
-            target = _target(name, entry, replace(command, given=shared), config["gates"], jobs)
+            target = _target(name, entry, command.only(_SHARED), config["gates"], jobs)
             missing = set(target.needs) - {each.name for each in targets}
             if missing:
                 raise LexrelError(
@@ -101,6 +97,5 @@ def _target(
         raise LexrelError(f"Put {min(placed)}: at the top of the file, for all targets.")
     gate_keys = [key for key in keys if key.startswith("gates.")]
     own_gates = {key.removeprefix("gates."): keys.pop(key) for key in gate_keys}
-    given = {**_DEFAULTS.get(job, {}), **shared.given, **keys}
-    config = jobs[job].configure(replace(shared, given=given))
+    config = jobs[job].configure(replace(shared, given={**shared.given, **keys}))
     return Target(name, job, config, check_keys({**gates, **own_gates}, Gates))

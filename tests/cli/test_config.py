@@ -1,8 +1,12 @@
+from dataclasses import dataclass
+
 import pytest
 
 from jobs.catalogue import BUILDING_JOBS, JOBS
 from lexrel_dist import LexrelError
 from lexrel_dist.cli.config import Command
+from lexrel_dist.cli.config import compose as compose_keys
+from lexrel_dist.keys import key
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.score_pairs import choose_scorer
@@ -169,3 +173,12 @@ def test_a_users_file_hides_ours_of_the_same_name(tmp_path):
     )
     config = compose("score_pairs", ["language=es", "+cluster=gpu4"], str(tmp_path))
     assert (config["language"]["model"], config["cluster"]["actors"]) == ("mine", 4)
+
+
+def test_a_mapping_takes_entries_with_dots_in_their_names():
+    @dataclass(frozen=True)
+    class Settings:
+        options: dict[str, str] | None = key(None)
+
+    command = Command.parse(["options.a.b=1", "+options.a.b.c=x=y", "options.d=2", "~options.d"])
+    assert compose_keys("job", Settings, command) == {"options": {"a.b": "1", "a.b.c": "x=y"}}

@@ -1,7 +1,9 @@
 """The manifests against their schemas, and their commands against the jobs' own keys."""
 
 import os
+import re
 import shlex
+import tomllib
 from pathlib import Path
 
 import jsonschema
@@ -11,6 +13,7 @@ import yaml
 from kubeflow_spark_api.models import SparkV1beta2SparkApplication
 
 from jobs.catalogue import JOBS
+from lexrel_dist import extras
 from lexrel_dist.cli.config import Command
 from lexrel_dist.files.locations import Location
 from tests.support.jobs import ROOT
@@ -58,6 +61,32 @@ def test_the_sparkapplication():
     assert SparkV1beta2SparkApplication.from_dict(application).to_dict() == application
     job = Path(application["spec"]["mainApplicationFile"]).stem
     assert cluster_of(job, *application["spec"]["arguments"])["spark_master"] == "submitted"
+
+
+def test_the_driver_starts_as_many_threads_as_its_pod_may_use():
+    night = manifests("cronjob")[1]["spec"]["jobTemplate"]["spec"]["template"]["spec"]
+    head = manifests("rayjob")[0]["spec"]["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]
+    for container in (*night["initContainers"], *head["containers"]):
+        sources = {each["name"]: each["valueFrom"]["resourceFieldRef"] for each in container["env"]}
+        assert (
+            sources["OMP_NUM_THREADS"] == sources["NUMBA_NUM_THREADS"] == {"resource": "limits.cpu"}
+        )
+        assert container["resources"]["limits"]["cpu"]
+
+
+def test_compose_builds_one_image_once_and_pulls_none():
+    services = yaml.safe_load((ROOT / "infra/compose.yaml").read_text())["services"]
+    (build,) = (each["build"] for each in services.values() if "build" in each)
+    assert len({(each["image"], each["pull_policy"]) for each in services.values()}) == 1
+    assert services["minio"]["pull_policy"] == "never"
+    minio = f"/usr/local/{extras.TOOLS.name}/{build['args']['TOOLS']}/bin/minio"
+    assert minio in shlex.split(services["minio"]["command"][-1])
+
+
+def test_the_images_have_the_version_of_the_package():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    texts = [file.read_text() for file in (ROOT / "infra").rglob("*") if file.is_file()]
+    assert set(re.findall(r"lexrel-dist:([\d.]+)", "".join(texts))) == {version}
 
 
 def closed(schema):

@@ -44,6 +44,22 @@ def test_a_gpu_that_cannot_be_used_is_explained(capability, cause, card):
         devices.check_device(Runtime("cuda", "bf16"))
 
 
+def test_a_missing_driver_is_explained_in_torchs_words(card, monkeypatch):
+    def init():
+        raise RuntimeError("Found no NVIDIA driver on your system.")
+
+    card((9, 0))
+    assert [devices.choose_device(each) for each in ("auto", "cuda", "cpu")] == ["cuda"] * 2 + [
+        "cpu"
+    ]
+    card((9, 0))
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "init", init)
+    assert devices.choose_device("auto") == "cpu"
+    with pytest.raises(LexrelError, match=r"Found no NVIDIA driver.*LD_LIBRARY_PATH.*device=cpu"):
+        devices.choose_device("cuda")
+
+
 def test_a_card_without_bf16_gets_fp32(card):
     card((9, 0))
     assert devices.choose_runtime("cuda").precision == "bf16"
