@@ -119,7 +119,7 @@ def test_what_a_comma_means_in_a_sweep(typed, values, sweep, tmp_path):
 def test_without_the_flag_a_comma_is_no_sweep(lexrel):
     settings = JOBS["compare_scorers"].settings_from(["datasets=a,b", "out=x,y"])
     assert (settings.datasets, settings.out) == (("a", "b"), "x,y")
-    with pytest.raises(SystemExit, match="seed=1,2 is not valid.*add -m"):
+    with pytest.raises(SystemExit, match=r"seed=1,2 is not valid.*add -m"):
         lexrel("score_pairs", "pairs=a.tsv", "seed=1,2")
 
 

@@ -18,7 +18,7 @@ from lexrel_dist.cli import install
 from tests.support.installs import Environment, copy_checkout
 from tests.support.jobs import ROOT
 
-FOR_CLUSTERS = ("pandas", "pyspark", "ray")
+FOR_CLUSTERS = ("pyspark", "ray")
 
 
 @pytest.fixture

@@ -35,7 +35,8 @@ def hub_of(commits, names):
         def do_GET(self):
             sent = self.headers.get("Authorization")
             if sent != f"Bearer {TOKEN}":
-                return self.answer(401, headers={"X-Error-Message": f"Refused: {sent}"})
+                self.answer(401, headers={"X-Error-Message": f"Refused: {sent}"})
+                return
             match self.path.partition("?")[0].partition(f"/{MODEL}/")[2].split("/"):
                 case ["revision", name] if name in names:
                     self.answer(200, json.dumps({"id": MODEL, "sha": names[name]}).encode())
