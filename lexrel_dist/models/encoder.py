@@ -14,8 +14,8 @@ from torch import Tensor
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.devices import check_device, halve_batch, inference_on
-from lexrel_dist.models.layers import BERT_FAMILY, FEWEST_ROWS, Layer, make_norm
-from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.layers import FEWEST_ROWS, Layer, make_norm
+from lexrel_dist.models.runtime import BERT_FAMILY, Runtime
 from lexrel_dist.models.tensors import TensorFiles
 from lexrel_dist.models.tokenizer import Ints, Tokenizer, first_position
 

@@ -1,9 +1,10 @@
-"""Linear layers in 16-bit integers, for x86 processors.
+"""Linear layers in 16-bit integers.
 
-One instruction multiplies twice as many int16 as fp32 values. Scaling each row by its Euclidean
+One x86 instruction multiplies twice as many int16 as fp32 values. Scaling each row by its Euclidean
 norm keeps about 11 bits of every value, where int8 ruins BERT's scores, and by Cauchy-Schwarz no
-32-bit sum can overflow. The sums are exact, so they do not depend on the batch or on the width
-of the processor's registers. PyTorch has no int16 product, hence this kernel.
+32-bit sum can overflow. The sums are exact, so they do not depend on the batch or on the
+processor, and the nodes of a cluster need not be alike. PyTorch has no int16 product, hence this
+kernel. ``benchmarks/precisions.py`` compares it with the alternatives.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -17,13 +18,14 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.runtime import processor_has, runs_int16
+from lexrel_dist.models.runtime import processor_has
 
 _HAS_VNNI = processor_has("avx512vnni")
+_HAS_AVX512 = processor_has("avx512bw")
+_HAS_AVX2 = processor_has("avx2")
 # A tile's accumulators, weight vectors and temporaries just fit the registers: AVX-512 has 32,
 # and AVX2 has 16.
-_LANES, _TILE_ROWS, _TILE_VECTORS = (16, 6, 4) if _HAS_VNNI else (8, 5, 2)
+_LANES, _TILE_ROWS, _TILE_VECTORS = (16, 6, 4) if _HAS_AVX512 else (8, 5, 2)
 _TILE_COLUMNS = _LANES * _TILE_VECTORS
 _ROWS_IN_CACHE = 24 * _TILE_ROWS
 # Rounding cannot lift either norm by 2%, so their product stays under 2**31.
@@ -35,8 +37,6 @@ class Int16Linear:
     """Computes ``torch.nn.functional.linear`` on a CPU, to a relative error of about 5e-4."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
-        if not runs_int16():
-            raise LexrelError("precision=int16 needs a processor with AVX2. Use precision=fp32.")
         self._outputs = len(weight)
         integers, scales = _quantise(weight.detach().numpy(), _TILE_COLUMNS)
         panels = len(integers) // _TILE_COLUMNS
@@ -116,7 +116,17 @@ def _tile_product(_context: Any, inputs: Any, panel: Any, sums: Any) -> Any:
             if _HAS_VNNI:
                 left, right = builder.bitcast(left, longs), builder.bitcast(right, longs)
                 return instruction("avx512.vpdpwssd.512", total, left, right)
-            return builder.add(total, instruction("avx2.pmadd.wd", left, right))
+            if _HAS_AVX512:
+                return builder.add(total, instruction("avx512.pmaddw.d.512", left, right))
+            if _HAS_AVX2:
+                return builder.add(total, instruction("avx2.pmadd.wd", left, right))
+            # The same sum of neighbouring products, in operations that every processor has.
+            wide = ir.VectorType(i32, 2 * _LANES)
+            products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+            for first in (0, 1):
+                lanes = longs(list(range(first, 2 * _LANES, 2)))
+                total = builder.add(total, builder.shuffle_vector(products, products, lanes))
+            return total
 
         zeros = longs(None)
         totals = [

@@ -14,7 +14,6 @@ Linear = Callable[[Tensor], Tensor]
 # How many sequences of one length follow each other in a batch, and that length.
 Group = tuple[int, int]
 
-BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 # BLAS takes another path for a few rows, which would make a score depend on its batch.
 FEWEST_ROWS = 32
 

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.layers import BERT_FAMILY, FEWEST_ROWS, Layer, Linear, make_linear
-from lexrel_dist.models.runtime import Precision
+from lexrel_dist.models.layers import FEWEST_ROWS, Layer, Linear, make_linear
+from lexrel_dist.models.runtime import BERT_FAMILY, Precision, suits_int16
 
 # The vocabulary is visited in blocks whose logits stay in cache.
 _VOCABULARY_BLOCK = 4096
@@ -31,7 +31,7 @@ class Network(Protocol):
 
 def wrap_network(model: Any, precision: Precision) -> Network:
     """Wrap a transformers model in the fastest network that can run it."""
-    if model.config.model_type in BERT_FAMILY and not model.config.is_decoder:
+    if suits_int16(model.config.to_dict()):
         return BertNetwork(model, precision)
     if precision == "int16":
         raise LexrelError(

@@ -1,10 +1,13 @@
 """The device and the precision that a model runs with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Precision = Literal["fp32", "bf16", "int16"]
 Device = Literal["cpu", "cuda"]
+
+BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
 
 
 def processor_has(instructions: str) -> bool:
@@ -15,8 +18,16 @@ def processor_has(instructions: str) -> bool:
 
 
 def runs_int16() -> bool:
-    """Tell whether this machine's processor has the instructions for ``precision=int16``."""
+    """Tell whether this machine's processor has instructions that make int16 fast.
+
+    Any other processor gives the same sums in int16, but is better served by fp32.
+    """
     return processor_has("avx2")
+
+
+def suits_int16(config: Mapping[str, Any]) -> bool:
+    """Tell from a masked model's ``config.json`` whether our own layers, and so int16, run it."""
+    return config.get("model_type") in BERT_FAMILY and not config.get("is_decoder")
 
 
 @dataclass(frozen=True)
