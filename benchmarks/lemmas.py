@@ -10,7 +10,7 @@ from lexrel_dist.api import packaged_language
 from lexrel_dist.files.locations import Location
 from lexrel_dist.text.splits import Reading, Split
 from lexrel_dist.text.tagged.sentences import Sentence
-from lexrel_dist.text.tagged.tagger import load_spacy
+from lexrel_dist.text.tagged.spacy_model import load_model
 
 PAPER = {"colocar", "dar", "entrar", "fazer", "ficar", "realizar", "tomar"}
 
@@ -32,7 +32,8 @@ def main(treebank: str) -> None:
     tagger = portuguese.require_tagger()
     runs = {
         "spaCy": [
-            {t.idx: (t.lemma_,) for t in doc} for doc in load_spacy(tagger.model).pipe(texts)
+            {t.idx: (t.lemma_,) for t in doc}
+            for doc in load_model(tagger.model).pipeline.pipe(texts)
         ],
         "mended": list(map(by_offset, tagger.tag(texts, portuguese.sentences))),
     }

@@ -1,24 +1,31 @@
 """Tagging raw sentences with spaCy, and mending the lemmas that it gets wrong."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from importlib import metadata
 from itertools import groupby, tee
-from typing import Any
+from typing import Any, NamedTuple
 
 import simplemma
 
-from lexrel_dist.errors import LexrelError
-from lexrel_dist.extras import INSTALL
 from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.sentences import Sentence, Token
+from lexrel_dist.text.tagged.spacy_model import Analysis, explain_missing_model, load_model
 from lexrel_dist.text.tagged.tags import VERBS
 
 _BEFORE_A_CAPITAL = {*".!?:…\"'“«(—-", "..."}
-_NO_TOKEN = Token("", "", "", "", 0)
 _FEWEST_IN_A_RUN = 3
+_MOST_WORDS_REMEMBERED = 2**18
+
+
+class _Written(NamedTuple):
+    """A text as spaCy's document, as its tokens' forms, and as the space or "" after each."""
+
+    document: Any
+    words: list[str]
+    spaces: list[str]
 
 
 @dataclass(frozen=True)
@@ -39,64 +46,49 @@ class Tagger:
         try:
             return {name: metadata.version(name) for name in (self.model, "simplemma")}
         except metadata.PackageNotFoundError as error:
-            raise _not_installed(self.model) from error
+            raise explain_missing_model(self.model) from error
 
     def tag(self, texts: Iterable[str], rules: SentenceRules) -> Iterator[Sentence]:
         """Return the tokens of each text, with their lemmas and tags."""
-        pipeline = load_spacy(self.model)
-        written, to_tag = tee(map(pipeline.make_doc, texts))
-        tagged = pipeline.pipe(map(self._simplify, to_tag), batch_size=64)
-        sentences = map(self._build_sentence, written, tagged)
+        model = load_model(self.model)
+        correct = lru_cache(_MOST_WORDS_REMEMBERED)(
+            partial(self._correct_lemma_and_tag, language=model.pipeline.lang)
+        )
+        written, to_tag = tee(map(_split_into_words, map(model.pipeline.make_doc, texts)))
+        analyses = model.analyse(map(self._simplify, to_tag))
+        sentences = map(partial(_build_sentence, correct=correct), written, analyses)
         return (_join_abbreviations(sentence, rules) for sentence in sentences)
 
-    def _simplify(self, written: Any) -> Any:
+    def _simplify(self, written: _Written) -> Any:
         """Return a document with the same tokens, in the forms that the model knows best."""
-        as_written = [token.text for token in written]
-        words = [self._strip_clitics(word) for word in _lower_capitals(as_written, written.vocab)]
-        for at, word in enumerate(words):
-            opens_a_sentence = at == 0 or words[at - 1] in _BEFORE_A_CAPITAL
-            if not opens_a_sentence:
-                continue
+        document = written.document
+        lowered = _lower_capitals(written.words, document.vocab)
+        words = [self._strip_clitics(word) if "-" in word else word for word in lowered]
+        after_marks = [at for at, word in enumerate(words[:-1], 1) if word in _BEFORE_A_CAPITAL]
+        for at in [0, *after_marks] if words else []:
             opens_a_name = "".join(words[at + 1 : at + 2]).istitle()  # As in "São Paulo".
-            if not opens_a_name and self._find_infinitive(word, written.lang_):
-                words[at] = word.lower()
-        if words == as_written:
-            return written
-        spaces = [bool(token.whitespace_) for token in written]
-        return type(written)(written.vocab, words, spaces)
+            if not opens_a_name and self._find_infinitive(words[at], document.lang_):
+                words[at] = words[at].lower()
+        if words == written.words:
+            return document
+        return type(document)(document.vocab, words, list(map(bool, written.spaces)))
 
     def _strip_clitics(self, word: str) -> str:
-        if "-" not in word:
-            return word
         for pattern, replacement in self.clitics:
             bare = re.sub(pattern, replacement, word.lower())
             if bare != word.lower():
                 return bare
         return word
 
-    def _build_sentence(self, written: Any, tagged: Any) -> Sentence:
-        """Join the written forms with the model's lemmas and tags, and rejoin hyphenated words."""
-        tokens: list[Token] = []
-        place = 1
-        has_hyphen = any(token.text == "-" for token in written)
-        morphology = map(tagged.vocab.strings.__getitem__, tagged.to_array("MORPH").tolist())
-        for shown, token, features in zip(written, tagged, morphology, strict=True):
-            start = tokens.pop() if has_hyphen and _continues_a_word(shown) else _NO_TOKEN
-            lemma, pos = self._correct_lemma_and_tag(token, had_clitic=len(token) < len(shown))
-            form = start.form + shown.text
-            lemma = start.form.lower() + lemma
-            text = form + shown.whitespace_
-            tokens.append(Token(form, lemma, pos, text, place, token.tag_, features.strip("_")))
-            place += bool(shown.whitespace_)
-        return tokens
-
-    def _correct_lemma_and_tag(self, token: Any, had_clitic: bool) -> tuple[str, str]:
-        """Return a token's lemma and tag, corrected with the dictionary."""
+    def _correct_lemma_and_tag(
+        self, analysis: Analysis, form: str, language: str
+    ) -> tuple[str, str]:
+        """Return the lemma and the tag of a written form, corrected with the dictionary."""
         # A contraction, whose lemma is such as "de o", is filed under its first word.
-        lemma = token.lemma_.partition(" ")[0] or token.text
-        pos = token.pos_
-        language = token.lang_
-        verb = self._find_infinitive(token.text, language)
+        lemma = analysis.lemma.partition(" ")[0] or analysis.word
+        pos = analysis.pos
+        had_clitic = len(analysis.word) < len(form)
+        verb = self._find_infinitive(analysis.word, language)
         if verb and (had_clitic or pos in VERBS):
             # A form such as "foi" has several verbs, and only the model sees the context.
             is_a_verb = self._find_infinitive(lemma, language) == lemma.lower()
@@ -105,7 +97,7 @@ class Tagger:
         if self.infinitive and pos in ("NOUN", "ADJ") and not verb:
             is_made_up = not _dictionary_lemma(lemma.lower(), language)
             if is_made_up:
-                lemma = _dictionary_lemma(token.lower_, language) or lemma
+                lemma = _dictionary_lemma(analysis.word.lower(), language) or lemma
         if pos != "PROPN":
             lemma = lemma.lower()
         return lemma, pos
@@ -116,6 +108,49 @@ class Tagger:
             return None
         lemma = _dictionary_lemma(word.lower(), language)
         return lemma if lemma and re.search(str(self.infinitive), lemma) else None
+
+
+def _split_into_words(document: Any) -> _Written:
+    orths, has_space = document.to_array(["ORTH", "SPACY"]).T.tolist()
+    words = list(map(document.vocab.strings.__getitem__, orths))
+    return _Written(document, words, [" " * each for each in has_space])
+
+
+def _build_sentence(
+    written: _Written,
+    analyses: list[Analysis],
+    correct: Callable[[Analysis, str], tuple[str, str]],
+) -> Sentence:
+    """Join the written forms with the model's lemmas and tags, and rejoin hyphenated words."""
+    tokens: list[Token] = []
+    place = 1
+    continuing = _find_word_continuations(written)
+    for at, (word, space) in enumerate(zip(written.words, written.spaces, strict=True)):
+        analysis = analyses[at]
+        form = word
+        lemma, pos = correct(analysis, word)
+        if at in continuing:
+            start = tokens.pop().form
+            form = start + word
+            lemma = start.lower() + lemma
+        text = form + space
+        tokens.append(Token(form, lemma, pos, text, place, analysis.fine_pos, analysis.features))
+        place += len(space)
+    return tokens
+
+
+def _find_word_continuations(written: _Written) -> set[int]:
+    """Return the positions of the tokens that belong to the same word as the one before them.
+
+    spaCy's English splits "x-ray" in three. Joined again, the word takes its last part's tag.
+    """
+    _, words, spaces = written
+    continuing = set()
+    for at, word in enumerate(words[1:-1], 1):
+        is_inner_hyphen = word == "-" and not spaces[at - 1] and not spaces[at]
+        if is_inner_hyphen and words[at - 1][-1].isalnum() and words[at + 1][0].isalnum():
+            continuing |= {at, at + 1}
+    return continuing
 
 
 def _join_abbreviations(sentence: Sentence, rules: SentenceRules) -> Sentence:
@@ -140,6 +175,8 @@ def _lower_capitals(words: list[str], vocabulary: Any) -> list[str]:
     """
     if len(words) > 1 and "".join(words).isupper():
         return [word.lower() for word in words]
+    if sum(map(str.isupper, words)) < _FEWEST_IN_A_RUN:
+        return words
     lowered: list[str] = []
     for is_upper, group in groupby(words, str.isupper):
         run = list(group)
@@ -149,41 +186,6 @@ def _lower_capitals(words: list[str], vocabulary: Any) -> list[str]:
     return lowered
 
 
-@lru_cache(2**18)
+@lru_cache(_MOST_WORDS_REMEMBERED)
 def _dictionary_lemma(word: str, language: str) -> str | None:
     return simplemma.lemmatize(word, language) if simplemma.is_known(word, language) else None
-
-
-@cache
-def load_spacy(name: str) -> Any:
-    """Load a spaCy model once in each process, without the components that tagging ignores."""
-    import spacy  # Slow to import.
-
-    try:
-        return spacy.load(name, exclude=["parser", "ner", "senter"])
-    except OSError as error:
-        raise _not_installed(name) from error
-
-
-def _continues_a_word(token: Any) -> bool:
-    """Tell whether a token belongs to the same hyphenated word as the one before it.
-
-    spaCy's English splits "x-ray" in three. Joined again, the word takes its last part's tag.
-    """
-    if not token.i:
-        return False
-    previous = token.nbor(-1)
-    if previous.whitespace_:
-        return False
-    hyphen = token if token.text == "-" else previous
-    if hyphen.text != "-" or hyphen.whitespace_ or not 0 < hyphen.i < len(token.doc) - 1:
-        return False
-    before, after = hyphen.nbor(-1), hyphen.nbor(1)
-    return bool(before.text[-1].isalnum() and not before.whitespace_ and after.text[0].isalnum())
-
-
-def _not_installed(name: str) -> LexrelError:
-    return LexrelError(
-        f"The spaCy model {name} is not installed. Run '{INSTALL}', "
-        f"or 'python -m spacy download {name}', on every node."
-    )
