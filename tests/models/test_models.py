@@ -1,6 +1,5 @@
 """Every shortcut in the forward pass, against plain transformers."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.models.runtime import processor_has
+from lexrel_dist.models.runtime import processor_has, suits_int16
 from tests.support.jobs import ROOT, read_tsv
 from tests.support.models import (
     BERT,
@@ -32,9 +31,6 @@ from tests.support.models import (
 )
 from tests.support.reference import Reference
 
-needs_avx2 = pytest.mark.skipif(
-    not torch.backends.cpu.get_cpu_capability().startswith("AVX"), reason="int16 needs AVX2"
-)
 RAW_SUMS = {"scorer": "bhearst", "normalise": "none"}
 ENGLISH = [("tiger", "animal"), ("okapi", "even-toed ungulate")]
 
@@ -96,7 +92,7 @@ def test_the_prior_masks_the_hyponym(tiny_model, tiny_prober):
 @pytest.mark.parametrize(
     "runtime",
     [
-        pytest.param({"precision": "int16"}, marks=needs_avx2, id="int16"),
+        pytest.param({"precision": "int16"}, id="int16"),
         pytest.param({"precision": "bf16"}, id="bf16-cpu"),
         pytest.param({"precision": "bf16", "device": "cuda"}, marks=needs_gpu, id="bf16-gpu"),
     ],
@@ -122,7 +118,6 @@ def test_reduced_precision_keeps_average_precision(runtime):
     assert mean_ap(exact + random.normal(0, exact.std() / 4, len(exact))) < mean_ap(exact) - 0.1
 
 
-@needs_avx2
 @given(
     shape=st.tuples(st.integers(1, 260), st.integers(1, 70), st.integers(1, 40)),
     scale=st.sampled_from([0, 1e-6, 1, 1e6]),
@@ -145,23 +140,34 @@ def test_int16_products_match_float_products(shape, scale, threads):
     assert ((result - (inputs @ weight.T + bias)).abs() <= bound).all()
 
 
-@pytest.mark.skipif(not processor_has("avx512vnni"), reason="the test above runs the AVX2 kernel")
-def test_the_avx2_kernel_gives_the_same_products_as_the_avx512_one(tmp_path):
+def test_every_kernel_that_this_processor_runs_gives_the_same_products(tmp_path):
     from lexrel_dist.models.int16 import Int16Linear
 
     inputs, weight, bias = torch.randn(131, 77), torch.randn(70, 77), torch.randn(70)
     torch.save((inputs, weight, bias), tmp_path / "given")
     program = """
-import torch
-from lexrel_dist.models import runtime
-runtime.processor_has = lambda name: name == "avx2"
-from lexrel_dist.models.int16 import Int16Linear
+import importlib, sys, numba, torch
+from lexrel_dist.models import int16, runtime
 inputs, weight, bias = torch.load("given")
-torch.save(Int16Linear(weight, bias)(inputs), "result")
+for kernel in sys.argv[1:]:
+    runtime.processor_has = lambda name: name == kernel
+    numba.config.CACHE_DIR = kernel
+    importlib.reload(int16)
+    torch.save(int16.Int16Linear(weight, bias)(inputs), f"{kernel}.result")
 """
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, check=True)
-    assert torch.equal(torch.load(tmp_path / "result"), Int16Linear(weight, bias)(inputs))
+    kernels = ["portable", *filter(processor_has, ["avx2", "avx512bw"])]
+    subprocess.run([sys.executable, "-c", program, *kernels], cwd=tmp_path, check=True)
+    expected = Int16Linear(weight, bias)(inputs)
+    for kernel in kernels:
+        assert torch.equal(torch.load(tmp_path / f"{kernel}.result"), expected)
+        assert any((tmp_path / kernel).rglob("*.nbi")), "The kernel was not compiled afresh."
+
+
+def test_int16_suits_only_the_models_that_our_own_layers_run():
+    assert suits_int16({"model_type": "roberta"})
+    assert not suits_int16({"model_type": "modernbert"})
+    assert not suits_int16({"model_type": "bert", "is_decoder": True})
+    assert not suits_int16({})
 
 
 def test_the_batch_is_halved_when_memory_runs_out(tiny_model, tiny_prober):
