@@ -27,13 +27,19 @@ def make_documents(model, name):
     return list(map(model.pipeline.make_doc, texts))
 
 
+def lower_lemmas(analyses):
+    """Put every lemma but a name's in lower case, as the tagger does."""
+    return [a if a.pos == "PROPN" else a._replace(lemma=a.lemma.lower()) for a in analyses]
+
+
 @pytest.mark.parametrize("name", TEXTS)
 def test_analyses_are_those_of_spacy(name, monkeypatch):
     monkeypatch.setattr(spacy_model, "_TOKENS_IN_A_BATCH", 500)
     model = load_model(name)
     assert isinstance(model, StandardModel)
-    ours = list(model.analyse(make_documents(model, name)))
-    assert ours == list(SpacyModel(model.pipeline).analyse(make_documents(model, name)))
+    ours = model.analyse(make_documents(model, name))
+    theirs = SpacyModel(model.pipeline).analyse(make_documents(model, name))
+    assert list(map(lower_lemmas, ours)) == list(map(lower_lemmas, theirs))
     assert list(model.analyse([model.pipeline.make_doc("")])) == [[]]
 
 

@@ -63,7 +63,11 @@ class SpacyModel:
 
 
 class StandardModel(SpacyModel):
-    """Gives the same results for a pipeline of spaCy's standard shape, in much less time."""
+    """Gives the same results for a pipeline of spaCy's standard shape, in much less time.
+
+    Only a lemma's capital may differ, since spaCy's Spanish lowers it at the start of a document.
+    ``Tagger`` lowers those lemmas wherever they stand.
+    """
 
     def __init__(self, pipeline: Any) -> None:
         from thinc.api import NumpyOps
@@ -180,8 +184,7 @@ def load_model(name: str) -> SpacyModel:
 def explain_missing_model(name: str) -> LexrelError:
     """Return the error for a model that is not installed."""
     return LexrelError(
-        f"The spaCy model {name} is not installed. Run '{INSTALL}', "
-        f"or 'python -m spacy download {name}', on every node."
+        f"The spaCy model {name} is not installed. Run '{INSTALL} {name}' on every node."
     )
 
 
