@@ -37,7 +37,6 @@ _PACKED_BYTES_AT_ONCE = 2**16
 # How much of a remote file is fetched at a time to look at one place, and to read row groups. By
 # default s3fs would fetch 50 MiB for each.
 _PROBE_BYTES, _PARQUET_BYTES = 2**17, 2**20
-_PROBING = {"block_size": _PROBE_BYTES, "cache_type": "blockcache"}
 # The start of a line, unless the one above ends in a hyphen, whose word may go on in this one.
 _AFTER_A_WHOLE_WORD = rb"(?<=\n)(?<![-\xad\x90\x91]\n)(?<![-\xad\x90\x91][\r ]\n)"
 
@@ -118,6 +117,9 @@ class Split:
             with self._open_decompressed(block_size) as stream:
                 yield io.BufferedReader(stream, _BUFFER_BYTES)  # type: ignore[arg-type]
         except DAMAGED_ARCHIVE as error:
+            # A server's fault may pass, and the engine retries it. Decompressors set no errno.
+            if isinstance(error, OSError) and error.errno and not self.file.is_local:
+                raise OSError(error.errno, f"Cannot read {self.file}: {error.strerror}") from error
             raise LexrelError(
                 f"Cannot read {self.file}: {error}. If it is truncated or damaged, copy it again."
             ) from error
@@ -199,7 +201,9 @@ def split_file(file: Location, reading: Reading, size: int = SPLIT_BYTES) -> lis
     with Split(file, reading).open(_PROBE_BYTES) as stream:
         kind = reading.format_of(file, stream)
     opening = FORMATS[kind].opening
-    with file.fs.open(file.path, "rb", **_PROBING) as raw:
+    # The search goes over the same bytes again as it looks further, so they are kept.
+    kept_blocks = {"maxblocks": 2 + max(step, _BZ2_BLOCK_BYTES) // _PROBE_BYTES}
+    with file.fs.open(file.path, "rb", _PROBE_BYTES, kept_blocks, cache_type="blockcache") as raw:
         if kind == "parquet":
             starts = [] if compression else _row_group_starts(raw, size)
         elif not is_ascii_based or (compression and not opening):

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 from fsspec.compression import zstd
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lexrel_dist import LexrelError
@@ -135,7 +135,8 @@ def test_words(text, words):
     assert " ".join(words_in(strip_markup(text, "text"))) == words
 
 
-@given(st.lists(st.text("aÉç1-_ \n\u00a0\u0301İ'", max_size=20), min_size=1, max_size=6))
+@given(st.lists(st.text("aBÉç1-_. \n\u00a0\u0301İΣ'", max_size=20), min_size=1, max_size=6))
+@example(["ΟΔΟΣ.Α ΟΔΟΣ. A.Σ", "", "4 x²"])
 def test_the_fast_tokeniser_equals_the_plain_one(texts):
     documents, _ = split_into_words(texts)
     expected = list(map(words_in, texts))
