@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 _RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _TOKEN = regex.compile(f"{_RUN}(?:-{_RUN})*")
 _NUMERAL = regex.compile(r"\p{N}")
+# A piece that is one word as it stands, in the lower-case letters of Latin-1.
+_PLAIN_WORD = "^[a-zß-öø-ÿ]+(-[a-zß-öø-ÿ]+)*$"
+_FOLD_SPACES = bytes.maketrans(b"\t\n\v\f\r", b"     ")
 # For UTF-8: lowers the letters of ASCII, and makes a space of its signs that no token can hold.
 _FOLD_ASCII = bytes(
     code if code > 127 else ord(chr(code).lower() if _TOKEN.fullmatch(f"a{chr(code)}a") else " ")
@@ -61,7 +64,7 @@ def split_into_words(texts: Sequence[str]) -> tuple[Documents, int]:
     """Return ``words_in`` of each text, and the number of tokens that were not words.
 
     Arrow cuts the texts into pieces at spaces and at ASCII's punctuation. Python sees only the
-    distinct pieces that have more than the letters a to z.
+    distinct pieces that are not plainly one word.
     """
     folded = pa.array(map(_fold_ascii, texts), pa.large_binary()).view(pa.large_string())
     by_text = pc.ascii_split_whitespace(folded)
@@ -76,7 +79,10 @@ def split_into_words(texts: Sequence[str]) -> tuple[Documents, int]:
 
 def text_hash(text: str) -> bytes:
     """Return a 128-bit hash that is equal for texts that differ only in spacing."""
-    return hashlib.blake2b(b" ".join(text.encode().split()), digest_size=16).digest()
+    spaced = text.encode().translate(_FOLD_SPACES).strip()
+    while b"  " in spaced:  # This is faster than splitting and joining.
+        spaced = spaced.replace(b"  ", b" ")
+    return hashlib.blake2b(spaced, digest_size=16).digest()
 
 
 def _fold_ascii(text: str) -> bytes:
@@ -86,7 +92,7 @@ def _fold_ascii(text: str) -> bytes:
 
 def _split_pieces(pieces: pa.Array) -> tuple[pa.LargeListArray, NDArray[np.int32], pa.Array]:
     """Return each piece's words as indices, its number of other tokens, and the distinct words."""
-    is_plain = pc.ascii_is_alpha(pieces).to_numpy(zero_copy_only=False)
+    is_plain = pc.match_substring_regex(pieces, _PLAIN_WORD).to_numpy(zero_copy_only=False)
     tokens = list(map(tokens_of, pieces.filter(~is_plain).to_pylist()))
     words = [list(filter(_is_word, each)) for each in tokens]
     word_counts = np.ones(len(pieces), np.int64)

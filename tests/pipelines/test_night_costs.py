@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import pickle
 import random
 import uuid
 from collections import Counter
@@ -16,13 +15,15 @@ from benchmarks.night import clean, make_text, record_hashes, write_files
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import FileInfo, Location, known_checksums
 from lexrel_dist.pipelines.corpus import documents, file_groups, reading
-from lexrel_dist.pipelines.corpus.clean_corpus import CountKeptWords, EncodeBlock
+from lexrel_dist.pipelines.corpus.clean_corpus import SumWordCounts
+from lexrel_dist.pipelines.corpus.duplicates import FindDuplicates, SortDuplicatesByPart
 from lexrel_dist.store import checksums
 from lexrel_dist.store.notes import Notes
 from lexrel_dist.text import splits
 from tests.support.corpora import WRITERS, multistream, random_documents
 from tests.support.disturbances import results
 from tests.support.jobs import call_job
+from tests.support.task_costs import largest, meter_tasks
 
 EVERYTHING = {"corpus": "corpus", "min_count": 1, "stopwords": "none"}
 
@@ -142,24 +143,42 @@ def test_damage_to_what_the_last_run_left_costs_only_reading(corpus, tmp_path, l
     assert (tmp_path / "out/cleaned.txt").read_text() == "one\ntwo\nzero\n"
 
 
-def test_old_counts_are_merged_and_a_block_carries_only_its_own_duplicates(
-    corpus, shards_run, monkeypatch
-):
+def write_with_repeats(file, count):
+    texts = random_documents(count, seed=count)
+    lines = [line for at, text in enumerate(texts) for line in (text, texts[at // 2], "home page")]
+    file.write_bytes(WRITERS["plain.txt"](lines))
+
+
+def test_old_counts_are_merged_and_not_counted_again(corpus, tasks_run, monkeypatch):
     monkeypatch.setattr(reading, "PART_CHARACTERS", 2000)
-    monkeypatch.setattr(documents, "WORDS_PER_BLOCK", 1)
-    closures = []
-    for name, count in (("a", 40), ("b", 400)):
-        texts = random_documents(count, seed=count)
-        lines = [line for at, text in enumerate(texts) for line in (text, texts[at // 2])]
-        (corpus / f"{name}.txt").write_bytes(WRITERS["plain.txt"](lines))
-        call_job("clean_corpus", **EVERYTHING)
-        closures.append(max(len(pickle.dumps(s)) for s in shards_run if isinstance(s, EncodeBlock)))
-    assert closures[1] < 1.1 * closures[0]
-    assert any(isinstance(stage, CountKeptWords) for stage in shards_run)
-    shards_run.clear()
+    write_with_repeats(corpus / "a.txt", 40)
+    call_job("clean_corpus", **EVERYTHING)
+    assert tasks_run["Counting words"] > 2
+    tasks_run.clear()
     (corpus / "0.txt").write_text("quite new words")
     call_job("clean_corpus", **EVERYTHING)
-    assert not any(isinstance(stage, CountKeptWords) for stage in shards_run)
+    assert (tasks_run["Cleaning"], tasks_run["Counting words"]) == (1, 0)
+
+
+def test_no_task_grows_with_the_corpus_and_400_cores_change_nothing(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "PART_CHARACTERS", 2000)
+    monkeypatch.setattr(documents, "WORDS_PER_BLOCK", 1)
+    for stage in (FindDuplicates, SortDuplicatesByPart, SumWordCounts):
+        monkeypatch.setattr(stage, "size_per_task", 100)
+    runs = {}
+    for name, count, cores in (("small", 60, 1), ("large", 300, 1), ("cluster", 300, 400)):
+        write_with_repeats(corpus / "a.txt", count)
+        with monkeypatch.context() as patch:
+            runs[name] = meter_tasks(patch, cores)
+            call_job("clean_corpus", **EVERYTHING, store=f"{name}-store", out=name)
+    small, large, cluster = runs.values()
+    for title in ("Finding duplicates", "Counting words", "Adding up words", "Encoding", "Writing"):
+        assert len(large[title]) > 3 * len(small[title])
+        assert largest(large[title], "closure") < 2 * largest(small[title], "closure")
+        assert largest(large[title], "read") < 2 * largest(small[title], "read")
+    for title in ("Finding duplicates (reduce)", "Adding up words (reduce)"):
+        assert len(cluster[title]) == 400
+    assert results(tmp_path / "cluster") == results(tmp_path / "large")
 
 
 def test_a_cap_that_stays_out_of_reach_takes_few_waves(corpus, monkeypatch):

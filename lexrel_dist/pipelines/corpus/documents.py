@@ -5,18 +5,17 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, groupby, islice
-from operator import itemgetter
-from typing import TypeVar
+from itertools import count, islice
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.corpus.duplicates import Block, KeptPart, remove_duplicates
 from lexrel_dist.pipelines.corpus.file_groups import read_in_groups
 from lexrel_dist.pipelines.corpus.reading import TAGGED, SplitIntoWords, plan_reading
+from lexrel_dist.pipelines.corpus.stable_runs import cut_into_runs
 from lexrel_dist.pipelines.empty_results import describe_losses
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.corpus import DocumentSettings
@@ -24,8 +23,6 @@ from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.text.splits import Reading
 
 log = logging.getLogger(__name__)
-
-Item = TypeVar("Item")
 
 WORDS_PER_BLOCK = 2_000_000
 # Under a cap, the corpus is cleaned a little at a time.
@@ -74,14 +71,8 @@ def select_documents(
     kept_parts = [
         replace(part, words=n) for part, n in zip(unique, kept.tolist(), strict=True) if n
     ]
-    groups = in_groups(kept_parts, kept[kept > 0], WORDS_PER_BLOCK)
+    groups = cut_into_runs(kept_parts, [part.words for part in kept_parts], 2 * WORDS_PER_BLOCK)
     return Selection([Block(tuple(group)) for group in groups], +dropped)
-
-
-def in_groups(items: Sequence[Item], sizes: ArrayLike, size: int) -> list[list[Item]]:
-    """Runs of items whose sizes add up to about ``size``."""
-    numbered = zip((np.cumsum(sizes) - np.asarray(sizes)) // size, items, strict=True)
-    return [[item for _, item in run] for _, run in groupby(numbered, itemgetter(0))]
 
 
 def _read_parts(

@@ -31,6 +31,8 @@ from lexrel_dist.text.tagged.sentences import Sentences
 # In parts: the largest file that joins a group, the largest group, and what a file counts at least.
 _SMALL_FILE, _LARGEST_GROUP, _LIGHTEST_FILE = 1 / 4, 2, 1 / 2048
 _TASKS_AT_ONCE = 64
+# A task holds these in memory. Only a wholesale renaming spreads a group's files over more.
+_MOST_EARLIER_GROUPS = 8
 
 
 class _FileContent(NamedTuple):
@@ -176,7 +178,8 @@ def _offer_earlier_groups(
     def with_earlier(stage: Task) -> Task:
         if not isinstance(stage, ReadFileGroup) or stage.key.fingerprint in noted:
             return stage
-        names = dict.fromkeys(old_group_of[file] for file in stage.files if file in old_group_of)
+        shared = Counter(old_group_of[file] for file in stage.files if file in old_group_of)
+        names = [name for name, _ in shared.most_common(_MOST_EARLIER_GROUPS)]
         keys = [replace(stage.key, inputs=_identify_group(noted[name])) for name in names]
         return replace(stage, earlier=list(filter(None, map(store.peek, keys))))
 
