@@ -11,6 +11,8 @@ Resources = Mapping[str, float]
 # More copies of a model on one node cost memory and gain little over more threads.
 _CPU_ACTORS_PER_NODE = 4
 _CPUS_PER_GPU = 4
+# A new node takes minutes to start, which only an actor with several shards repays.
+_SHARDS_PER_NEW_ACTOR = 8
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,11 @@ def plan_pool(cluster: Cluster, gpus: int, nodes: Sequence[Resources], tasks: in
             cpus = max(1, smallest // math.ceil(cluster.actors / max(1, len(useful))))
     room = capacity(Pool(1, cpus, gpus), nodes)
     return Pool(cluster.actors or max(1, min(room, tasks)), cpus, gpus)
+
+
+def count_useful_actors(tasks: int) -> int:
+    """Return how many actors are worth asking an autoscaler for."""
+    return math.ceil(tasks / _SHARDS_PER_NEW_ACTOR)
 
 
 def capacity(pool: Pool, nodes: Sequence[Resources]) -> int:

@@ -14,6 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
+from joblib import cpu_count
 
 from lexrel_dist.engines.engine_logs import native_stderr_to, new_log
 from lexrel_dist.engines.environment import environment_with
@@ -22,7 +23,7 @@ from lexrel_dist.errors import LexrelError
 
 log = logging.getLogger(__name__)
 
-# Only shards and their results pass through the object store. Ray's default takes 30% of memory.
+# Only shards and their manifests pass through the object store. Ray's default takes 30% of memory.
 _OBJECT_STORE_BYTES = 512 * 2**20
 _CONNECT_SECONDS = 10
 # Ray remembers its first token for the life of the process.
@@ -92,6 +93,7 @@ def _start(private_home: Path) -> set[psutil.Process]:
     try:
         ray.init(
             address="local",
+            num_cpus=cpu_count(),
             include_dashboard=False,
             object_store_memory=_OBJECT_STORE_BYTES,
             logging_level=logging.ERROR,

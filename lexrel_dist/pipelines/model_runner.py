@@ -21,7 +21,7 @@ def open_model_runner(context: RunContext[ModelSettings]) -> Iterator["ModelRunn
     cluster = settings.cluster
     if settings.device == "cpu" and cluster.gpus_per_actor is None:
         cluster = replace(cluster, gpus_per_actor=0)
-    with RayEngine(cluster) as ray:
+    with RayEngine(cluster, context.store.root) as ray:
         yield ModelRunner(settings, context.store, ray)
 
 
@@ -47,8 +47,10 @@ class ModelRunner:
 
     def choose_runtime(self, allows_int16: bool = False) -> Runtime:
         """Return the device, the arithmetic and the batch size for the workers."""
-        from lexrel_dist.models.devices import choose_runtime  # It imports PyTorch.
+        from lexrel_dist.models.cores import limit_torch_threads  # These import PyTorch.
+        from lexrel_dist.models.devices import choose_runtime
 
+        limit_torch_threads()
         settings = self.settings
         has_gpu = settings.device == "auto" and self.ray.gpus_per_actor
         device: Device = "cuda" if has_gpu else "cpu"

@@ -6,8 +6,9 @@ else, takes the rows that it needs, and adds segments for the rest.
 """
 
 import logging
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,7 +21,7 @@ from lexrel_dist.store.store import Store
 
 log = logging.getLogger(__name__)
 
-_READ_AHEAD = 16
+_SMALL_TABLES_AHEAD = 16
 
 
 def read_segments(
@@ -36,15 +37,24 @@ def read_segments(
 
     wanted = without_rows(like)
     segments = [each for each in store.list_stages(like.name) if without_rows(each[0]) == wanted]
-    with ThreadPoolExecutor(_READ_AHEAD) as threads:
-        for start in range(0, len(segments), _READ_AHEAD):
-            some = segments[start : start + _READ_AHEAD]
-            # Threads only fetch the bytes: each one that decoded them would keep its own memory.
-            fetched = threads.map(_fetch_main_table, [stored for _, stored in some])
-            for (key, stored), in_memory in zip(some, fetched, strict=True):
-                table = read_if_whole(in_memory)
-                if table is not None:
-                    yield key, stored, table
+    fetched = fetch_ahead((stored for _, stored in segments), "", _SMALL_TABLES_AHEAD)
+    for (key, stored), in_memory in zip(segments, fetched, strict=True):
+        table = read_if_whole(in_memory)
+        if table is not None:
+            yield key, stored, table
+
+
+def fetch_ahead(stages: Iterable[Stored], table: str, ahead: int) -> Iterator[Stored]:
+    """Yield each stage with the bytes of one table in memory, while the next few are fetched."""
+    fetching: deque[Future[Stored]] = deque()
+    # Threads only fetch the bytes: each one that decoded them would keep its own memory.
+    with ThreadPoolExecutor(ahead) as threads:
+        for stored in stages:
+            fetching.append(threads.submit(_fetch_table, stored, table))
+            while fetching and (fetching[0].done() or len(fetching) >= ahead):
+                yield fetching.popleft().result()
+        while fetching:
+            yield fetching.popleft().result()
 
 
 def read_if_whole(stored: Stored, table: str = "") -> pa.Table | None:
@@ -56,9 +66,9 @@ def read_if_whole(stored: Stored, table: str = "") -> pa.Table | None:
         return None
 
 
-def _fetch_main_table(stored: Stored) -> Stored:
-    """Return the stage with the bytes of its main table in memory, unless they are damaged."""
+def _fetch_table(stored: Stored, table: str) -> Stored:
+    """Return the stage with the bytes of that table in memory, unless they are damaged."""
     with suppress(DamagedPartError):
-        main = [part.fetch() for part in stored.parts if not part.table]
-        return replace(stored, parts=tuple(main))
+        parts = [part.fetch() if part.table == table else part for part in stored.parts]
+        return replace(stored, parts=tuple(parts))
     return stored

@@ -1,9 +1,12 @@
 import os
+import signal
 import socket
 import time
+from dataclasses import dataclass
 from functools import partial
 
 import psutil
+import pyarrow as pa
 import pytest
 
 from lexrel_dist import LexrelError
@@ -12,6 +15,11 @@ from lexrel_dist.engines.engine import Shard
 from lexrel_dist.engines.pools import Pool, capacity, plan_pool
 from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.engines.ray_session import _join
+from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.store.parts import Part
+from lexrel_dist.store.stages import StageKey, StageWriter, Task
+from lexrel_dist.store.store import Store
 
 
 def shards(count):
@@ -47,20 +55,50 @@ def test_four_actors_get_four_gpus_and_all_get_work(ray_address):
     assert {device for _, (_, _, device) in results} == {"0", "1", "2", "3"}
 
 
-def test_tasks_too_large_for_one_wave_are_built_as_they_are_needed(ray_address, monkeypatch):
-    monkeypatch.setattr("lexrel_dist.engines.ray_engine._BYTES_PER_WAVE", 1500)
-    built = []
+def test_a_killed_actor_and_a_passing_storage_error_cost_only_their_shards(ray_address, tmp_path):
+    def make_worker():
+        (tmp_path / f"worker-{os.getpid()}").touch()
 
-    def build(number):
-        built.append(number)
-        return bytes(1000 + number)
+        def work(task):
+            if task in (3, 8) and not (tmp_path / str(task)).exists():
+                (tmp_path / str(task)).touch()
+                if task == 3:
+                    os.kill(os.getpid(), signal.SIGKILL)
+                raise ConnectionResetError
+            return task
 
-    work = [Shard(partial(build, number), size=1) for number in range(3)]
-    with RayEngine(Cluster(actors=1, gpus_per_actor=0)) as engine:
-        results = engine.map(lambda: len, work, "Test", "tasks")
-        first = next(results)
-        assert built == [0, 1]
-        assert sorted([first, *results]) == [(0, 1000), (1, 1001), (2, 1002)]
+        return work
+
+    with RayEngine(Cluster(actors=2, gpus_per_actor=0, cpus_per_actor=1)) as engine:
+        results = sorted(engine.map(make_worker, shards(12), "Test", "tasks"))
+    assert results == [(n, n) for n in range(12)]
+    assert len(list(tmp_path.glob("worker-*"))) <= 3, "only the killed actor is started again"
+
+
+@dataclass(frozen=True)
+class CopyPart(Task):
+    name, version = "copy", 1
+    tables = {"": ["n", "was_sent"]}
+
+    part: Part
+
+    def run(self, writer):
+        writer.add(self.part.read().append_column("was_sent", [[self.part.held is not None]]))
+
+
+@pytest.mark.parametrize("place", ["this disk", "the driver's disk", "s3"])
+def test_actors_use_the_store_if_they_can_reach_it(place, ray_address, s3_bucket, tmp_path):
+    store = Store(Location.parse(f"{s3_bucket}/actors" if place == "s3" else str(tmp_path)))
+    writer = StageWriter(StageKey("numbers", 1), {"": ["n"]})
+    writer.add(pa.table({"n": [7]}))
+    store.publish(writer)
+    stage = CopyPart(store.find(writer.key).parts[0])
+    address = None if place == "this disk" else ray_address
+    with RayEngine(Cluster(address=address, gpus_per_actor=0), store.root) as engine:
+        (copy,) = StageRunner(store, lambda _: engine).build("Test", [stage])
+    through_driver = place == "the driver's disk"
+    assert (copy.parts[0].held is not None) == through_driver
+    assert store.find(stage.key).read().to_pylist() == [{"n": 7, "was_sent": through_driver}]
 
 
 @pytest.mark.parametrize("joined", [False, True])
@@ -93,10 +131,9 @@ def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
         ray.util.remove_placement_group(other_job)
 
 
-def test_an_actor_that_keeps_dying_is_an_error_not_a_hang(ray_address, monkeypatch):
-    monkeypatch.setattr("lexrel_dist.engines.ray_engine._RETRIES", 1)
+def test_an_actor_that_keeps_dying_is_an_error_not_a_hang(ray_address):
     engine = RayEngine(Cluster(actors=1, gpus_per_actor=0))
-    with engine, pytest.raises(LexrelError, match="An actor failed"):
+    with engine, pytest.raises(LexrelError, match="An actor failed: it died 4 times"):
         list(engine.map(lambda: os._exit, shards(1), "Test", "tasks"))
 
 

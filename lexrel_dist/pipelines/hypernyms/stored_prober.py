@@ -29,12 +29,15 @@ from lexrel_dist.pipelines.hypernyms.model_stages import PROBE_STAGES, AskProbe,
 from lexrel_dist.pipelines.model_runner import ModelRunner, open_model_runner
 from lexrel_dist.pipelines.runner import shard_of
 from lexrel_dist.settings.common import ModelSettings
-from lexrel_dist.store.segments import read_if_whole, read_segments
+from lexrel_dist.store.segments import fetch_ahead, read_if_whole, read_segments
+from lexrel_dist.store.stages import StageKey
 
 log = logging.getLogger(__name__)
 
 # So much work is done in this process, unless a cluster was chosen.
 FEW_TERMS, FEW_ANSWERS = 20_000, 1000
+# The segments whose vectors are fetched at one time. One from a GPU holds about 50 MB.
+_VECTORS_AHEAD = 4
 
 
 @contextmanager
@@ -89,7 +92,7 @@ class StoredProber:
         return (sheets[request.probe].answers_for(request.pairs) for request in requests)
 
     def encode_terms(self, encoder: EncoderId, terms: Sequence[str]) -> Iterator[pa.Table]:
-        runtime, store = self.encoder_runtime, self.runner.store
+        runtime = self.encoder_runtime
         # Before the store is read, so that a wrong encoder is refused even with nothing to do.
         checkpoint = encoder.find()
 
@@ -97,14 +100,7 @@ class StoredProber:
             return EncodeTerms(some, checkpoint.revision, encoder.layer, runtime.precision)
 
         missing = set(terms)
-        for key, segment, listed in read_segments(store, stage_for([]).key, "terms"):
-            its_terms = listed["term"].to_pylist()
-            is_wanted = np.array([term in missing for term in its_terms])
-            vectors = read_if_whole(segment, "vectors") if is_wanted.any() else None
-            if vectors is not None:
-                store.note_use(key)
-                missing.difference_update(its_terms)
-                yield listed.append_column("vector", vectors["vector"]).filter(is_wanted)
+        yield from self._read_stored_vectors(stage_for([]).key, missing)
         if not missing:
             return
         if len(missing) < len(terms):
@@ -115,8 +111,28 @@ class StoredProber:
         shards = [shard_of(stage_for(some)) for some in cut_terms(sorted(missing), runtime)]
         load = partial(TermEncoder.load, self.runner.share(checkpoint), encoder.layer, runtime)
         stages = self.runner.stages(FEW_TERMS)
-        for _, segment in stages.run("Encoding", shards, EncodeTerms.unit, load):
+        finished = stages.run("Encoding", shards, EncodeTerms.unit, load)
+        for segment in fetch_ahead((each for _, each in finished), "vectors", _VECTORS_AHEAD):
             yield segment.read().append_column("vector", segment.read("vectors")["vector"])
+
+    def _read_stored_vectors(self, like: StageKey, missing: set[str]) -> Iterator[pa.Table]:
+        """Yield the vectors that the store has of the ``missing`` terms, and strike those off."""
+        store = self.runner.store
+        useful = [
+            (key, segment, listed)
+            for key, segment, listed in read_segments(store, like, "terms")
+            if not missing.isdisjoint(listed["term"].to_pylist())
+        ]
+        fetched = fetch_ahead((segment for _, segment, _ in useful), "vectors", _VECTORS_AHEAD)
+        for (key, _, listed), segment in zip(useful, fetched, strict=True):
+            its_terms = listed["term"].to_pylist()
+            is_wanted = np.array([term in missing for term in its_terms])
+            vectors = read_if_whole(segment, "vectors") if is_wanted.any() else None
+            if vectors is not None:
+                store.note_use(key)
+                missing.difference_update(its_terms)
+                table = listed.append_column("vector", vectors["vector"])
+                yield table if is_wanted.all() else table.filter(is_wanted)
 
     def _fill_from_store(self, sheet: AnswerSheet) -> None:
         store = self.runner.store
