@@ -12,7 +12,9 @@ from collections import defaultdict
 from dataclasses import asdict
 
 import numpy as np
+import pyarrow as pa
 from gensim.models import Word2Vec
+from joblib import cpu_count
 
 from benchmarks.measuring import make_context
 from jobs import train_bivec
@@ -41,9 +43,10 @@ def main(dictionary: str, *keys: str) -> None:
         settings = context.settings
         file_pairs = pair_files(context)
         with open_text_runner(context, files_of(file_pairs)) as runner:
-            source, target = map(read_lemmas, tag_sides(context, file_pairs, runner))
+            sides = tag_sides(context, file_pairs, runner)
+        source, target = (pa.chunked_array(list(read_lemmas(side))) for side in sides)
     recipe = Bivec(**asdict(settings.bivec))
-    threads = settings.threads
+    threads = settings.threads or cpu_count()
     recipe.train(source[:2000], target[:2000], 0)  # Compiles the kernel.
     start, cpu = time.perf_counter(), time.process_time()
     space = BilingualSpace(*recipe.train(source, target, settings.seed, threads))

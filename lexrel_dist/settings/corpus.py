@@ -72,7 +72,16 @@ class CountingSettings(WindowSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DiveSettings(CountingSettings):
+class CheckpointSettings:
+    """The key of the jobs that train vectors."""
+
+    checkpoint_seconds: NonNegativeFloat = key(
+        60, "The least time between checkpoints", Role.NO_EFFECT, rare=True
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiveSettings(CheckpointSettings, CountingSettings):
     dimensions: Dimensions = key(100, "The length of a vector")
     negatives: Annotated[float, Field(gt=0, allow_inf_nan=False)] = key(
         2, "K, the weight of the negative term; 15 for pt", in_language="dive.negatives"
@@ -84,14 +93,13 @@ class DiveSettings(CountingSettings):
     smoothing: Annotated[float, Field(ge=0, le=1)] = key(
         0.01, "Added to every value written, since rare words end at zero"
     )
-    device: Literal["auto", "cpu"] = key("auto", "A GPU of the driver's machine if any, or cpu")
-    checkpoint_seconds: NonNegativeFloat = key(
-        60, "The time between checkpoints", Role.NO_EFFECT, rare=True
+    device: Literal["auto", "cpu"] = key(
+        "auto", "A GPU of the cluster or the driver if any, or cpu"
     )
 
 
 @dataclass(frozen=True, kw_only=True)
-class Word2vecSettings(WindowSettings):
+class Word2vecSettings(CheckpointSettings, WindowSettings):
     """The defaults are table 5.3 of Paes 2021, whose window of 20 is 10 on each side."""
 
     dimensions: Dimensions = key(100, "The length of a vector")

@@ -7,7 +7,7 @@ from pydantic import Field, PositiveInt
 
 from lexrel_dist.keys import Role, key
 from lexrel_dist.settings.common import Count, JobSettings, Language, ModelSettings, Several, one_of
-from lexrel_dist.settings.corpus import TextFileSettings
+from lexrel_dist.settings.corpus import CheckpointSettings, TextFileSettings
 from lexrel_dist.vectors.bivec_keys import BivecKeys
 
 ALIGNING_MODEL = "sentence-transformers/LaBSE"
@@ -71,9 +71,11 @@ class ParallelSettings(JobSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BivecSettings(ParallelSettings):
+class BivecSettings(CheckpointSettings, ParallelSettings):
     bivec: BivecKeys = BivecKeys()
-    threads: PositiveInt = key(2, "More train bivec faster, but no longer repeatably", rare=True)
+    threads: PositiveInt | None = key(
+        None, "For bivec; by default all cores. Only 1 or 2 repeat a result exactly", rare=True
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

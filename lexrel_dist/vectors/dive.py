@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numba
 import numpy as np
 import pyarrow as pa
 import torch
+from joblib import cpu_count
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from lexrel_dist.models.cores import limit_torch_threads
 from lexrel_dist.vectors.dive_gradient import Sampler, gradient
 from lexrel_dist.vectors.word_vectors import Matrix
 
-STEPS_PER_ROUND = 40
+_STEPS_PER_ROUND = 40
 _LAST_RATE = 0.001
 _LARGEST_START = 0.1
 _MOMENTS = ("exp_avg", "exp_avg_sq")
@@ -39,6 +42,9 @@ class DiveTraining:
         self, recipe: DiveRecipe, counts: csr_array, frequencies: NDArray[np.int64], device: str
     ) -> None:
         self.step = 0
+        self.steps = recipe.steps
+        limit_torch_threads()
+        numba.set_num_threads(min(numba.get_num_threads(), cpu_count()))
         self._recipe = recipe
         self._sampler = Sampler(counts, frequencies, recipe.negatives, device)
         shape = 2, len(frequencies), recipe.dimensions
@@ -59,7 +65,7 @@ class DiveTraining:
         rates = np.linspace(recipe.learning_rate, last_rate, recipe.steps)
         while self.step < recipe.steps:
             random = np.random.default_rng([recipe.seed, 1, self.step])
-            steps = min(STEPS_PER_ROUND, recipe.steps - self.step)
+            steps = min(_STEPS_PER_ROUND, recipe.steps - self.step)
             for sample in self._sampler.draw(steps, random):
                 gradient(words, contexts, sample.positives, sample.for_words, self._gradients[0])
                 gradient(contexts, words, sample.positives, sample.for_contexts, self._gradients[1])

@@ -134,11 +134,13 @@ def gradient(
     rows: Tensor, others: Tensor, positives: Positives, negatives: Negatives, out: Tensor
 ) -> None:
     """Write to ``out`` the gradient for the matrix ``rows``. ``others`` is the other matrix."""
-    if rows.is_cpu:
-        tensors = rows, others, positives.starts, positives.others, positives.weights, out
-        _attract(*(tensor.numpy() for tensor in tensors))
-    else:
+    if not rows.is_cpu:
         attract_on_any_device(rows, others, positives, out)
+        repel_on_any_device(rows, others, negatives, out)
+        return
+    tensors = rows, others, positives.starts, positives.others, positives.weights, out
+    _attract(*(tensor.numpy() for tensor in tensors))
+    # One group at a time stays in a CPU's cache.
     groups = zip(negatives.others, negatives.sample_weights, strict=True)
     for group, (drawn, weights) in enumerate(groups):
         part = slice(group * _ROWS_TOGETHER, (group + 1) * _ROWS_TOGETHER)
@@ -157,6 +159,17 @@ def attract_on_any_device(rows: Tensor, others: Tensor, positives: Positives, ou
     pull = positives.weights[owners] * torch.sigmoid(-dots)
     bags = positives.others.long(), others, positives.starts[:-1]
     out.copy_(torch.nn.functional.embedding_bag(*bags, mode="sum", per_sample_weights=pull))
+
+
+def repel_on_any_device(rows: Tensor, others: Tensor, negatives: Negatives, out: Tensor) -> None:
+    """Add to ``out`` the gradient of the negative term, for all the groups in two products."""
+    groups = len(negatives.others)
+    padding = groups * _ROWS_TOGETHER - len(rows)
+    grouped = torch.nn.functional.pad(rows, (0, 0, 0, padding)).unflatten(0, (groups, -1))
+    samples = others[negatives.others]
+    pull = torch.bmm(grouped, samples.mT).sigmoid_()
+    push = torch.bmm(pull, samples * negatives.sample_weights[..., None])
+    out.addcmul_(push.flatten(0, 1)[: len(rows)], negatives.row_weights[:, None], value=-1)
 
 
 # Not cached: the copy that numba loads rounds otherwise than the one that it has just compiled.

@@ -1,17 +1,19 @@
 """From a corpus to DIVE vectors."""
 
 import logging
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from operator import call
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
-from tqdm import tqdm
 
+from lexrel_dist.engines.engine import Shard
+from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.devices import count_gpus
+from lexrel_dist.pipelines.checkpoints import Checkpoints, SaveCheckpoint
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import build_clean_corpus
 from lexrel_dist.pipelines.corpus.count_cooccurrences import (
@@ -21,42 +23,26 @@ from lexrel_dist.pipelines.corpus.count_cooccurrences import (
     read_matrix,
 )
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DiveSettings
 from lexrel_dist.store.parts import Stored, joint_fingerprint
-from lexrel_dist.store.segments import read_if_whole
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.store.store import Store
-from lexrel_dist.vectors.dive import STEPS_PER_ROUND, DiveRecipe, DiveTraining
+from lexrel_dist.vectors.dive import DiveRecipe, DiveTraining
 from lexrel_dist.vectors.word_vectors import FILE, WordVectors
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class SaveCheckpoint(Task):
-    """Saves the state of a training after ``step`` steps, so that a killed run can resume."""
-
+class SaveDive(SaveCheckpoint):
     name, version = "dive_checkpoint", 1
     tables = {"": ["value", "exp_avg", "exp_avg_sq"]}
-
-    training: DiveTraining
-    fingerprint: str
-    step: int
-
-    def parameters(self) -> Mapping[str, Any]:
-        return {"step": self.step}
-
-    def inputs(self) -> Mapping[str, str]:
-        return {"training": self.fingerprint}
-
-    def run(self, writer: StageWriter) -> None:
-        writer.add(self.training.state(), use_dictionary=False)
 
 
 @dataclass(frozen=True)
 class TrainDive(Task):
-    """Trains the vectors on the filtered counts, on the driver and from any checkpoint."""
+    """Trains the vectors on the filtered counts, from any checkpoint."""
 
     name, version = "dive", 1
     tables = {"": ["word", "vector"]}
@@ -65,8 +51,7 @@ class TrainDive(Task):
     device: str
     partitions: Sequence[Partition]
     cells: Sequence[Stored]
-    store: Store
-    checkpoint_seconds: float
+    checkpoints: Checkpoints
 
     def parameters(self) -> Mapping[str, Any]:
         return asdict(self.recipe) | {"device": self.device}
@@ -79,41 +64,14 @@ class TrainDive(Task):
         frequencies = vocabulary["count"].to_numpy()
         training = DiveTraining(self.recipe, self._read_counts(), frequencies, self.device)
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
-        self._resume(training)
-        last_checkpoint = self._train(training)
+        self.checkpoints.train(training, SaveDive, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
-        self.store.discard(last_checkpoint.key)
 
     def _read_counts(self) -> csr_array:
         """Return the partitions' rows, back in the order of the vocabulary."""
         words = np.concatenate([partition.words() for partition in self.partitions])
         matrices = [read_matrix(each, len(words)).astype(np.float32) for each in self.cells]
         return vstack(matrices, format="csr")[np.argsort(words)]
-
-    def _resume(self, training: DiveTraining) -> None:
-        """Take up the latest whole checkpoint, if there is one."""
-        for step in reversed(range(STEPS_PER_ROUND, self.recipe.steps, STEPS_PER_ROUND)):
-            stored = self.store.find(SaveCheckpoint(training, self.key.fingerprint, step).key)
-            state = read_if_whole(stored) if stored else None
-            if state is not None:
-                log.info("Resuming from step %d.", step)
-                training.restore(step, state)
-                return
-
-    def _train(self, training: DiveTraining) -> SaveCheckpoint:
-        """Take the remaining steps, and return the one checkpoint that is left in the store."""
-        steps = self.recipe.steps
-        saved = SaveCheckpoint(training, self.key.fingerprint, training.step)
-        saved_at = time.monotonic()
-        with tqdm(desc="Training", total=steps, initial=training.step, unit="step") as progress:
-            for step in training.rounds():
-                progress.update(step - progress.n)
-                if step < steps and time.monotonic() - saved_at >= self.checkpoint_seconds:
-                    earlier, saved = saved, replace(saved, step=step)
-                    self.store.build(saved)
-                    self.store.discard(earlier.key)
-                    saved_at = time.monotonic()
-        return saved
 
 
 def train_dive(context: RunContext[DiveSettings]) -> RunStats:
@@ -140,12 +98,55 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
         settings.learning_rate,
         settings.seed,
     )
-    device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
     partitions = [partition for partition, _ in counts]
-    stage = TrainDive(recipe, device, partitions, cells, context.store, settings.checkpoint_seconds)
-    vectors = WordVectors.from_table(context.store.build(stage).read())
+    checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
+    stage = TrainDive(recipe, "cpu", partitions, cells, checkpoints)
+    vectors = WordVectors.from_table(_train_on_best_device(context, stage).read())
 
     at_zero = int((~vectors.matrix.any(axis=1)).sum())
     stats = replace(stats, kept=stats.kept | {"words too rare to leave the zero vector": at_zero})
     smoothed = replace(vectors, matrix=vectors.matrix + np.float32(settings.smoothing))
     return write_with_stats(context, {FILE: smoothed.text()}, stats)
+
+
+def _train_on_best_device(context: RunContext[DiveSettings], on_cpu: TrainDive) -> Stored:
+    """Train on a GPU of the driver's machine, or else one of the cluster's, or else on the CPU."""
+    store, cluster = context.store, context.settings.cluster
+    on_gpu = replace(on_cpu, device="cuda")
+    if context.settings.device == "cpu":
+        return store.build(on_cpu)
+    if count_gpus():
+        return store.build(on_gpu)
+    if cluster.address is None or cluster.gpus_per_actor == 0:
+        return store.build(on_cpu)
+    if stored := store.find(on_gpu.key) or store.find(on_cpu.key):
+        return stored
+    with RayEngine(replace(cluster, actors=1), store.root) as ray:
+        if _has_usable_gpu(ray):
+            return train_on_actor(on_gpu, ray, store)
+    return store.build(on_cpu)
+
+
+def train_on_actor(stage: TrainDive, ray: RayEngine, store: Store) -> Stored:
+    """Train on one actor, which reads the counts and keeps its checkpoints in the store."""
+    log.info("Training on an actor of the cluster.")
+    if not ray.reaches_store:
+        log.warning("The store is on the driver's disk, so the actor can keep no checkpoint.")
+        stage = replace(stage, checkpoints=replace(stage.checkpoints, store_root=None))
+    (stored,) = StageRunner(store, lambda _: ray).build("Training", [stage])
+    return stored
+
+
+def _has_usable_gpu(ray: RayEngine) -> bool:
+    """Tell whether an actor gets a GPU that PyTorch can use. If not, the CPU gives a result too."""
+    try:
+        if not ray.gpus_per_actor:
+            return False
+        # +cluster=existing may name a Spark cluster alone, and an image may lack CUDA.
+        ((_, count),) = ray.map(lambda: call, [Shard(lambda: count_gpus, 1)], "Checking", "GPUs")
+    except LexrelError as error:
+        log.warning("DIVE trains on the driver's CPU, since it got no GPU from Ray. %s", error)
+        return False
+    if not count:
+        log.warning("DIVE trains on the driver's CPU: PyTorch cannot use the cluster's GPU.")
+    return bool(count)

@@ -1,14 +1,17 @@
 """From a parallel text to vectors of both languages' lemmas in one space."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from joblib import cpu_count
 
 from lexrel_dist.files.locations import Content
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
+from lexrel_dist.pipelines.checkpoints import Checkpoints, SaveCheckpoint
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
@@ -24,11 +27,16 @@ SIDES = ("source", "target")
 VECTOR_FILES = tuple(f"{side}_vectors.txt" for side in SIDES)
 
 
+class SaveBivec(SaveCheckpoint):
+    name, version = "bivec_checkpoint", 1
+    tables = {"": ["value"]}
+
+
 @dataclass(frozen=True)
 class TrainBivec(Task):
-    """Trains the vectors of both sides, on the driver."""
+    """Trains the vectors of both sides, on the driver and from any checkpoint."""
 
-    name, version = "bivec", 1
+    name, version = "bivec", 2
     tables = dict.fromkeys(SIDES, ("word", "vector"))
 
     source: TaggedText
@@ -36,6 +44,7 @@ class TrainBivec(Task):
     keys: BivecKeys
     seed: int
     threads: int
+    checkpoints: Checkpoints
 
     def parameters(self) -> Mapping[str, Any]:
         return asdict(self.keys) | {"seed": self.seed, "repeatable": self.threads <= 2}
@@ -47,9 +56,10 @@ class TrainBivec(Task):
     def run(self, writer: StageWriter) -> None:
         from lexrel_dist.vectors.bivec import Bivec  # numba is slow to import.
 
-        source, target = read_lemmas(self.source), read_lemmas(self.target)
-        vectors = Bivec(**asdict(self.keys)).train(source, target, self.seed, self.threads)
-        for side, each in zip(SIDES, vectors, strict=True):
+        source, target = partial(read_lemmas, self.source), partial(read_lemmas, self.target)
+        with Bivec(**asdict(self.keys)).start(source, target, self.seed, self.threads) as training:
+            self.checkpoints.train(training, SaveBivec, self.key.fingerprint)
+        for side, each in zip(SIDES, training.vectors(), strict=True):
             writer.add(each.to_table(), side)
 
 
@@ -73,7 +83,9 @@ def train_space(
 ) -> BilingualSpace:
     """Return the vectors of a tagged parallel text, from the store if they are there."""
     settings = context.settings
-    stage = TrainBivec(source, target, settings.bivec, settings.seed, settings.threads)
+    threads = settings.threads or cpu_count()
+    checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
+    stage = TrainBivec(source, target, settings.bivec, settings.seed, threads, checkpoints)
     stored = context.store.build(stage)
     return BilingualSpace(*(WordVectors.from_table(stored.read(side)) for side in SIDES))
 
@@ -83,10 +95,8 @@ def vector_files(space: BilingualSpace) -> dict[str, Content]:
     return dict(zip(VECTOR_FILES, (space.source.text(), space.target.text()), strict=True))
 
 
-def read_lemmas(text: TaggedText) -> pa.ChunkedArray:
-    """Return each sentence's lemmas in lower case, without the spaces that word2vec cannot hold."""
-    chunks = []
+def read_lemmas(text: TaggedText) -> Iterator[pa.LargeListArray]:
+    """Yield each part's sentences as lower-case lemmas, without the spaces that files forbid."""
     for sentences in text.in_parts():
         lemmas = pc.replace_substring_regex(pc.utf8_lower(sentences.column("lemma")), r"\s|^$", "_")
-        chunks.append(pa.LargeListArray.from_arrays(sentences.starts, lemmas))
-    return pa.chunked_array(chunks, pa.large_list(pa.string()))
+        yield pa.LargeListArray.from_arrays(sentences.starts, lemmas)

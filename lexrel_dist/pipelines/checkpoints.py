@@ -1,0 +1,83 @@
+"""Keeping a training's state in the store as it goes, so that a killed run can resume."""
+
+import logging
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tqdm import tqdm
+
+from lexrel_dist.files.locations import Location
+from lexrel_dist.store.segments import read_if_whole
+from lexrel_dist.store.stages import StageKey, StageWriter, Task
+from lexrel_dist.store.store import Store
+from lexrel_dist.vectors.training import Training
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class SaveCheckpoint(Task):
+    """Saves the state of a training after ``step`` steps. Each kind of training has a subclass."""
+
+    training: Training
+    fingerprint: str
+    step: int
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"step": self.step}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"training": self.fingerprint}
+
+    def run(self, writer: StageWriter) -> None:
+        writer.add(self.training.state(), use_dictionary=False)
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    """Where a training's checkpoints go, and how many seconds apart. Without a store, none does."""
+
+    store_root: Location | None
+    seconds: float
+
+    def train(self, training: Training, save: type[SaveCheckpoint], fingerprint: str) -> None:
+        """Train to the end from the latest whole checkpoint, and then remove the checkpoints."""
+        store = Store(self.store_root) if self.store_root else None
+        saved = _resume(store, save(training, fingerprint, 0)) if store else []
+        saved_at = time.monotonic()
+        with tqdm(desc="Training", total=training.steps, initial=training.step, unit="step") as bar:
+            for step in training.rounds():
+                bar.update(step - bar.n)
+                is_due = step < training.steps and time.monotonic() - saved_at >= self.seconds
+                if store and is_due:
+                    checkpoint = save(training, fingerprint, step)
+                    store.build(checkpoint)
+                    _discard(store, [key for key in saved if key != checkpoint.key])
+                    saved = [checkpoint.key]
+                    saved_at = time.monotonic()
+        if store:
+            _discard(store, saved)
+
+
+def _resume(store: Store, like: SaveCheckpoint) -> list[StageKey]:
+    """Restore the training from its latest whole checkpoint, and return the keys of them all."""
+    found = [
+        (key, stored)
+        for key, stored in store.list_stages(like.name)
+        if (key.version, key.inputs) == (like.version, like.inputs())
+    ]
+    store.forget_listings()
+    for key, stored in sorted(found, key=lambda each: -each[0].parameters["step"]):
+        state = read_if_whole(stored)
+        if state is not None:
+            log.info("Resuming from step %d.", key.parameters["step"])
+            like.training.restore(key.parameters["step"], state)
+            break
+    return [key for key, _ in found]
+
+
+def _discard(store: Store, keys: list[StageKey]) -> None:
+    for key in keys:
+        store.discard(key)
