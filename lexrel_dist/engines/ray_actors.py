@@ -58,6 +58,7 @@ class ShardActor:
     def __init__(
         self, make_worker: MakeWorker[Any], threads: int, credentials: Credentials, attempts: Any
     ) -> None:
+        credentials.apply()
         import ray
         import torch
 
@@ -65,7 +66,7 @@ class ShardActor:
         self._name = f"{socket.gethostname()}/{os.getpid()}{gpus}"
         self._id = ray.get_runtime_context().get_worker_id()
         torch.set_num_threads(threads)
-        os.environ.update(credentials.variables, RAYON_NUM_THREADS=str(threads))
+        os.environ["RAYON_NUM_THREADS"] = str(threads)
         self._make_worker = make_worker
         self._worker: Callable[[Any], Any] | None = None
         self._building = threading.Lock()

@@ -114,7 +114,7 @@ class RayEngine(ExitStack):
         ]
         results = ray.data.from_arrow_refs(blocks).map(
             ShardActor,
-            fn_constructor_args=(make_worker, pool.threads, Credentials(), attempts),
+            fn_constructor_args=(make_worker, pool.threads, Credentials(with_hub=True), attempts),
             compute=ray.data.ActorPoolStrategy(
                 min_size=pool.actors,
                 max_size=max(pool.actors, len(shards)) if self._may_grow else pool.actors,

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.engine import Engine, LocalEngine
 from lexrel_dist.engines.ray_engine import RayEngine
+from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.runtime import Device, Runtime
 from lexrel_dist.pipelines.context import RunContext
@@ -18,11 +21,25 @@ from lexrel_dist.store.store import Store
 def open_model_runner(context: RunContext[ModelSettings]) -> Iterator["ModelRunner"]:
     """Ray is started inside the block if it is needed, and stopped at its end."""
     settings = context.settings
-    cluster = settings.cluster
-    if settings.device == "cpu" and cluster.gpus_per_actor is None:
-        cluster = replace(cluster, gpus_per_actor=0)
-    with RayEngine(cluster, context.store.root) as ray:
+    with RayEngine(apply_device(settings.cluster, settings.device), context.store.root) as ray:
         yield ModelRunner(settings, context.store, ray)
+
+
+def apply_device(cluster: Cluster, device: Device | Literal["auto"]) -> Cluster:
+    """Return the cluster with the GPUs that ``device`` asks for, and refuse any it cannot have."""
+    if device == "auto":
+        return cluster
+    if device == "cuda" and cluster.gpus_per_actor == 0:
+        raise LexrelError(
+            "device=cuda needs a GPU, but cluster.gpus_per_actor is 0. Leave one of them out."
+        )
+    if device == "cuda" and cluster.address is None:
+        from lexrel_dist.models.devices import choose_device  # It imports PyTorch.
+
+        choose_device(device)  # It gives PyTorch's own reason for having no GPU.
+    if cluster.gpus_per_actor is None:
+        return replace(cluster, gpus_per_actor=int(device == "cuda"))
+    return cluster
 
 
 @dataclass(frozen=True)
@@ -52,7 +69,7 @@ class ModelRunner:
 
         limit_torch_threads()
         settings = self.settings
-        has_gpu = settings.device == "auto" and self.ray.gpus_per_actor
+        has_gpu = settings.device != "cpu" and self.ray.gpus_per_actor
         device: Device = "cuda" if has_gpu else "cpu"
         return choose_runtime(device, settings.precision, settings.batch_tokens, allows_int16)
 

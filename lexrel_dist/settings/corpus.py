@@ -93,8 +93,8 @@ class DiveSettings(CheckpointSettings, CountingSettings):
     smoothing: Annotated[float, Field(ge=0, le=1)] = key(
         0.01, "Added to every value written, since rare words end at zero"
     )
-    device: Literal["auto", "cpu"] = key(
-        "auto", "A GPU of the cluster or the driver if any, or cpu"
+    device: Literal["auto", "cpu", "cuda"] = key(
+        "auto", "A GPU of the driver or the cluster if any; or cpu, cuda"
     )
 
 

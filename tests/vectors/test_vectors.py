@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import torch
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 from torch.nn.functional import logsigmoid
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
@@ -19,6 +21,7 @@ from lexrel_dist.vectors.dive_gradient import (
     Sampler,
     attract_on_any_device,
     gradient,
+    repel_on_any_device,
 )
 from lexrel_dist.vectors.word_vectors import WordVectors, read_vectors
 from tests.support.jobs import call_job, read_tsv, write_tsv
@@ -70,16 +73,42 @@ def test_the_sampled_gradient_is_unbiased(problem):
     torch.testing.assert_close(total / 600, exact, rtol=0, atol=1)
 
 
-def test_the_gpus_positive_term_equals_the_cpus(problem):
-    counts, frequencies, words, contexts, _ = problem
-    sample = next(
-        Sampler(csr_array(counts), frequencies, 0, "cpu").draw(1, np.random.default_rng(0))
-    )
-    found = torch.empty(2, *words.shape)
-    gradient(words, contexts, sample.positives, sample.for_words, found[0])
-    attract_on_any_device(words, contexts, sample.positives, found[1])
-    assert found[0].any()
-    torch.testing.assert_close(found[0], found[1])
+def random_step(words, device):
+    """Two matrices, and one step's samples for them, on ``device``."""
+    draw = np.random.default_rng(0)
+    cells = tuple(draw.integers(words, size=(2, 5 * words)))
+    counts = csr_array((draw.integers(1, 400, 5 * words), cells), shape=(words, words))
+    sample = next(Sampler(counts, draw.integers(1, 60, words), K, device).draw(1, draw))
+    matrices = torch.tensor(draw.random((2, words, 5), np.float32), device=device)
+    return *matrices, sample
+
+
+@pytest.mark.parametrize("size", [9, 2048, 2500])
+def test_the_gpus_gradient_equals_the_cpus(size):
+    words, contexts, sample = random_step(size, "cpu")
+    for negatives in (sample.for_words, sample.for_contexts):
+        expected, found = torch.empty(2, *words.shape)
+        gradient(words, contexts, sample.positives, negatives, expected)
+        attract_on_any_device(words, contexts, sample.positives, found)
+        assert not torch.allclose(found, expected, atol=0.1)
+        repel_on_any_device(words, contexts, negatives, found)
+        torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-3)
+
+
+def test_a_gpu_gets_few_operations_however_many_words_there_are():
+    class Recorder(TorchDispatchMode):
+        def __torch_dispatch__(self, operation, types, arguments=(), keywords=None):
+            operations[size] += 1
+            return operation(*arguments, **keywords or {})
+
+    operations = Counter()
+    for size in (3000, 50_000):
+        words, contexts, sample = random_step(size, "meta")
+        found = torch.empty_like(words)
+        with Recorder():
+            gradient(words, contexts, sample.positives, sample.for_words, found)
+    print(operations)
+    assert operations[3000] == operations[50_000] < 50
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

@@ -12,7 +12,8 @@ from scipy.sparse import csr_array, vstack
 from lexrel_dist.engines.engine import Shard
 from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.devices import count_gpus
+from lexrel_dist.models.devices import choose_device, count_gpus
+from lexrel_dist.models.runtime import Device
 from lexrel_dist.pipelines.checkpoints import Checkpoints, SaveCheckpoint
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import build_clean_corpus
@@ -22,6 +23,7 @@ from lexrel_dist.pipelines.corpus.count_cooccurrences import (
     count_pairs,
     read_matrix,
 )
+from lexrel_dist.pipelines.model_runner import apply_device
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
@@ -48,7 +50,7 @@ class TrainDive(Task):
     tables = {"": ["word", "vector"]}
 
     recipe: DiveRecipe
-    device: str
+    device: Device
     partitions: Sequence[Partition]
     cells: Sequence[Stored]
     checkpoints: Checkpoints
@@ -60,9 +62,10 @@ class TrainDive(Task):
         return {"cells": joint_fingerprint(self.cells)}
 
     def run(self, writer: StageWriter) -> None:
+        device = choose_device(self.device)
         vocabulary = self.partitions[0].vocabulary.read()
         frequencies = vocabulary["count"].to_numpy()
-        training = DiveTraining(self.recipe, self._read_counts(), frequencies, self.device)
+        training = DiveTraining(self.recipe, self._read_counts(), frequencies, device)
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
         self.checkpoints.train(training, SaveDive, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
@@ -111,18 +114,21 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
 
 def _train_on_best_device(context: RunContext[DiveSettings], on_cpu: TrainDive) -> Stored:
     """Train on a GPU of the driver's machine, or else one of the cluster's, or else on the CPU."""
-    store, cluster = context.store, context.settings.cluster
+    store, device = context.store, context.settings.device
+    cluster = apply_device(context.settings.cluster, device)
     on_gpu = replace(on_cpu, device="cuda")
-    if context.settings.device == "cpu":
+    if device == "cpu":
         return store.build(on_cpu)
     if count_gpus():
         return store.build(on_gpu)
     if cluster.address is None or cluster.gpus_per_actor == 0:
         return store.build(on_cpu)
-    if stored := store.find(on_gpu.key) or store.find(on_cpu.key):
-        return stored
+    # Looking for a GPU takes a while, so a finished training on either device is used.
+    for stage in [on_gpu, on_cpu] if device == "auto" else [on_gpu]:
+        if stored := store.find(stage.key):
+            return stored
     with RayEngine(replace(cluster, actors=1), store.root) as ray:
-        if _has_usable_gpu(ray):
+        if device == "cuda" or _has_usable_gpu(ray):
             return train_on_actor(on_gpu, ray, store)
     return store.build(on_cpu)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +22,7 @@ from lexrel_dist.hypernymy.probing.answers import (
 from lexrel_dist.hypernymy.probing.probes import Request
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.runtime import Runtime, suits_int16
 from lexrel_dist.models.terms import EncoderId, TermEncoder, cut_terms
 from lexrel_dist.models.tokenizer import Tokenizer
 from lexrel_dist.pipelines.context import RunContext
@@ -60,7 +61,7 @@ class StoredProber:
 
     @cached_property
     def runtime(self) -> Runtime:
-        return self.runner.choose_runtime()
+        return self.runner.choose_runtime(allows_int16=suits_int16(self.checkpoint.read_config()))
 
     @cached_property
     def encoder_runtime(self) -> Runtime:
@@ -136,11 +137,15 @@ class StoredProber:
 
     def _fill_from_store(self, sheet: AnswerSheet) -> None:
         store = self.runner.store
-        current = self._stage_for(sheet, slice(0)).key
-        for like in (current, replace(current, version=1)):
+        stage = self._stage_for(sheet, slice(0))
+        precisions = [self.runtime.precision]
+        if self.runner.settings.precision == "auto" and self.runtime.precision == "int16":
+            precisions.append("fp32")  # Such answers are more exact, and were once the default.
+        for precision, version in product(precisions, (stage.version, 1)):
+            like = replace(replace(stage, precision=precision).key, version=version)
             for key, _, answers in read_segments(store, like, "pairs"):
                 # Version 1 gave the same values, but none to a term with an unknown dash or quote.
-                usable = answers if like is current else answers.filter(answers["value"].is_valid())
+                usable = answers.filter(answers["value"].is_valid()) if version == 1 else answers
                 if sheet.record(usable):
                     store.note_use(key)
 

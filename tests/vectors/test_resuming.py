@@ -1,0 +1,135 @@
+"""Where word2vec, bivec and DIVE train, what they hold, and how they resume."""
+
+import logging
+import random
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pytest
+import torch
+from gensim.models import Word2Vec
+
+from lexrel_dist.engines.engine import LocalEngine
+from lexrel_dist.mwe.translation.bilingual import BilingualSpace
+from lexrel_dist.pipelines.corpus import train_dive
+from lexrel_dist.text.encoded import END
+from lexrel_dist.vectors.bivec import Bivec, BivecTraining
+from lexrel_dist.vectors.dive import DiveTraining
+from lexrel_dist.vectors.word2vec import Block, SkipGram, SkipGramTraining
+from tests.support.disturbances import results
+from tests.support.jobs import ROOT, call_job
+
+WORDS = {"corpus": ROOT / "examples/corpus_en.txt", "min_count": 1, "dimensions": 4}
+
+
+def random_walks(count):
+    """Sentences of numbers, in which each number has four that may follow it."""
+    draw = random.Random(0)
+    friends = [draw.sample(range(40), 4) for _ in range(40)]
+    return [
+        [word := draw.randrange(40), *(word := draw.choice(friends[word]) for _ in range(9))]
+        for _ in range(count)
+    ]
+
+
+def assert_resumes(job, training, monkeypatch, tmp_path, **keys):
+    """A run that is interrupted in its third step repeats only that one, and ends the same."""
+    train = partial(call_job, job, **keys, threads=1, checkpoint_seconds=0)
+    train(store="calm-store", out="calm")
+    rounds, reached = training.rounds, []
+
+    def interrupted_once(self):
+        for step in rounds(self):
+            reached.append(step)
+            if len(reached) == 3:
+                raise KeyboardInterrupt
+            yield step
+
+    monkeypatch.setattr(training, "rounds", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        train(store="store", out="out")
+    assert len(list(tmp_path.glob("store/*_checkpoint/*/*.parquet"))) == 1
+    train(store="store", out="out")
+    assert reached[:5] == [1, 2, 3, 3, 4]
+    assert results(tmp_path / "out") == results(tmp_path / "calm")
+    assert not list(tmp_path.glob("store/*_checkpoint/*/*"))
+
+
+def test_word2vec_resumes_to_the_same_vectors(tasks_run, monkeypatch, tmp_path):
+    assert_resumes("train_word2vec", SkipGramTraining, monkeypatch, tmp_path, **WORDS)
+
+
+def test_bivec_resumes_within_an_epoch_to_the_same_vectors(tasks_run, monkeypatch, tmp_path):
+    monkeypatch.setattr("lexrel_dist.vectors.bivec._SENTENCES_PER_SECTION", 40)
+    for side in ("source", "target"):
+        lines = [
+            f"{place}\t{side}{word}\t{side}{word}\tNOUN\t_\t_\t0\troot\t_\t_\n"
+            + "\n" * (place == 10)
+            for walk in random_walks(100)
+            for place, word in enumerate(walk, 1)
+        ]
+        (tmp_path / f"{side}.conllu").write_text("".join(lines))
+    sides = {"source": "source.conllu", "target": "target.conllu"}
+    assert_resumes("train_bivec", BivecTraining, monkeypatch, tmp_path, **sides)
+
+
+def test_the_threads_of_word2vec_read_each_section_about_once(monkeypatch):
+    # Frequent words come first and documents vary in length, which would skew a split by bytes.
+    draw = np.random.default_rng(0)
+    short = np.insert(draw.integers(0, 10, 100_000), np.arange(2, 100_001, 2), END)
+    long = np.append(draw.integers(10, 2000, 100_000), END)
+    tokens = np.concatenate([short, long]).astype(np.int32)
+    train, seen = Word2Vec.train, []
+
+    def recording(model, **keywords):
+        seen.append((model.workers, train(model, **keywords)[1]))
+
+    monkeypatch.setattr(Word2Vec, "train", recording)
+    counts, blocks = np.bincount(tokens[tokens != END]), [Block(lambda: tokens, 200_000)] * 2
+    training = SkipGramTraining(SkipGram(4, 1, 1, epochs=1, seed=0), counts, blocks, threads=4)
+    assert list(training.rounds()) == [1, 2]
+    assert [workers for workers, _ in seen] == [4, 4]
+    assert all(200_000 <= words <= 240_000 for _, words in seen), seen
+
+
+def test_bivec_learns_from_sections_on_many_threads(monkeypatch):
+    monkeypatch.setattr("lexrel_dist.vectors.bivec._SENTENCES_PER_SECTION", 700)
+    walks = random_walks(3000)
+    source, target = (pa.array([[f"{side}{n}" for n in walk] for walk in walks]) for side in "st")
+    # The sides are cut at different places, and must stay aligned all the same.
+    texts = pa.chunked_array([source[:7], source[7:]]), pa.chunked_array([target[:9], target[9:]])
+    space = BilingualSpace(*Bivec(dimensions=20, subsampling=0, min_count=60).train(*texts, 1, 4))
+    nearest = space.cosines(space.source.words, space.target.words).argmax(1)
+    found = [space.target.words[at][1:] for at in nearest]
+    assert np.mean(np.equal(found, [word[1:] for word in space.source.words])) > 0.9
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="the driver's own GPU would be used")
+def test_dive_trains_on_an_actor_or_says_why_not(
+    ray_address, s3_bucket, work_log, monkeypatch, tmp_path, caplog
+):
+    keys = WORDS | {"pmi_threshold": 0, "steps": 41, "checkpoint_seconds": 0}
+    call_job("train_dive", **keys, out="here")
+    monkeypatch.setattr(
+        "lexrel_dist.pipelines.text_jobs.SparkEngine", lambda _: nullcontext(LocalEngine())
+    )
+    keys["cluster.address"] = ray_address
+
+    # The cluster's GPUs are only logical ones.
+    with caplog.at_level(logging.WARNING):
+        call_job("train_dive", **keys, store="other", out="back")
+    assert "PyTorch cannot use the cluster's GPU" in caplog.text
+    assert results(tmp_path / "back") == results(tmp_path / "here")
+
+    on_actor = train_dive.train_on_actor
+    monkeypatch.setattr(
+        train_dive,
+        "train_on_actor",
+        lambda stage, *rest: on_actor(replace(stage, device="cpu"), *rest),
+    )
+    monkeypatch.setattr(DiveTraining, "rounds", None)  # The driver must not train.
+    call_job("train_dive", **keys, device="cuda", store=f"{s3_bucket}/dive", out="there")
+    assert results(tmp_path / "there") == results(tmp_path / "here")
