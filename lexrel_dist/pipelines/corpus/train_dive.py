@@ -1,13 +1,12 @@
 """From a corpus to DIVE vectors."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from operator import call
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
 
 from lexrel_dist.engines.engine import Shard
 from lexrel_dist.engines.ray_engine import RayEngine
@@ -17,18 +16,13 @@ from lexrel_dist.models.runtime import Device
 from lexrel_dist.pipelines.checkpoints import Checkpoints, SaveCheckpoint
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.corpus.clean_corpus import build_clean_corpus
-from lexrel_dist.pipelines.corpus.count_cooccurrences import (
-    FilterCells,
-    Partition,
-    count_pairs,
-    read_matrix,
-)
+from lexrel_dist.pipelines.corpus.count_cooccurrences import build_matrix, read_matrix
 from lexrel_dist.pipelines.model_runner import apply_device
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DiveSettings
-from lexrel_dist.store.parts import Stored, joint_fingerprint
+from lexrel_dist.store.parts import Stored
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.store.store import Store
 from lexrel_dist.vectors.dive import DiveRecipe, DiveTraining
@@ -51,30 +45,25 @@ class TrainDive(Task):
 
     recipe: DiveRecipe
     device: Device
-    partitions: Sequence[Partition]
-    cells: Sequence[Stored]
+    vocabulary: Stored
+    cells: Stored
     checkpoints: Checkpoints
 
     def parameters(self) -> Mapping[str, Any]:
         return asdict(self.recipe) | {"device": self.device}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"cells": joint_fingerprint(self.cells)}
+        return {"cells": self.cells.fingerprint}
 
     def run(self, writer: StageWriter) -> None:
         device = choose_device(self.device)
-        vocabulary = self.partitions[0].vocabulary.read()
+        vocabulary = self.vocabulary.read()
         frequencies = vocabulary["count"].to_numpy()
-        training = DiveTraining(self.recipe, self._read_counts(), frequencies, device)
+        counts = read_matrix(self.cells, np.float32)
+        training = DiveTraining(self.recipe, counts, frequencies, device)
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
         self.checkpoints.train(training, SaveDive, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
-
-    def _read_counts(self) -> csr_array:
-        """Return the partitions' rows, back in the order of the vocabulary."""
-        words = np.concatenate([partition.words() for partition in self.partitions])
-        matrices = [read_matrix(each, len(words)).astype(np.float32) for each in self.cells]
-        return vstack(matrices, format="csr")[np.argsort(words)]
 
 
 def train_dive(context: RunContext[DiveSettings]) -> RunStats:
@@ -84,10 +73,8 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
     context.check_out([FILE], files)
     with open_text_runner(context, files) as runner:
         corpus = build_clean_corpus(context, files, runner)
-        counts = count_pairs(corpus, settings, runner)
-        stages = [FilterCells(*each, settings.pmi_threshold) for each in counts]
-        cells = runner.build("Filtering", stages)
-    stats = corpus.stats().plus(cells)
+        cells = build_matrix(corpus, settings, runner)
+    stats = corpus.stats().plus([cells])
     if not stats.kept["cells"]:
         raise LexrelError(
             f"No pair of words passes pmi_threshold={settings.pmi_threshold:g}. Lower it, or pass "
@@ -101,9 +88,8 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
         settings.learning_rate,
         settings.seed,
     )
-    partitions = [partition for partition, _ in counts]
     checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
-    stage = TrainDive(recipe, "cpu", partitions, cells, checkpoints)
+    stage = TrainDive(recipe, "cpu", corpus.vocabulary, cells, checkpoints)
     vectors = WordVectors.from_table(_train_on_best_device(context, stage).read())
 
     at_zero = int((~vectors.matrix.any(axis=1)).sum())
