@@ -16,13 +16,17 @@ from numpy.typing import NDArray
 from lexrel_dist.text.encoded import END, Tokens
 from lexrel_dist.vectors.word_vectors import Matrix
 
-# gensim ignores whatever follows the first 10,000 words of a text.
-_LONGEST_TEXT = 10_000
+# gensim reads whole lines until it has more than 10,000 tokens, and then drops whatever follows
+# the first 10,000 words that it knows. It skips unknown ones. So a filler goes before each word,
+# and a line has at most 10,000 tokens: no batch then has too many words.
+_FILLER = "_"
+_TOKENS_PER_WORD = 2
+_LONGEST_TEXT = 5000
 # gensim's own defaults.
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 # gensim indexes the vocabulary anew at each step, which only a far longer section makes up for.
 _SECTION_WORDS_PER_ENTRY = 20
-# A thread reads up to 10,000 words beyond its share, which must not count for much.
+# A thread reads up to a batch beyond its share, which must not count for much.
 _FEWEST_WORDS_PER_THREAD = 50_000
 
 
@@ -62,7 +66,7 @@ class SkipGramTraining:
         # are equally long, so it is given each word's index, padded with zeros.
         width = len(str(len(counts)))
         self._names = [f"{index:0{width}}" for index in range(len(counts))]
-        self._spellings = np.array([f"{name} " for name in self._names], np.bytes_)
+        self._spellings = np.array([f"{_FILLER} {name} " for name in self._names], np.bytes_)
         self._model = Word2Vec(
             sg=1,
             vector_size=recipe.dimensions,
@@ -90,7 +94,7 @@ class SkipGramTraining:
                 model.random = np.random.RandomState([self._recipe.seed, self.step])
                 model.train(
                     corpus_file=str(file),
-                    total_words=sizes[number],
+                    total_words=_TOKENS_PER_WORD * sizes[number],
                     # A thread lowers the rate by the lines that it has read itself.
                     total_examples=max(1, lines // model.workers),
                     epochs=1,

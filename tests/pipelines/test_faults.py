@@ -128,9 +128,7 @@ def test_a_killed_actor_and_then_a_killed_node(pairs, s3, tmp_path, monkeypatch)
         kill(family(second))
         assert job.wait(300) == 0, (tmp_path / "job.log").read_text()
         assert_no_secret(logs, tmp_path, "s3://lexrel")
-    # Ray takes some seconds to miss a node, in which another pool of two may be tried.
-    pools = re.findall(r"on (\d) actor", (tmp_path / "job.log").read_text())
-    assert re.fullmatch("22+1", "".join(pools))
+    assert re.findall(r"on (\d) actor", (tmp_path / "job.log").read_text()) == ["2"], "one pool"
     assert list((tmp_path / "hub").rglob("*.safetensors")), "the nodes fetch the model from S3"
     assert results(OUT) == expected
 

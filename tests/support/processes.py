@@ -102,32 +102,37 @@ def minio(folder, port):
 
 
 @contextmanager
-def two_ray_nodes(folder, temporary):
-    """The head's address, and the second node's process. Each node has one CPU."""
+def ray_node(folder, number, *options):
+    """The process of a node at 127.0.0.NUMBER. It has no credentials, and ``folder`` as home."""
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     keys = {
         "HOME": str(folder),
+        "HF_HOME": str(folder / "hub"),
         "RAY_USAGE_STATS_ENABLED": "0",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1",
     }
-    environment, port = without_credentials() | keys | {"HF_HOME": str(folder / "hub")}, free_port()
-    node = [
-        Path(sys.executable).with_name("ray"),
-        "start",
-        "--block",
-        "--num-cpus=1",
-        "--object-store-memory=200000000",
-    ]
-    head = [
-        "--head",
-        "--node-ip-address=127.0.0.2",
-        f"--port={port}",
-        "--include-dashboard=false",
-        f"--temp-dir={temporary}",
-    ]
-    second = ["--node-ip-address=127.0.0.3", f"--address=127.0.0.2:{port}"]
-    with started(node + head, folder / "head.log", environment) as first:
-        wait_until(lambda: "runtime started" in (folder / "head.log").read_text(), first)
-        with started(node + second, folder / "second.log", environment) as other:
-            wait_until(lambda: "runtime started" in (folder / "second.log").read_text(), other)
-            yield f"127.0.0.2:{port}", other
+    command = [Path(sys.executable).with_name("ray"), "start", "--block", *options]
+    command += [f"--node-ip-address=127.0.0.{number}", "--object-store-memory=200000000"]
+    log = folder / f"node-{number}.log"
+    with started(command, log, without_credentials() | keys) as node:
+        wait_until(lambda: "runtime started" in log.read_text(), node)
+        yield node
+
+
+@contextmanager
+def ray_head(folder, temporary, cpus):
+    """The address of a head with no worker."""
+    port = free_port()
+    options = [f"--port={port}", "--include-dashboard=false", f"--temp-dir={temporary}"]
+    with ray_node(folder, 2, "--head", f"--num-cpus={cpus}", *options):
+        yield f"127.0.0.2:{port}"
+
+
+@contextmanager
+def two_ray_nodes(folder, temporary):
+    """The head's address, and the second node's process. Each node has one CPU."""
+    with (
+        ray_head(folder, temporary, cpus=1) as address,
+        ray_node(folder, 3, f"--address={address}", "--num-cpus=1") as second,
+    ):
+        yield address, second

@@ -76,7 +76,8 @@ def test_bivec_resumes_within_an_epoch_to_the_same_vectors(tasks_run, monkeypatc
     assert_resumes("train_bivec", BivecTraining, monkeypatch, tmp_path, **sides)
 
 
-def test_the_threads_of_word2vec_read_each_section_about_once(monkeypatch):
+@pytest.mark.parametrize("threads", [1, 4])
+def test_word2vec_trains_on_each_word_about_once(threads, monkeypatch):
     # Frequent words come first and documents vary in length, which would skew a split by bytes.
     draw = np.random.default_rng(0)
     short = np.insert(draw.integers(0, 10, 100_000), np.arange(2, 100_001, 2), END)
@@ -85,14 +86,15 @@ def test_the_threads_of_word2vec_read_each_section_about_once(monkeypatch):
     train, seen = Word2Vec.train, []
 
     def recording(model, **keywords):
-        seen.append((model.workers, train(model, **keywords)[1]))
+        model.sample = 0  # So that every word counts as trained.
+        seen.append((model.workers, train(model, **keywords)[0]))
 
     monkeypatch.setattr(Word2Vec, "train", recording)
     counts, blocks = np.bincount(tokens[tokens != END]), [Block(lambda: tokens, 200_000)] * 2
-    training = SkipGramTraining(SkipGram(4, 1, 1, epochs=1, seed=0), counts, blocks, threads=4)
+    training = SkipGramTraining(SkipGram(4, 1, 1, epochs=1, seed=0), counts, blocks, threads=threads)
     assert list(training.rounds()) == [1, 2]
-    assert [workers for workers, _ in seen] == [4, 4]
-    assert all(200_000 <= words <= 240_000 for _, words in seen), seen
+    assert [workers for workers, _ in seen] == [threads] * 2
+    assert all(200_000 <= words <= 200_000 + 10_000 * (threads - 1) for _, words in seen)
 
 
 def test_bivec_learns_from_sections_on_many_threads(monkeypatch):

@@ -107,7 +107,6 @@ def test_a_gpu_gets_few_operations_however_many_words_there_are():
         found = torch.empty_like(words)
         with Recorder():
             gradient(words, contexts, sample.positives, sample.for_words, found)
-    print(operations)
     assert operations[3000] == operations[50_000] < 50
 
 
