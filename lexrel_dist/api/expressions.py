@@ -2,10 +2,10 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,17 +19,17 @@ from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.language import Language
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.models.runtime import Device, Precision
-from lexrel_dist.mwe.decisions.applying import apply_decisions
+from lexrel_dist.models.runtime import Device, Precision, Runtime
 from lexrel_dist.mwe.decisions.reading import Statement, read_decisions
-from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
-from lexrel_dist.mwe.translation.lexicon import rank_by_votes
-from lexrel_dist.mwe.translation.similarities import measure_similarities
+from lexrel_dist.mwe.translation.similarities import compare_pairs
 from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS
+from lexrel_dist.pipelines.expressions.aligning import Encoding, ParallelText, compare_words
 from lexrel_dist.pipelines.expressions.extractor import Extractor
+from lexrel_dist.pipelines.expressions.methods import Contextual
 from lexrel_dist.pipelines.expressions.review_files import list_sheets
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_parts
+from lexrel_dist.pipelines.expressions.voting import translate
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ALIGNING_MODEL, ExpressionKeys
 from lexrel_dist.store.stages import StageKey, StageWriter
@@ -93,10 +93,8 @@ class Expressions:
         lines = convert_texts(texts, "texts")
         with _open_runner() as runner:
             found = extractor.extract(_tag(lines, self._language, runner, False), runner)
-        ranked = extractor.rank(found.candidates)
-        return apply_decisions(
-            decisions, ranked, found.occurrences, language=self._language.code
-        ).candidates
+            ranked = extractor.rank(found.read_candidates())
+        return extractor.review(decisions, ranked).candidates
 
     def translate(self, source: Any, target: Any = None, **keys: Any) -> pa.Table:
         """Find expressions and their translations, as ``jobs.translate_mwe`` does by default.
@@ -122,17 +120,17 @@ class Expressions:
             sources = _tag(source_lines, self._language, runner, True)
             targets = _tag(target_lines, self._target_language, runner, True)
             found = extractor.extract(sources, runner)
-        numbers = found.occurrences["sentence"]
-        occurrences = Occurrence.all_of(
-            found.occurrences, sources.sentences(numbers), targets.sentences(numbers)
-        )
-        translated = self._align(occurrences)
-        ranked, lexicon = extractor.build_lexicon(
-            found.candidates, translated, rank_by_votes(translated), self._target_language
-        )
-        return apply_decisions(
-            decisions, ranked, found.occurrences, lexicon, language=codes[0]
-        ).lexicon
+            if found.stats.kept["occurrences"]:
+                text, method = self._align(ParallelText.of(found, targets), runner)
+            else:  # There is nothing to load a model for.
+                text, method = (
+                    ParallelText([], ""),
+                    Contextual(Aligner(0, self._target_language.particles)),
+                )
+            votes, forms = translate(text, method, self._target_language, runner)
+            return extractor.review(
+                decisions, *extractor.build_lexicon(found, votes, forms)
+            ).lexicon
 
     def _read_keys(
         self, keys: Mapping[str, Any], is_bilingual: bool
@@ -141,29 +139,32 @@ class Expressions:
         extractor = Extractor.of(given, self._language, "utf-8", is_bilingual)
         return extractor, read_decisions(list_sheets(given.decisions or ()), "utf-8")
 
-    def _align(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
-        if not occurrences:
-            return []
-        _, min_similarity = choose_alignment_defaults(self._checkpoint)
+    def _align(self, text: ParallelText, runner: StageRunner) -> tuple[ParallelText, Contextual]:
+        layer, min_similarity = choose_alignment_defaults(self._checkpoint)
+        compare = partial(compare_pairs, self._encoder)
+        encoding = Encoding(self._model, layer, self._runtime, lambda: compare)
         aligner = Aligner(min_similarity, self._target_language.particles)
-        return aligner.translate(occurrences, measure_similarities(occurrences, self._encoder))
+        return compare_words(text, encoding, runner, runner), Contextual(aligner)
 
     @cached_property
     def _checkpoint(self) -> Checkpoint:
         return Checkpoint.find(self._model)
 
     @cached_property
-    def _encoder(self) -> "Encoder":
-        # These import PyTorch's layers, which extraction alone does not need.
-        from lexrel_dist.models.devices import choose_runtime, count_gpus
-        from lexrel_dist.models.encoder import Encoder
+    def _runtime(self) -> Runtime:
+        from lexrel_dist.models.devices import choose_runtime, count_gpus  # It imports PyTorch.
 
         device = self._device
         if device == "auto":
             device = "cuda" if count_gpus() else "cpu"
-        runtime = choose_runtime(device, self._precision, allows_int16=True)
+        return choose_runtime(device, self._precision, allows_int16=True)
+
+    @cached_property
+    def _encoder(self) -> "Encoder":
+        from lexrel_dist.models.encoder import Encoder  # It imports PyTorch's layers.
+
         layer, _ = choose_alignment_defaults(self._checkpoint)
-        return Encoder(self._checkpoint.folder(), layer, runtime)
+        return Encoder(self._checkpoint.folder(), layer, self._runtime)
 
 
 @contextmanager
@@ -173,13 +174,12 @@ def _open_runner() -> Iterator[StageRunner]:
 
 
 def _tag(lines: list[str], language: Language, runner: StageRunner, is_aligned: bool) -> TaggedText:
-    """Tag the lines, and keep the result in memory, where it outlasts the store."""
+    """Tag the lines, as if they were a file of plain text."""
     writer = StageWriter(StageKey("given", 1), {"": DOCUMENT_COLUMNS})
     lines = lines or [""]  # No text gives empty tables, as text with no candidate does.
     writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS))
     parts = runner.store.describe(writer).parts
-    text = tag_parts(parts, language, runner, Counter(), is_aligned)
-    return TaggedText([part.fetch() for part in text.parts], text.dropped)
+    return tag_parts(parts, language, runner, Counter(), is_aligned)
 
 
 def _as_plain(value: Any) -> Any:

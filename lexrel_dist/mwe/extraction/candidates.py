@@ -10,6 +10,7 @@ import pyarrow as pa
 from lexrel_dist.mwe.extraction.keys import (
     Indices,
     Keys,
+    find_keys,
     hash_words,
     mix_keys,
     number_keys,
@@ -101,11 +102,13 @@ def describe_readings(
         places = offsets[trigrams] + 3 + number
         slots[places] = MOST_WORDS + number
         keys[places] = _hash_pairs(words, phrases.first[trigrams] + first, second - first)
-    rows = number_keys(np.append(totals["key"].to_numpy(), keys))[0][len(totals) :]
+    rows = find_keys(keys, totals["key"].to_numpy())
     columns = [slots, keys, totals["total"].to_numpy()[rows]]
     margins = pa.ListArray.from_arrays(offsets, pa.StructArray.from_arrays(columns, fields=_MARGIN))
     expressions = phrases.join(sentences.encode("lemma"))
-    return pa.StructArray.from_arrays([expressions, counts, phrases.has_gap, margins], fields=READING)
+    return pa.StructArray.from_arrays(
+        [expressions, counts, phrases.has_gap, margins], fields=READING
+    )
 
 
 def measure(keys: Keys, readings: pa.StructArray, size: int) -> tuple[Keys, pa.Table]:
@@ -141,7 +144,9 @@ def measure(keys: Keys, readings: pa.StructArray, size: int) -> tuple[Keys, pa.T
         pairs = np.full((len(rows), len(_PAIRS)), np.nan)
         if length == 3:
             for number in range(len(_PAIRS)):
-                pairs[:, number] = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))[rows]
+                pairs[:, number] = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))[
+                    rows
+                ]
         of_length = CandidateCounts(observed[rows], words, pairs, size)
         for name, function in MEASURES.items():
             values[name][rows] = function(of_length)

@@ -54,6 +54,14 @@ def hash_words(sentences: Sentences) -> Keys:
     return mix_keys(*(hash_texts(each.dictionary)[each.indices] for each in (lemmas, tags)))
 
 
+def hash_sentences(sentences: Sentences, field: str) -> Keys:
+    """Return a key for each sentence, from one field of its tokens."""
+    column = sentences.encode(field)
+    places = np.arange(len(column)) - sentences.starts[sentences.rows]
+    sums = np.cumsum(mix_keys(hash_texts(column.dictionary)[column.indices], places))
+    return np.diff(np.append(np.uint64(0), sums)[sentences.starts])
+
+
 def mix_keys(*columns: ArrayLike) -> Keys:
     """Return one key for each row of some columns of integers."""
     keys = np.full(len(columns[0]), _SEED)  # type: ignore[arg-type]
@@ -65,6 +73,11 @@ def mix_keys(*columns: ArrayLike) -> Keys:
 def number_keys(keys: Keys) -> tuple[Indices, Indices]:
     """Number the distinct keys as they first appear. Return each row's number, and those rows."""
     return _number_keys(_as_input(keys, np.uint64))  # type: ignore[no-any-return]
+
+
+def find_keys(keys: Keys, distinct: Keys) -> Indices:
+    """Return where each key is among the ``distinct`` ones, which must have them all."""
+    return number_keys(np.append(distinct, keys))[0][len(distinct) :]
 
 
 def sum_earlier(ids: Indices, weights: ArrayLike = 1) -> Indices:

@@ -109,7 +109,11 @@ class Phrases:
         if np.diff(in_order.first[rows]).all():
             return rows
         # As bytes with the highest first, lists of numbers sort as tuples do.
-        buffers = [None, pa.py_buffer(4 * in_order.offsets), pa.py_buffer(in_order.tokens.astype(">i4"))]
+        buffers = [
+            None,
+            pa.py_buffer(4 * in_order.offsets),
+            pa.py_buffer(in_order.tokens.astype(">i4")),
+        ]
         spelled = pa.Array.from_buffers(pa.binary(), len(self), buffers)
         rows = pc.sort_indices(spelled).to_numpy().astype(np.int64)
         spelled = spelled.take(rows)

@@ -27,7 +27,9 @@ def restore_case(tokens: pa.Table, verdicts: NDArray[np.int8]) -> pa.Table:
     is_lowered = (verdicts == _BORROWED) | ((verdicts == _DOUBTFUL) & ~is_name)
     for name in ("form", "text"):
         written = tokens[name].combine_chunks()
-        restored = pc.replace_with_mask(written, is_lowered, pc.utf8_lower(written.filter(is_lowered)))
+        restored = pc.replace_with_mask(
+            written, is_lowered, pc.utf8_lower(written.filter(is_lowered))
+        )
         tokens = tokens.set_column(tokens.column_names.index(name), name, restored)
     return tokens.append_column("case_is_sure", pa.array(verdicts == _GENUINE))
 

@@ -16,7 +16,14 @@ from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.forms.noun_phrases import choose_noun_phrase
 from lexrel_dist.mwe.forms.printing import Entry
 from lexrel_dist.mwe.forms.rules import FormRules
-from lexrel_dist.mwe.forms.sightings import SAMPLE_SIZE, SIGHTINGS, Sightings, count_sightings, read_sightings, spell_sightings
+from lexrel_dist.mwe.forms.sightings import (
+    SAMPLE_SIZE,
+    SIGHTINGS,
+    Sightings,
+    count_sightings,
+    read_sightings,
+    spell_sightings,
+)
 from lexrel_dist.mwe.forms.verb_phrases import choose_verb_phrase, is_verbal
 from lexrel_dist.text.tagged.sentences import Sentences
 from lexrel_dist.text.tagged.tags import VERBS

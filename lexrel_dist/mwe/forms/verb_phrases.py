@@ -20,7 +20,15 @@ from lexrel_dist.mwe.forms.printing import (
     strip_article,
 )
 from lexrel_dist.mwe.forms.rules import FormRules, guess_gender, is_countable
-from lexrel_dist.mwe.forms.sightings import CONTEXT, MOVED, NOUNS, POSSESSIVES, Sighting, Sightings, Word
+from lexrel_dist.mwe.forms.sightings import (
+    CONTEXT,
+    MOVED,
+    NOUNS,
+    POSSESSIVES,
+    Sighting,
+    Sightings,
+    Word,
+)
 from lexrel_dist.text.tagged.tags import VERBS
 
 # A word is usual if its count, over one more than the sightings that could have it, reaches such a

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.light_verbs.nouns import KINDS, encode_nouns, look_up_vectors
-from lexrel_dist.mwe.light_verbs.parsing import Parse, load_parser, parse_sentences
+from lexrel_dist.mwe.light_verbs.parsing import Parse, parse_sentences
+from lexrel_dist.text.tagged.spacy_model import load_model
 
 Cues = dict[str, float]
 
@@ -74,7 +75,7 @@ class CueFinder:
 
     @property
     def _vocabulary(self) -> Any:
-        return load_parser(self.parser).vocab
+        return load_model(self.parser).vocab
 
     @cached_property
     def _all_usual_nouns(self) -> set[str]:

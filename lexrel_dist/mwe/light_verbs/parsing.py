@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from lexrel_dist.text.tagged.sentences import Sentence
-
-_NOT_FOR_PARSING = ["tagger", "morphologizer", "attribute_ruler", "lemmatizer", "ner", "senter"]
+from lexrel_dist.text.tagged.spacy_model import load_model
 
 
 @dataclass(frozen=True)
@@ -36,18 +35,10 @@ class Parse:
 
 def parse_sentences(sentences: Iterable[Sentence], model: str) -> Iterator[Parse]:
     """Parse the tokens as they are given, so that their positions hold in the parse."""
-    pipeline = load_parser(model)
+    pipeline = load_model(model)
     documents = (_build_document(sentence, pipeline.vocab) for sentence in sentences)
-    for document in pipeline.pipe(documents, batch_size=64):
+    for document in pipeline.parse(documents):
         yield Parse([token.head.i for token in document], [token.dep_ for token in document])
-
-
-@cache
-def load_parser(model: str) -> Any:
-    """Load the parser and the word vectors of a spaCy model, once in each process."""
-    import spacy  # Slow to import.
-
-    return spacy.load(model, exclude=_NOT_FOR_PARSING)
 
 
 def _build_document(sentence: Sentence, vocabulary: Any) -> Any:

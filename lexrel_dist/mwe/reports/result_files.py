@@ -1,12 +1,13 @@
 """All the files that an expression job writes for people, in one language or two."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
 from lexrel_dist.files.writing import tsv_bytes
-from lexrel_dist.mwe.decisions.applying import Reviewed
+from lexrel_dist.mwe.decisions.resolving import Decision
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.reports.entries import build_entries
 from lexrel_dist.mwe.reports.exports import render_glossary, render_tbx, select_for_export
@@ -22,11 +23,24 @@ MONOLINGUAL_FILES = (CANDIDATES, OCCURRENCES, REPORT, SHEET, TBX)
 BILINGUAL_FILES = (*MONOLINGUAL_FILES, LEXICON, GLOSSARY)
 
 
-def render_result_files(
-    reviewed: Reviewed,
+class _Examples(list[Occurrence]):
+    """A few occurrences that stand for more: ``len`` gives the number of them all."""
+
+    def __init__(self, examples: Sequence[Occurrence], count: int) -> None:
+        super().__init__(examples)
+        self._count = count
+
+    def __len__(self) -> int:
+        return self._count
+
+
+def render_review_files(
     listed: pa.Table,
+    lexicon: pa.Table | None,
     instances: Sequence[Occurrence],
+    decisions: Mapping[str, Decision],
     *,
+    total: int,
     title: str,
     codes: Sequence[str],
     report_size: int,
@@ -35,13 +49,16 @@ def render_result_files(
     weak_confidence: float = 0,
     method: str = "",
     spare_examples: Sequence[Occurrence] = (),
+    untranslated: Mapping[str, int] | None = None,
 ) -> dict[str, bytes]:
-    """Return the tables, the report, the judging sheet and the exports, by their file names.
+    """Return the report, the judging sheet, the lexicon and the exports, by their file names.
 
     Args:
-        reviewed: The final tables and the decisions, from ``apply_decisions``.
-        listed: Those of its candidates that the report, the sheet and the exports may show.
+        listed: The reviewed candidates that the report, the sheet and the exports may show.
+        lexicon: Their reviewed translations, if the job has any.
         instances: The occurrences from which example sentences are chosen.
+        decisions: All that people have decided, by expression.
+        total: The number of all the candidates.
         title: The title of the report and the termbase.
         codes: The source language, and the target language if there is a lexicon.
         report_size: How many entries the report shows.
@@ -50,22 +67,26 @@ def render_result_files(
         weak_confidence: The confidence below which a translation needs approval to be exported.
         method: The method of translation, which the report names.
         spare_examples: Examples for the translations that none of ``instances`` has.
+        untranslated: How many of each expression's occurrences have no translation.
     """
-    is_bilingual = reviewed.lexicon is not None
-    entries = build_entries(listed, reviewed.lexicon, instances, spare_examples)
+    is_bilingual = lexicon is not None
+    entries = build_entries(listed, lexicon, instances, spare_examples)
+    if untranslated:
+        entries = [
+            replace(each, untranslated=_Examples(each.untranslated, untranslated[each.expression]))
+            for each in entries
+        ]
     undecided = [entry for entry in entries if entry.status == NEW]
     exported = select_for_export(entries, is_bilingual, weak_confidence, accepted_only)
     if entries and not exported:
         reason = "no entry is accepted" if accepted_only else "no translation is sure enough"
         log.warning("%s is empty, since %s. Accept entries in %s.", TBX, reason, REPORT)
     files = {
-        CANDIDATES: tsv_bytes(reviewed.candidates),
-        OCCURRENCES: tsv_bytes(reviewed.occurrences),
         REPORT: render_lexicon_report(
             title,
             entries[:report_size],
-            reviewed.decisions,
-            total=len(reviewed.candidates),
+            decisions,
+            total=total,
             codes=codes,
             method=method,
             weak_confidence=weak_confidence,
@@ -73,7 +94,7 @@ def render_result_files(
         SHEET: render_judging_sheet(undecided[:judging_size], is_bilingual),
         TBX: render_tbx(title, exported, codes),
     }
-    if reviewed.lexicon is not None:
-        files[LEXICON] = tsv_bytes(reviewed.lexicon)
+    if lexicon is not None:
+        files[LEXICON] = tsv_bytes(lexicon)
         files[GLOSSARY] = render_glossary(exported)
     return files

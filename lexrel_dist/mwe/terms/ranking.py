@@ -1,93 +1,55 @@
-"""From the candidates of ``patterns=terms`` to a ranked list of terms."""
+"""From what was counted about the matches of ``patterns=terms`` to a scored list of terms."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.mwe.terms.acronyms import Definition, find_definitions
-from lexrel_dist.mwe.terms.keyness import has_word_list, measure_keyness
+from lexrel_dist.mwe.extraction.keys import hash_texts
+from lexrel_dist.mwe.terms.acronyms import Definition
+from lexrel_dist.mwe.terms.keyness import measure_keyness
 from lexrel_dist.mwe.terms.termhood import measure_signs, score_termhood
-from lexrel_dist.mwe.terms.usage import describe_usage
 from lexrel_dist.mwe.terms.variants import group_variants
-from lexrel_dist.text.tagged.sentences import Sentences
 
-log = logging.getLogger(__name__)
-
-
-class _Evidence(NamedTuple):
-    """What one reading of the corpus gives. ``words`` counts pairs of a form and its lemma."""
-
-    usage: pa.Table
-    words: Counter[tuple[str, str]]
-    definitions: list[Definition]
+TERMS = pa.schema({"expression": pa.string(), "count": pa.int64(), "variants": pa.string()})
+# The key of each expression in a term, with the expression that stands for that term.
+MEMBERS = pa.schema({"key": pa.uint64(), "term": pa.string()})
+SCORED = TERMS.append(pa.field("termhood", pa.float64()))
 
 
-def rank_terms(
-    candidates: pa.Table, occurrences: pa.Table, sentences: Iterable[Sentences], language: str
+def list_terms(
+    spellings: pa.Table, definitions: pa.Table, min_count: int, language: str
 ) -> tuple[pa.Table, pa.Table]:
-    """Merge the variants of each term, and rank the terms by termhood.
+    """Return the ``TERMS`` whose variants together occur ``min_count`` times, and their members.
 
-    Args:
-        candidates: A row for each expression.
-        occurrences: Their occurrences, in the order of the text.
-        sentences: All the parts of the corpus, whose sentences are numbered from 1.
-        language: The language's code.
-
-    Returns:
-        The candidates, best first, with ``termhood`` and ``variants``; and the occurrences, each
-        under the expression that stands for its term. A term's ``count`` includes its variants,
-        and its other columns are those of that expression.
+    ``spellings`` are from ``keep_linked``, and ``definitions`` are rows of ``EVIDENCE``.
     """
-    if not len(candidates):
-        return _append_columns(candidates, [], []), occurrences
-    if not has_word_list(language):
-        log.warning(
-            "wordfreq has no list for '%s', so termhood ignores general language.", language
-        )
-    evidence = _read_corpus(occurrences, sentences)
-    terms = group_variants(occurrences, evidence.definitions, language)
-    members = pa.array([term.expressions for term in terms])
-    keys = pc.list_element(members, 0)
-    member_of_occurrence = pc.index_in(occurrences["expression"], members.flatten())
-    term_of_occurrence = pc.list_parent_indices(members).take(member_of_occurrence)
-
-    usage = evidence.usage.append_column("term", term_of_occurrence)
-    signs = measure_signs(keys.to_pylist(), usage, measure_keyness(evidence.words, language))
-    merged = candidates.take(pc.index_in(keys, candidates["expression"].combine_chunks()))
-    merged = _replace_column(merged, "count", pa.array(np.bincount(term_of_occurrence)))
-    variants = ["; ".join(term.variants) for term in terms]
-    merged = _append_columns(merged, score_termhood(signs).round(4).tolist(), variants)
-    ranked = merged.sort_by([("termhood", "descending"), ("expression", "ascending")])
-    return ranked, _replace_column(occurrences, "expression", keys.take(term_of_occurrence))
+    forms = {
+        expression: Counter(dict(zip(written, counts, strict=True)))
+        for batch in spellings.sort_by("expression").to_batches(10_000)
+        for expression, written, counts in zip(*batch.to_pydict().values(), strict=True)
+    }
+    defined = {
+        Definition(row["acronym"], row["expression"], row["written"]): row["count"]
+        for row in definitions.to_pylist()
+    }
+    terms = [each for each in group_variants(forms, defined, language) if each.total >= min_count]
+    columns = [
+        [term.expressions[0] for term in terms],
+        [term.total for term in terms],
+        ["; ".join(term.variants) for term in terms],
+    ]
+    keys = hash_texts([each for term in terms for each in term.expressions])
+    names = [term.expressions[0] for term in terms for _ in term.expressions]
+    return pa.table(columns, TERMS), pa.table([keys, names], MEMBERS)
 
 
-def _read_corpus(occurrences: pa.Table, parts: Iterable[Sentences]) -> _Evidence:
-    """Gather the evidence in one pass, with one part in memory at a time."""
-    numbers = occurrences["sentence"].to_numpy()
-    usage = []
-    words: Counter[tuple[str, str]] = Counter()
-    definitions: list[Definition] = []
-    first_number = 1
-    for part in parts:
-        start, stop = np.searchsorted(numbers, [first_number, first_number + len(part)])
-        if stop > start:
-            usage.append(describe_usage(occurrences[start:stop], part, first_number))
-        forms, lemmas = (pc.utf8_lower(part.column(name)).to_pylist() for name in ("form", "lemma"))
-        words.update(zip(forms, lemmas, strict=True))
-        definitions += find_definitions(part)
-        first_number += len(part)
-    return _Evidence(pa.concat_tables(usage), words, definitions)
-
-
-def _append_columns(candidates: pa.Table, termhood: list[float], variants: list[str]) -> pa.Table:
-    scored = candidates.append_column("termhood", pa.array(termhood, pa.float64()))
-    return scored.append_column("variants", pa.array(variants, pa.string()))
-
-
-def _replace_column(table: pa.Table, name: str, values: pa.Array) -> pa.Table:
-    return table.set_column(table.column_names.index(name), name, values)
+def score_terms(terms: pa.Table, usage: pa.Table, words: pa.Table, language: str) -> pa.Table:
+    """Add ``termhood`` to the ``TERMS``, given their ``USAGE`` and the ``EVIDENCE`` of all words."""
+    if not len(terms):
+        return SCORED.empty_table()
+    forms, lemmas, counts = words.select(["written", "expression", "count"]).to_pydict().values()
+    pairs = Counter(dict(zip(zip(forms, lemmas, strict=True), counts, strict=True)))
+    usage = usage.take(pc.index_in(terms["expression"], usage["term"]))
+    signs = measure_signs(usage, measure_keyness(pairs, language))
+    return terms.append_column("termhood", pa.array(score_termhood(signs).round(4)))

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexrel_dist.mwe.terms.spelling import is_compound
@@ -33,28 +32,20 @@ def score_termhood(signs: Mapping[str, Floats]) -> Floats:
     return np.sum([weight * signs[name] for name, weight in WEIGHTS.items()], axis=0)
 
 
-def measure_signs(
-    expressions: Sequence[str], usage: pa.Table, keyness: Mapping[str, float]
-) -> dict[str, Floats]:
-    """Return each sign for each expression.
-
-    ``usage`` is from ``describe_usage``, and its ``term`` column is an index into ``expressions``.
-    """
-    terms = usage["term"].to_numpy()
-    counts = np.bincount(terms)
+def measure_signs(usage: pa.Table, keyness: Mapping[str, float]) -> dict[str, Floats]:
+    """Return each sign for each term, from its row of ``USAGE``."""
+    expressions = usage["term"].to_pylist()
     words = [expression.lower().split(" ") for expression in expressions]
     lengths = np.array([len(each) for each in words])
 
     def share(column: str) -> Floats:
-        return np.bincount(terms, usage[column].to_numpy()) / counts
+        return usage[column].to_numpy() / usage["count"].to_numpy()  # type: ignore[no-any-return]
 
     # Contexts are counted, and not occurrences, so that a repeated heading counts once.
-    contexts = usage.group_by(["term", "context"]).aggregate([])
-    log_contexts = np.log(np.bincount(contexts["term"].to_numpy()))
+    log_contexts = np.log(usage["contexts"].to_numpy())
     mean_keyness = np.array([_average_keyness(each, keyness) for each in words])
     is_single = np.array([not is_compound(each) for each in expressions])
     is_name = share("is_capitalised") > 0.9
-    extended = [_count_commonest(usage, side, len(counts)) for side in ("before", "after")]
     return {
         "phrase_contexts": log_contexts * ~is_single,
         "word_contexts": log_contexts * is_single,
@@ -62,7 +53,7 @@ def measure_signs(
         "word_keyness": mean_keyness * is_single,
         "single": is_single.astype(float),
         # Squared, since a true term is often part of a longer one, but seldom always.
-        "nested": (np.max(extended, axis=0) / counts) ** 2,
+        "nested": share("extended") ** 2,
         "extra_words": np.maximum(lengths - 2, 0).astype(float),
         "tiny": np.array([len(each[0]) <= 2 for each in words], float),
         "verb": share("is_verb"),
@@ -78,16 +69,3 @@ def _average_keyness(words: Sequence[str], keyness: Mapping[str, float]) -> floa
     inner = [word for word in words[1:-1] if len(word) > 2]
     content = [words[0], *inner, words[-1]]
     return sum(keyness.get(word, 0) for word in content) / len(content)
-
-
-def _count_commonest(usage: pa.Table, side: str, term_count: int) -> Floats:
-    """Count how often each term has its commonest neighbour, if that is more than once.
-
-    "amplificador de estado" always has "sólido" after it, and so is a fragment.
-    """
-    extended = usage.select(["term", side]).drop_null()
-    pairs = extended.group_by(["term", side]).aggregate([([], "count_all")])
-    repeated = pairs.filter(pc.field("count_all") > 1)
-    commonest = np.zeros(term_count)
-    np.maximum.at(commonest, repeated["term"].to_numpy(), repeated["count_all"].to_numpy())
-    return commonest

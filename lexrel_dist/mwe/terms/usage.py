@@ -1,60 +1,99 @@
-"""How each occurrence of a term is used: its neighbours, its tag and its case."""
+"""How the occurrences of a term are used: their neighbours, their tags and their case."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lexrel_dist.mwe.extraction.keys import (
+    Indices,
+    Keys,
+    hash_texts,
+    hash_words,
+    mix_keys,
+    number_keys,
+)
+from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.text.tagged.sentences import Sentences
 
 # The words on each side that tell one context from another.
 _WINDOW = 2
-_ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_SIGNS = ("context", "before", "after", "is_verb", "is_adjective", "is_capitalised")
+# How often a term has each value of each of the signs.
+USES = pa.schema(
+    {"term": pa.string(), "sign": pa.int8(), "value": pa.uint64(), "count": pa.int64()}
+)
+USAGE = pa.schema(
+    {"term": pa.string()}
+    | dict.fromkeys(["count", "contexts", "extended", *_SIGNS[3:]], pa.int64())
+)
 
 
-def describe_usage(occurrences: pa.Table, sentences: Sentences, first_number: int) -> pa.Table:
-    """Return a row for each occurrence in some sentences, which are numbered from ``first_number``.
+def describe_usage(phrases: Phrases, terms: pa.ChunkedArray, sentences: Sentences) -> pa.Table:
+    """Return the ``USES`` of some occurrences, each of which is of one of the ``terms``.
 
-    ``context`` is a hash of the words around it. ``before`` and ``after`` are the lemmas of the
-    nouns or adjectives that carry its phrase on, directly or over a preposition, or else null.
+    ``context`` is a hash of the words around it. ``before`` and ``after`` stand for the lemmas of
+    the nouns or adjectives that carry its phrase on, directly or over a preposition.
     """
-    rows = occurrences["sentence"].to_numpy() - first_number
+    first, last = phrases.leftmost, phrases.rightmost
+    rows = sentences.rows[first]
     starts, stops = sentences.starts[rows], sentences.starts[rows + 1]
-    words = occurrences["words"].combine_chunks()
-    positions = words.flatten().to_numpy()
-    offsets = words.offsets.to_numpy()[:-1] - words.offsets[0].as_py()
-    first = starts + np.minimum.reduceat(positions, offsets)
-    last = starts + np.maximum.reduceat(positions, offsets)
-    tags = sentences.column("upos")
-    lemmas = pc.utf8_lower(sentences.column("lemma"))
+    tags, lemmas, forms = (sentences.encode(name) for name in ("upos", "lemma", "form"))
+    lemma_keys = hash_texts(pc.utf8_lower(lemmas.dictionary))[lemmas.indices]
 
-    def look_up(column: pa.Array, tokens: NDArray[np.int64]) -> pa.Array:
-        """Return the column's values at the tokens, or null past the edge of the sentence."""
-        return column.take(pa.array(tokens, mask=(tokens < starts) | (tokens >= stops)))
+    def look_up(values: np.ndarray, tokens: Indices) -> np.ndarray:
+        """Return the values at the tokens, or zero past the edge of the sentence."""
+        return values.take(tokens, mode="clip") * ((starts <= tokens) & (tokens < stops))
 
-    def has_tag(tokens: NDArray[np.int64], *wanted: str) -> NDArray[np.bool_]:
-        return np.asarray(pc.is_in(look_up(tags, tokens), pa.array(wanted)))
+    def has_tag(tokens: Indices, *wanted: str) -> NDArray[np.bool_]:
+        return look_up(
+            np.asarray(pc.is_in(tags.dictionary, pa.array(wanted)))[tags.indices], tokens
+        )
 
-    def find_neighbour(edge: NDArray[np.int64], step: int) -> pa.Array:
+    def find_neighbour(edge: Indices, step: int) -> Keys:
         tokens = edge + step
         tokens += step * has_tag(tokens, "ADP")
-        is_nominal = has_tag(tokens, "NOUN", "PROPN", "ADJ")
-        return pc.if_else(is_nominal, look_up(lemmas, tokens), None)
+        return look_up(lemma_keys, tokens) * has_tag(tokens, "NOUN", "PROPN", "ADJ")
 
-    context = np.zeros(len(rows), np.uint64)
-    for distance in range(1, _WINDOW + 1):
-        for tokens in (first - distance, last + distance):
-            keys = look_up(pa.array(sentences.word_keys), tokens).fill_null(0)
-            context = context * _ODD_MULTIPLIER + keys.to_numpy()
-    # The last word's case is the term's own, even at the start of a sentence.
-    is_capitalised = pc.match_substring_regex(look_up(sentences.column("form"), last), r"^\p{Lu}")
-    return pa.table(
-        {
-            "context": context,
-            "before": find_neighbour(first, -1),
-            "after": find_neighbour(last, 1),
-            "is_verb": has_tag(first, "VERB"),
-            "is_adjective": has_tag(first, "ADJ") & (first == last),
-            "is_capitalised": is_capitalised,
-        }
-    )
+    words = hash_words(sentences)
+    around = [at for step in range(1, _WINDOW + 1) for at in (first - step, last + step)]
+    has_capital = np.asarray(pc.match_substring_regex(forms.dictionary, r"^\p{Lu}"))[forms.indices]
+    values = [
+        mix_keys(*(look_up(words, tokens) for tokens in around)),
+        find_neighbour(first, -1),
+        find_neighbour(last, 1),
+        has_tag(first, "VERB"),
+        has_tag(first, "ADJ") & (first == last),
+        has_capital[last],  # The last word's case is the term's own, even in a first word.
+    ]
+    tables = []
+    term_keys = hash_texts(terms)
+    for sign, column in enumerate(values):
+        shown = np.flatnonzero(column)
+        ids, firsts = number_keys(mix_keys(term_keys[shown], column[shown]))
+        shown = shown[firsts]
+        found = [terms.take(shown), np.full(len(shown), sign), column[shown].astype(np.uint64)]
+        tables.append(pa.table([*found, np.bincount(ids)], USES))
+    return pa.concat_tables(tables)
+
+
+def summarise_usage(uses: pa.Table) -> pa.Table:
+    """Return a row of ``USAGE`` for each term, from its distinct ``USES``.
+
+    ``extended`` is how often it has its commonest neighbour, if that is more than once.
+    "amplificador de estado" always has "sólido" after it, and so is a fragment.
+    """
+    terms, firsts = number_keys(hash_texts(uses["term"]))
+    signs, counts = uses["sign"].to_numpy(), uses["count"].to_numpy()
+    has_sign = {name: signs == sign for sign, name in enumerate(_SIGNS)}
+
+    def add_up(weights: np.ndarray) -> Indices:
+        return np.bincount(terms, weights).astype(np.int64)
+
+    extended = np.zeros(len(firsts), np.int64)
+    is_repeated = (has_sign["before"] | has_sign["after"]) & (counts > 1)
+    np.maximum.at(extended, terms, counts * is_repeated)
+    in_context = has_sign["context"]
+    flags = [add_up(counts * has_sign[name]) for name in _SIGNS[3:]]
+    totals = [add_up(counts * in_context), add_up(in_context), extended, *flags]
+    return pa.table([uses["term"].take(firsts), *totals], USAGE)

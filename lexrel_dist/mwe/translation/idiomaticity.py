@@ -1,13 +1,12 @@
 """Ranking candidates as true expressions, by their association and by how they are translated."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
-from statistics import fmean
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexrel_dist.mwe.extraction.measures import Floats
@@ -24,11 +23,40 @@ _DISAGREEMENT_WEIGHT = 1
 # A probability already tells light verbs from full ones, so translations only adjust it.
 _WEIGHT_BESIDE_PROBABILITY = 0.25
 _NOT_CONTENT = FUNCTION_WORDS | {"ADV"}
+# What an expression's voters show: their number, how many of them are verbal, recast or translated
+# by one verb, and how many agree on its commonest translation. ``translated`` counts occurrences.
+VOTERS = pa.schema(
+    {"expression": pa.string()}
+    | dict.fromkeys(
+        ["voters", "verbal", "recast", "one_word", "agreeing", "translated"], pa.int64()
+    )
+)
 
 
-def add_bilingual_ranking(
-    candidates: pa.Table, instances: Sequence[Occurrence], base: str = "t"
-) -> pa.Table:
+def summarise_voters(instances: Sequence[Occurrence]) -> pa.Table:
+    """Return a row of ``VOTERS`` for each expression, given all its aligned occurrences."""
+    voters: dict[str, list[Occurrence]] = {each.expression: [] for each in instances}
+    for each in list_voters(instances):
+        voters[each.expression].append(each)
+    translated = Counter(each.expression for each in instances if each.translated_by)
+    rows = []
+    for expression, some in voters.items():
+        votes = Counter(each.translation for each in some if each.translated_by)
+        rows.append(
+            {
+                "expression": expression,
+                "voters": len(some),
+                "verbal": sum(each.is_verbal for each in some),
+                "recast": sum(map(_is_recast, some)),
+                "one_word": sum(map(_is_one_word, some)),
+                "agreeing": max(votes.values(), default=0),
+                "translated": translated[expression],
+            }
+        )
+    return pa.Table.from_pylist(rows, VOTERS)
+
+
+def add_bilingual_ranking(candidates: pa.Table, voters: pa.Table, base: str = "t") -> pa.Table:
     """Add the column ``bilingual`` to the candidates, and sort by it, best first.
 
     It starts from the standard score of the column ``base``. A verbal expression gains by how often
@@ -37,17 +65,16 @@ def add_bilingual_ranking(
     """
     if not len(candidates):
         return candidates.append_column("bilingual", pa.array([], pa.float64()))
-    voters: dict[str, list[Occurrence]] = defaultdict(list)
-    for each in list_voters(instances):
-        voters[each.expression].append(each)
-    groups = [voters[expression] for expression in candidates["expression"].to_pylist()]
-    is_verbal = np.array([2 * sum(each.is_verbal for each in some) > len(some) for some in groups])
+    voters = voters.take(pc.index_in(candidates["expression"], voters["expression"]))
+    counts = voters["voters"].to_numpy()
+    is_verbal = 2 * voters["verbal"].to_numpy() > counts
     score = _standardise_base(candidates, base)
     if is_verbal.any():
         weight = _WEIGHT_BESIDE_PROBABILITY if base == "probability" else 1
-        score[is_verbal] += weight * _measure_lightness(list(compress(groups, is_verbal)))
-    disagreement = np.array(list(map(_measure_disagreement, compress(groups, ~is_verbal))))
-    score[~is_verbal] -= _DISAGREEMENT_WEIGHT * disagreement
+        score[is_verbal] += weight * _measure_lightness(voters.filter(is_verbal))
+    # One more sentence that disagrees is assumed, so that a single sentence is no agreement.
+    disagreement = 1 - voters["agreeing"].to_numpy() / (counts + 1)
+    score[~is_verbal] -= _DISAGREEMENT_WEIGHT * disagreement[~is_verbal]
     rounded = np.round(score, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
     ranked = candidates.append_column("bilingual", pa.array(rounded))
     return ranked.sort_by([("bilingual", "descending")])
@@ -67,27 +94,18 @@ def _standardise_base(candidates: pa.Table, base: str) -> Floats:
     return scores
 
 
-def _measure_lightness(groups: list[list[Occurrence]]) -> Floats:
-    """Return, for the occurrences of each verbal expression, the sum of two standard scores."""
-    counts = np.array(list(map(len, groups)))
-    recast_share = np.array([fmean(map(_is_recast, some)) for some in groups])
-    one_word_share = np.array([fmean(map(_is_one_word, some)) for some in groups])
+def _measure_lightness(voters: pa.Table) -> Floats:
+    """Return, for the voters of each verbal expression, the sum of two standard scores."""
+    counts = voters["voters"].to_numpy()
+    recast_share = voters["recast"].to_numpy() / counts
+    one_word_share = voters["one_word"].to_numpy() / counts
     # A light verb often vanishes in translation, whatever its noun, and a full verb does not.
-    verbs = [some[0].expression.partition(" ")[0] for some in groups]
+    verbs = [expression.partition(" ")[0] for expression in voters["expression"].to_pylist()]
     _, verb, uses = np.unique(verbs, return_inverse=True, return_counts=True)
     share_by_verb = np.bincount(verb, one_word_share) / uses
     vanishing = _shrink_means(share_by_verb, uses, one_word_share.mean())[verb]
     recasting = _shrink_means(recast_share, counts, recast_share.mean())
     return _standardise(recasting) + _standardise(vanishing)
-
-
-def _measure_disagreement(voters: list[Occurrence]) -> float:
-    """Return the share of a term's sentences that lack its commonest translation.
-
-    One more such sentence is assumed, so that a single sentence is no agreement.
-    """
-    votes = Counter(each.translation for each in voters if each.translated_by)
-    return 1 - max(votes.values(), default=0) / (len(voters) + 1)
 
 
 def _standardise(values: Floats) -> Floats:

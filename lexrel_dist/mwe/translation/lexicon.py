@@ -3,10 +3,11 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.translation.voters import list_voters
@@ -73,21 +74,19 @@ def rank_by_votes(instances: Sequence[Occurrence]) -> list[Translation]:
     return rows
 
 
-def build_lexicon_table(best_first: Iterable[Translation], expressions: Sequence[str]) -> pa.Table:
-    """Return the ranked translations as a table, in the order of ``expressions``."""
-    place = {expression: index for index, expression in enumerate(expressions)}
-    ordered = sorted(best_first, key=lambda row: place[row.expression])
-    rows = [
-        (
-            row.expression,
-            rank,
-            row.translation,
-            row.occurrences,
-            round(row.score, 6),
-            row.confidence,
+def tabulate_translations(best_first: Iterable[Translation]) -> pa.Table:
+    """Return the translations as rows of ``LEXICON``, each with its rank in its expression."""
+    ranks: Counter[str] = Counter()
+    rows = []
+    for expression, translation, count, score, confidence in best_first:
+        ranks[expression] += 1
+        rows.append(
+            (expression, ranks[expression], translation, count, round(score, 6), confidence)
         )
-        for _, group in groupby(ordered, lambda row: row.expression)
-        for rank, row in enumerate(group, 1)
-    ]
-    columns = [[row[i] for row in rows] for i in range(len(LEXICON))]
-    return pa.table(columns, LEXICON)
+    return pa.table([[row[i] for row in rows] for i in range(len(LEXICON))], LEXICON)
+
+
+def build_lexicon_table(translations: pa.Table, expressions: pa.ChunkedArray) -> pa.Table:
+    """Return rows of ``LEXICON`` in the order of ``expressions``, and of their ranks."""
+    places = pc.index_in(translations["expression"], expressions)
+    return translations.take(np.lexsort((translations["rank"], places)))

@@ -21,16 +21,23 @@ def final_score(probability: float, scaled_t: float, similarity: float) -> float
     return cost - math.log10(probability)
 
 
+def scale_t_scores(t_scores: Mapping[str, float]) -> dict[str, float]:
+    """Return the t-scores of all the target's candidates on a scale from 0 to 1."""
+    low = min(t_scores.values(), default=0)
+    high = max(t_scores.values(), default=0)
+    return {name: (t - low) / (high - low) if high > low else 1 for name, t in t_scores.items()}
+
+
 def pair_candidates(
     sources: Sequence[Occurrence],
     targets: Sequence[Occurrence],
-    t_scores: Mapping[str, float],
+    scaled: Mapping[str, float],
     space: BilingualSpace,
 ) -> tuple[list[Occurrence], list[Translation], list[Occurrence]]:
     """Translate each source occurrence by the best target candidate on its line.
 
-    Return the translated occurrences, all the pairs of candidates best first, and one example
-    occurrence for each pair.
+    ``scaled`` is from ``scale_t_scores``. Return the translated occurrences, all the pairs of
+    candidates best first, and one example occurrence for each pair.
     """
     on_line: dict[int, dict[str, Occurrence]] = defaultdict(dict)
     for target in targets:
@@ -48,9 +55,6 @@ def pair_candidates(
                 known = cosines[~np.isnan(cosines)]
                 similarity[pair] = float(known.mean()) if known.size else 0
                 examples.append(replace(source, translated_by=target.words))
-    low = min(t_scores.values(), default=0)
-    high = max(t_scores.values(), default=0)
-    scaled = {name: (t - low) / (high - low) if high > low else 1 for name, t in t_scores.items()}
     scores = {
         pair: final_score(count / totals[pair[0]], scaled[pair[1]], similarity[pair])
         for pair, count in counts.items()

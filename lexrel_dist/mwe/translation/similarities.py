@@ -1,6 +1,6 @@
 """How like each word of the translation is to each word of an expression, in context."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -53,9 +53,10 @@ def measure_similarities(
     """Return each occurrence's similarities, or ``None`` if its expression has enough others."""
     pairs = choose_sentence_pairs(occurrences)
     similarities: list[Similarities | None] = [None] * len(occurrences)
-    cosines = compare_pairs(encoder, tabulate_pairs(list(pairs)))
-    for row, each in unpack_cosines(cosines, list(pairs.values()), occurrences):
-        similarities[row] = each
+    compared = compare_pairs(encoder, tabulate_pairs(list(pairs)))
+    for cell, rows in zip(compared["cosines"], pairs.values(), strict=True):
+        for row in rows:
+            similarities[row] = unpack_cosines(cell, occurrences[row])
     return similarities
 
 
@@ -89,15 +90,10 @@ def compare_pairs(encoder: "Encoder", pairs: pa.Table) -> pa.Table:
     )
 
 
-def unpack_cosines(
-    compared: pa.Table, rows_of_pairs: Sequence[Sequence[int]], occurrences: Sequence[Occurrence]
-) -> Iterator[tuple[int, Similarities]]:
-    """Yield the row and the similarities of each occurrence in the pairs that were compared."""
-    for cell, rows in zip(compared["cosines"], rows_of_pairs, strict=True):
-        source_length = len(occurrences[rows[0]].source)
-        cosines = cell.values.to_numpy().astype(np.float32).reshape(source_length, -1)
-        for row in rows:
-            yield row, Similarities.of(cosines, occurrences[row].words)
+def unpack_cosines(cell: pa.ListScalar, occurrence: Occurrence) -> Similarities:
+    """Return an occurrence's similarities, from what ``compare_pairs`` gave for its pair."""
+    cosines = cell.values.to_numpy().astype(np.float32).reshape(len(occurrence.source), -1)
+    return Similarities.of(cosines, occurrence.words)
 
 
 def load_worker(

@@ -3,7 +3,13 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexrel_dist.mwe.extraction.keys import hash_texts, mix_keys, number_keys
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.text.tagged.sentences import Sentence
 
@@ -20,48 +26,80 @@ _LENGTH_STEP = 40
 _COPIED_WORDS = 6
 # A shorter text, such as a name, may rightly be the same in both languages.
 _FEWEST_UNTRANSLATED = 5
+# All that the choice of sentences needs of an occurrence. Its ``cost`` puts untranslated and long
+# pairs last and shuffles the others, and its passages are those of ``_list_passages``.
+_PASSAGES = ("sentence", "before", "after")
+OFFERS = pa.schema(dict.fromkeys(["expression", "pair", "cost", *_PASSAGES], pa.uint64()))
+_UNTRANSLATED_COST = 2**62
 
 
-def choose_sentence_pairs(occurrences: Sequence[Occurrence]) -> dict[WordPair, list[int]]:
-    """Return the distinct pairs to encode, in the text's order, with the rows to align in each.
+def describe_offers(occurrences: Sequence[Occurrence]) -> pa.Table:
+    """Return a row of ``OFFERS`` for each occurrence."""
+    pairs = list(map(list_forms, occurrences))
+    expressions = hash_texts([each.expression for each in occurrences])
+    columns = [expressions, hash_texts(list(map(repr, pairs))), list(map(_estimate_cost, pairs))]
+    passages = list(map(_list_passages, occurrences))
+    for at in range(len(_PASSAGES)):
+        is_given = np.array([each[at] is not None for each in passages], bool)
+        columns.append(hash_texts([repr(each[at]) for each in passages]) * is_given)
+    return pa.table(columns, OFFERS)
+
+
+def choose_offers(offers: pa.Table) -> NDArray[np.bool_]:
+    """Tell which occurrences to align, given all their ``OFFERS`` in the order of the text.
 
     Each expression gets ``ENOUGH_SENTENCES`` if it has so many. It first takes the pairs that
     rarer expressions need anyway, and then short ones, from all over the text.
     """
-    index_of_pair: dict[WordPair, int] = {}
-    # The rows of each expression, by the index of their pair.
-    offers: dict[str, dict[int, list[int]]] = defaultdict(dict)
-    for row, each in enumerate(occurrences):
-        pair = _list_forms(each.source), _list_forms(each.target)
-        index = index_of_pair.setdefault(pair, len(index_of_pair))
-        offers[each.expression].setdefault(index, []).append(row)
-    pairs = list(index_of_pair)
-    costs = list(map(_estimate_cost, pairs))
+    expressions, _ = number_keys(offers["expression"].to_numpy())
+    pairs, _ = number_keys(offers["pair"].to_numpy())
+    # An expression may occur several times in one pair, whose first occurrence stands for them.
+    offer_of_row, rows = number_keys(mix_keys(expressions, pairs))
+    costs = offers["cost"].to_numpy()
+    passages = [offers[name].to_numpy() for name in _PASSAGES]
+    sizes = np.bincount(expressions[rows])
+    stops = np.cumsum(sizes)
+    cheapest_first = rows[np.lexsort((costs[rows], expressions[rows]))]
 
-    chosen: dict[int, list[int]] = defaultdict(list)
-    for offered in sorted(offers.values(), key=len):
-        repeats = _RepeatFinder()
+    is_encoded, is_taken = np.zeros(len(pairs), bool), np.zeros(len(rows), bool)
+    for expression in np.argsort(sizes, kind="stable"):
+        offered = cheapest_first[stops[expression] - sizes[expression] : stops[expression]]
+        is_free = is_encoded[pairs[offered]]
+        seen: set[Hashable] = set()
         voters = 0
-        for index in sorted(offered, key=lambda index: (index not in chosen, costs[index])):
-            if voters >= (MOST_SENTENCES if index in chosen else ENOUGH_SENTENCES):
+        for row in chain(offered[is_free], offered[~is_free]):
+            if voters >= (MOST_SENTENCES if is_encoded[pairs[row]] else ENOUGH_SENTENCES):
                 break
-            rows = offered[index]
-            chosen[index] += rows
-            if not is_untranslated(*pairs[index]) and repeats.is_new(occurrences[rows[0]]):
-                voters += 1
-    return {pairs[index]: chosen[index] for index in sorted(chosen)}
+            is_encoded[pairs[row]] = is_taken[offer_of_row[row]] = True
+            if costs[row] < _UNTRANSLATED_COST:
+                voters += _is_new([int(each[row]) or None for each in passages], seen)
+    return is_taken[offer_of_row]
+
+
+def choose_sentence_pairs(occurrences: Sequence[Occurrence]) -> dict[WordPair, list[int]]:
+    """Return the distinct pairs to encode, with the rows of the occurrences to align in each."""
+    chosen: dict[WordPair, list[int]] = defaultdict(list)
+    for row in np.flatnonzero(choose_offers(describe_offers(occurrences))).tolist():
+        chosen[list_forms(occurrences[row])].append(row)
+    return dict(chosen)
 
 
 def list_voters(occurrences: Iterable[Occurrence]) -> list[Occurrence]:
     """Keep the aligned occurrences, but only one of those that repeat a passage and its answer."""
-    repeats = _RepeatFinder()
+    seen: dict[tuple[str, str], set[Hashable]] = defaultdict(set)
     return [
         each
         for each in occurrences
         if not each.is_skipped
-        and not is_untranslated(_list_forms(each.source), _list_forms(each.target))
-        and repeats.is_new(each)
+        and not is_untranslated(*list_forms(each))
+        and _is_new(_list_passages(each), seen[each.expression, each.translation])
     ]
+
+
+def list_forms(occurrence: Occurrence) -> WordPair:
+    """Return the written words of an occurrence's sentence and of its translation."""
+    source, target = occurrence.source, occurrence.target
+    return tuple([token.form for token in source]), tuple([token.form for token in target])
 
 
 def is_untranslated(source: Sequence[str], target: Sequence[str]) -> bool:
@@ -72,37 +110,28 @@ def is_untranslated(source: Sequence[str], target: Sequence[str]) -> bool:
     return "".join(source) == "".join(target)
 
 
-class _RepeatFinder:
-    """Remembers the passages in which each expression was seen with each translation."""
-
-    def __init__(self) -> None:
-        self._seen: set[int] = set()
-
-    def is_new(self, occurrence: Occurrence) -> bool:
-        """Tell whether the sentence and the words on both sides are new, and remember them."""
-        source = occurrence.source
-        before = _list_words(source[: min(occurrence.words)])[-_COPIED_WORDS:]
-        after = _list_words(source[max(occurrence.words) + 1 :])[:_COPIED_WORDS]
-        passages: list[Hashable] = [_list_words(source)]
-        if len(before) == _COPIED_WORDS:
-            passages.append(("before", before))
-        if len(after) == _COPIED_WORDS:
-            passages.append(("after", after))
-        keys = {hash((occurrence.expression, occurrence.translation, each)) for each in passages}
-        is_new = self._seen.isdisjoint(keys)
-        self._seen |= keys
-        return is_new
+def _list_passages(occurrence: Occurrence) -> list[Hashable]:
+    """Return the sentence, and the words before and after the occurrence if there are enough."""
+    source = occurrence.source
+    before = _list_words(source[: min(occurrence.words)])[-_COPIED_WORDS:]
+    after = _list_words(source[max(occurrence.words) + 1 :])[:_COPIED_WORDS]
+    sides = [words if len(words) == _COPIED_WORDS else None for words in (before, after)]
+    return [_list_words(source), *sides]
 
 
-def _estimate_cost(pair: WordPair) -> tuple[bool, int, int]:
-    """Return a key that puts untranslated and long pairs last, and shuffles the others."""
+def _is_new(passages: Sequence[Hashable], seen: set[Hashable]) -> bool:
+    """Tell whether the sentence and the words on both sides are new, and remember them."""
+    keys = {(at, each) for at, each in enumerate(passages) if each is not None}
+    is_new = seen.isdisjoint(keys)
+    seen |= keys
+    return is_new
+
+
+def _estimate_cost(pair: WordPair) -> int:
     source, target = pair
     length = (len(source) + len(target)) // _LENGTH_STEP
-    return is_untranslated(source, target), length, zlib.crc32(" ".join(source).encode())
-
-
-def _list_forms(sentence: Sentence) -> tuple[str, ...]:
-    return tuple([token.form for token in sentence])
+    shuffled = zlib.crc32(" ".join(source).encode())
+    return is_untranslated(source, target) * _UNTRANSLATED_COST + (length << 32) + shuffled
 
 
 def _list_words(sentence: Sentence) -> tuple[str, ...]:

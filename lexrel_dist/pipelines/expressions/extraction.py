@@ -1,149 +1,210 @@
-"""The stages that find expressions in each part of a text, and measure them over all of it."""
+"""The stages that count the matches of a whole text, and measure and name its candidates.
+
+Each block sends ``TotalCounts`` one row for each of its distinct readings and words, and gets their
+totals back. It then knows which of its matches are kept, and which are among the few that vote on
+a headword. Only those reach ``MeasureCandidates``, however common an expression is.
+"""
 
 import logging
-import math
-import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.language import Language
 from lexrel_dist.mwe.extraction.candidates import (
     CANDIDATES,
-    Keys,
-    compute_pair_keys,
-    describe,
-    frequent,
+    COUNTS,
+    READING,
+    count_pairs,
+    describe_readings,
     measure,
-    sum_key_counts,
+    total_counts,
 )
-from lexrel_dist.mwe.extraction.matching import Extent, find_matches
-from lexrel_dist.mwe.extraction.measures import MEASURES, Floats
-from lexrel_dist.mwe.forms.entries import HEADWORD_COLUMNS, add_headwords
+from lexrel_dist.mwe.extraction.keys import find_keys, mix_keys, number_keys
+from lexrel_dist.mwe.extraction.matching import Extent
+from lexrel_dist.mwe.extraction.measures import MEASURES
+from lexrel_dist.mwe.forms.entries import HEADWORD_COLUMNS, choose_entries
 from lexrel_dist.mwe.forms.rules import FormRules, load_form_rules
+from lexrel_dist.mwe.forms.sightings import FIELDS_SIGHTED, SIGHTINGS, is_sampled, spell_sightings
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.pipelines.empty_results import describe_losses, suspect_language
+from lexrel_dist.pipelines.expressions.matches import MatchedBlock, MatchExpressions
+from lexrel_dist.pipelines.expressions.stored_tables import return_to_blocks
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
+from lexrel_dist.pipelines.expressions.terms import group_terms
 from lexrel_dist.pipelines.run_stats import RunStats
 from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
-from lexrel_dist.store.stages import StageWriter, Task
-from lexrel_dist.text.tagged.sentences import Sentences
+from lexrel_dist.store.stages import Layout, StageWriter
 from lexrel_dist.text.tagged.tags import VERBS
 
 log = logging.getLogger(__name__)
 
-MATCHES_PER_PARTITION = 3_000_000
-
-_PLACES = ["source_words", "source_positions"]
-_OCCURRENCE_COLUMNS = ["sentence", "expression", *_PLACES, "words"]
+_ADDRESS = {"block": pa.int32(), "index": pa.int32()}
+_TOTALS = pa.schema(_ADDRESS | dict.fromkeys(["before", "total", "reading_total"], pa.int64()))
+_TERM = pa.field("term", pa.string())
 
 
 @dataclass(frozen=True)
-class MatchExpressions(Task):
-    """Runs the patterns on a part of tagged text, and counts each of its words by its key."""
+class TotalCounts(GroupBy[MatchedBlock | Part]):
+    """Adds up the blocks' counts, and replies to each row whose key occurs more than once.
 
-    name, version = "expression_matches", 2
-    tables = {
-        "matches": ["row", "expression", "words", "keys", "has_gap", *_PLACES, "hash"],
-        "words": ["key", "count"],
-    }
-    unit = "sentences"
+    A block's rows are its readings, then its words, and then any pairs of words. If there are
+    ``terms``, their members are sources too, and each of them gets its term's name in reply.
+    """
 
-    text: Part
-    patterns: Sequence[Group]
-    extent: Extent
+    name, version = "expression_totals", 1
+    keys = ["key"]
+    unit = "words"
+    size_per_task = 8_000_000
 
-    def parameters(self) -> Mapping[str, Any]:
-        return {"patterns": list(map(str, self.patterns)), "match": self.extent}
+    matches: str
+    has_pairs: bool
+    terms: str
+
+    @property
+    def replies(self) -> pa.Schema:
+        return _TOTALS.append(_TERM) if self.terms else _TOTALS
+
+    @property
+    def schema(self) -> pa.Schema:  # type: ignore[override]
+        return pa.schema([*COUNTS, *_ADDRESS.items(), *([_TERM] if self.terms else [])])
+
+    @property
+    def tables(self) -> Layout:  # type: ignore[override]
+        return {"": self.replies.names}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"part": self.text.sha256}
+        return {"matches": self.matches, "terms": self.terms}
 
-    def size(self) -> int:
-        return self.text.rows
+    def map(self, source: MatchedBlock | Part, writer: StageWriter) -> Iterator[pa.Table]:
+        if isinstance(source, Part):
+            yield source.read()
+            return
+        tables = [source.matches.read("readings"), source.matches.read("words")]
+        if self.has_pairs:
+            tables.append(count_pairs(source.text.read(["lemma", "pos"])))
+        counts = pa.concat_tables(tables)
+        counts = counts.append_column("block", pa.repeat(source.number, len(counts)))
+        yield counts.append_column("index", pa.arange(0, len(counts)))
 
-    def run(self, writer: StageWriter) -> None:
-        sentences = Sentences(self.text.read())
-        matches = describe(find_matches(sentences, self.patterns, self.extent), sentences)
-        hashes = [zlib.crc32(each.encode()) for each in matches["expression"].to_pylist()]
-        writer.add(matches.append_column("hash", pa.array(hashes, pa.uint32())), "matches")
-        keys, counts = np.unique(sentences.word_keys, return_counts=True)
-        writer.add(pa.table({"key": keys, "count": counts}), "words", use_dictionary=False)
-        writer.totals.update(
-            sentences=len(sentences), tokens=int(counts.sum()), matches=len(matches)
-        )
+    def assign(self, rows: pa.Table, partitions: int) -> Any:
+        return rows["key"].to_numpy() % np.uint64(partitions)
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        counts = rows.filter(rows["block"].is_valid()) if self.terms else rows
+        replies = {name: counts[name] for name in _ADDRESS} | total_counts(counts)
+        is_news = replies["total"] > 1
+        if self.terms:
+            members = rows.filter(rows["term"].is_valid())
+            replies["term"] = members["term"].take(pc.index_in(counts["key"], members["key"]))
+            is_news |= np.asarray(replies["term"].is_valid())
+        writer.add(pa.table(replies, self.replies).filter(is_news), use_dictionary=False)
 
 
 @dataclass(frozen=True)
-class MeasureCandidates(Task):
-    """Counts and measures the expressions whose hash falls in one partition, and names them."""
+class MeasureCandidates(GroupBy[MatchedBlock]):
+    """Gives each kept expression its count, its measures and its headword.
 
-    name, version = "candidates", 2
-    tables = {
-        "candidates": [*CANDIDATES.names, *HEADWORD_COLUMNS],
-        "occurrences": _OCCURRENCE_COLUMNS,
-    }
+    A row is either a sighting, or a reading, which only the first block that has it sends.
+    """
+
+    name, version = "candidates", 3
+    tables = {"": [*CANDIDATES.names, *HEADWORD_COLUMNS]}
+    schema = SIGHTINGS.append(pa.field("reading", pa.list_(READING)))
+    keys = ["key"]
     libraries = ("wordfreq",)
-    unit = "partitions"
+    unit = "words"
+    size_per_task = 6_000_000
 
-    text: TaggedText
-    matches: Sequence[Stored]
-    partition: int
-    partitions: int
+    totals: str
+    has_pairs: bool
     min_count: int
+    tokens: int
     rules: FormRules
 
     def parameters(self) -> Mapping[str, Any]:
-        return {
-            "partition": self.partition,
-            "partitions": self.partitions,
-            "min_count": self.min_count,
-            "measures": list(MEASURES),
-            "forms": asdict(self.rules),
-        }
+        forms = asdict(self.rules)
+        return {"min_count": self.min_count, "measures": list(MEASURES), "forms": forms}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"matches": joint_fingerprint(self.matches)}
+        return {"totals": self.totals}
 
-    def run(self, writer: StageWriter) -> None:
-        found = pa.concat_tables(map(self._own_matches, self.matches, self.text.firsts.tolist()))
-        kept = frequent(found, self.min_count)
-        tokens = sum(each.totals["tokens"] for each in self.matches)
-        candidates = measure(kept, self._count_in_text, tokens)
-        candidates = add_headwords(candidates, kept, self.text.in_parts(), self.rules)
-        writer.add(candidates, "candidates")
-        writer.add(kept.select(_OCCURRENCE_COLUMNS), "occurrences")
-        writer.totals.update(candidates=len(candidates), occurrences=len(kept))
-        writer.dropped["occurrences: of a candidate rarer than min_count"] = len(found) - len(kept)
+    def map(self, source: MatchedBlock, writer: StageWriter) -> Iterator[pa.Table]:
+        sentences = source.text.read(FIELDS_SIGHTED)
+        tables = [source.matches.read("readings"), source.matches.read("words")]
+        if self.has_pairs:
+            tables.append(count_pairs(sentences))
+        totals = source.read_totals(pa.concat_tables(tables))
+        kept = source.read_kept(totals[: len(tables[0])])
+        phrases, keys = kept.phrases, kept.look_up("key")
+        writer.totals.update(occurrences=len(phrases))
+        if not len(phrases):
+            return
 
-    def _own_matches(self, matches: Stored, first_sentence: int) -> pa.Table:
-        table = matches.read("matches")
-        table = table.filter(table["hash"].to_numpy() % self.partitions == self.partition)
-        return table.append_column("sentence", pa.array(table["row"].to_numpy() + first_sentence))
+        counts = kept.look_up("reading_total")
+        rows = np.flatnonzero(counts)
+        rows = rows[number_keys(mix_keys(kept.matches["reading"].to_numpy()[rows]))[1]]
+        margins = totals[len(tables[0]) :]
+        readings = describe_readings(phrases.take(rows), counts[rows], sentences, margins)
+        # A list of one reading or none takes up less room than a null among structs.
+        as_lists = pa.ListArray.from_arrays(np.arange(len(rows) + 1), readings)
+        yield pa.table({"key": keys[rows], "reading": as_lists})
 
-    def _count_in_text(self, wanted: Keys, distance: int) -> Floats:
-        """Count words in the whole text or, for a distance above 0, pairs of words so far apart."""
-        if distance:
-            pairs = (compute_pair_keys(sentences, distance) for sentences in self.text.in_parts())
-            return sum_key_counts(wanted, ((keys, 1) for keys in pairs))
-        tables = (each.read("words") for each in self.matches)
-        return sum_key_counts(
-            wanted, ((t["key"].to_numpy(), t["count"].to_numpy()) for t in tables)
-        )
+        rows = np.flatnonzero(is_sampled(kept.count_earlier(), kept.look_up("total")))
+        passages = [part.rows for part in source.text.parts]
+        spelled = spell_sightings(sentences, passages, phrases.take(rows), self.rules)
+        yield pa.table({"key": keys[rows], **spelled})
+
+    def assign(self, rows: pa.Table, partitions: int) -> Any:
+        return rows["key"].to_numpy() % np.uint64(partitions)
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        is_reading = rows["reading"].is_valid()
+        readings = pc.list_flatten(rows["reading"]).combine_chunks()
+        keys, candidates = measure(rows["key"].filter(is_reading).to_numpy(), readings, self.tokens)
+        sightings = rows.select(SIGHTINGS.names).filter(pc.invert(is_reading))
+        entries = choose_entries(sightings, self.rules)
+        entries = entries.take(find_keys(keys, entries["key"].to_numpy()))
+        for name in HEADWORD_COLUMNS:
+            candidates = candidates.append_column(name, entries[name])
+        writer.add(candidates, use_dictionary=HEADWORD_COLUMNS[1:])
 
 
 @dataclass(frozen=True)
 class Extraction:
-    """Candidates in alphabetical order, and their occurrences in the order of the text."""
+    """The candidates of a text and their occurrences, all of which are in the store.
 
-    candidates: pa.Table
-    occurrences: pa.Table
+    Attributes:
+        candidates: A stage whose main table has the candidates, in no order.
+        blocks: The text's blocks, each of which can list its occurrences.
+        fingerprint: Stands for the blocks' occurrences among the inputs of a stage.
+        stats: What was kept and dropped.
+        terms: The result of ``GroupVariants``, if the candidates are terms.
+    """
+
+    candidates: Stored
+    blocks: Sequence[MatchedBlock]
+    fingerprint: str
     stats: RunStats
+    terms: Stored | None = None
+
+    def read_candidates(self) -> pa.Table:
+        """Bring the candidates into this process: terms best first, and others alphabetically."""
+        candidates = self.candidates.read()
+        return candidates.sort_by(list_tie_breaks(candidates.column_names))
+
+
+def list_tie_breaks(columns: Sequence[str]) -> list[tuple[str, str]]:
+    """Return the order of the candidates that are equal in their ranking and their count."""
+    by_termhood = [("termhood", "descending")] if "termhood" in columns else []
+    return [*by_termhood, ("expression", "ascending")]
 
 
 def extract_candidates(
@@ -153,32 +214,45 @@ def extract_candidates(
     min_count: int,
     runner: StageRunner,
     language: Language,
+    marked: Sequence[Group] = (),
+    are_terms: bool = False,
 ) -> Extraction:
-    """Run both stages, and gather their results on the driver."""
+    """Match, count and measure. If the matches ``are_terms``, a term's variants count together."""
     if not text.parts:
         raise LexrelError(
             f"The corpus has no sentences: {describe_losses(text.dropped)}. Check the path and "
             "corpus_format=."
         )
-    matching = [MatchExpressions(part, patterns, extent) for part in text.parts]
+    matching = [MatchExpressions(block, patterns, extent, marked) for block in text.blocks]
     matches = runner.build("Matching", matching)
-    match_count = sum(each.totals["matches"] for each in matches)
-    count = math.ceil(match_count / MATCHES_PER_PARTITION) or 1
-    rules = load_form_rules(language.code)
-    measuring = [MeasureCandidates(text, matches, n, count, min_count, rules) for n in range(count)]
-    measured = runner.build("Measuring", measuring)
-    candidates = pa.concat_tables(each.read("candidates") for each in measured)
-    occurrences = pa.concat_tables(each.read("occurrences") for each in measured)
-    return Extraction(
-        candidates.sort_by("expression"),
-        occurrences.sort_by([("sentence", "ascending"), ("expression", "ascending")]),
-        RunStats(dropped=text.dropped).plus([*matches, *measured]),
-    )
+    blocks = list(map(MatchedBlock, range(len(matches)), text.blocks, matches))
+    stats = RunStats(dropped=text.dropped).plus(matches)
+    has_pairs = stats.kept.pop("trigrams") > 0
+    matched = joint_fingerprint(matches)
+
+    terms = group_terms(blocks, matched, min_count, language, runner) if are_terms else None
+    sources = [*blocks, *(terms.parts_of("members") if terms else [])]
+    counting = TotalCounts(sources, matched, has_pairs, terms.fingerprint if terms else "")
+    totals = runner.group("Counting", counting)
+    replies = return_to_blocks(totals, "", counting.replies, runner)
+    least = None if terms else min_count
+    blocks = [
+        replace(each, totals=replies.get(each.number, []), min_count=least) for each in blocks
+    ]
+
+    rules, tokens = load_form_rules(language.code), stats.kept["tokens"]
+    measuring = MeasureCandidates(blocks, totals.fingerprint, has_pairs, min_count, tokens, rules)
+    candidates = runner.group("Measuring", measuring)
+    stats.kept["candidates"] = sum(part.rows for part in candidates.parts)
+    stats.kept["occurrences"] = candidates.totals["occurrences"]
+    if rare := stats.kept["matches"] - stats.kept["occurrences"]:
+        stats.dropped["occurrences: of a candidate rarer than min_count"] = rare
+    return Extraction(candidates, blocks, candidates.fingerprint, stats, terms)
 
 
 def warn_if_empty(found: Extraction, text: TaggedText, language: Language, min_count: int) -> None:
     """If there is no candidate, say what was read and at which step it was lost."""
-    if len(found.candidates):
+    if found.stats.kept["candidates"]:
         return
     kept = found.stats.kept
     sample = next(text.in_parts())

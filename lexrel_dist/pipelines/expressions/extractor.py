@@ -1,28 +1,35 @@
 """The steps from tagged text to ranked entries, which the jobs and the Python API share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.language import Language
+from lexrel_dist.mwe.decisions.applying import Reviewed, apply_decisions
+from lexrel_dist.mwe.decisions.reading import Statement
+from lexrel_dist.mwe.decisions.resolving import Decision
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.forms.entries import add_dictionary_forms
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
-from lexrel_dist.mwe.terms.ranking import rank_terms
 from lexrel_dist.mwe.translation.idiomaticity import add_bilingual_ranking
-from lexrel_dist.mwe.translation.lexicon import Translation, build_lexicon_table
+from lexrel_dist.mwe.translation.lexicon import build_lexicon_table
 from lexrel_dist.pipelines.expressions.extraction import (
     Extraction,
     extract_candidates,
     warn_if_empty,
 )
 from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
+from lexrel_dist.pipelines.expressions.result_tables import find_examples
+from lexrel_dist.pipelines.expressions.stored_tables import store_table
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
+from lexrel_dist.pipelines.expressions.terms import add_termhood
 from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.review.decisions import REJECTED
 from lexrel_dist.settings.expressions import ExpressionKeys
+from lexrel_dist.store.parts import Stored
 
 # The columns that only one preset gives, in the order in which ``rank_by=auto`` prefers them.
 _PRESET_OF_COLUMN = {"termhood": "terms", "probability": "light_verbs"}
@@ -59,47 +66,71 @@ class Extractor:
     def extract(self, text: TaggedText, runner: StageRunner) -> Extraction:
         """Return the candidates, with their headwords and measures, and their occurrences."""
         keys, language = self.keys, self.language
+        marked = []
+        if self.uses_preset("light_verbs"):
+            marked = load_patterns("light_verbs", language.presets(), "utf-8")
         found = extract_candidates(
-            text, self.patterns, keys.match, keys.min_count, runner, language
+            text,
+            self.patterns,
+            keys.match,
+            keys.min_count,
+            runner,
+            language,
+            marked,
+            self.uses_preset("terms"),
         )
         warn_if_empty(found, text, language, keys.min_count)
-        candidates, occurrences = found.candidates, found.occurrences
-        if self.uses_preset("light_verbs"):
-            candidates, occurrences = add_probabilities(
-                candidates, occurrences, text, language, runner, keys.match
-            )
-        if self.uses_preset("terms"):
-            candidates, occurrences = rank_terms(
-                candidates, occurrences, text.in_parts(), language.code
-            )
-        stats = replace(found.stats, kept=found.stats.kept | {"candidates": len(candidates)})
-        return Extraction(candidates, occurrences, stats)
+        if marked:
+            found = add_probabilities(found, language, runner)
+        if not found.terms:
+            return found
+        terms = add_termhood(found.read_candidates(), found.blocks, found.terms, language, runner)
+        stats = replace(found.stats, kept=found.stats.kept | {"candidates": len(terms)})
+        return replace(found, candidates=store_table(terms, runner), stats=stats)
 
     def rank(self, candidates: pa.Table) -> pa.Table:
         """Sort the candidates by ``rank_by``, with the commoner first among equals."""
         column = self.keys.rank_by
         if column == "auto":
-            column = _choose_ranking(candidates)
+            column = choose_ranking(candidates)
         return candidates.sort_by([(column, "descending"), ("count", "descending")])
 
     def build_lexicon(
-        self,
-        candidates: pa.Table,
-        translated: Sequence[Occurrence],
-        best_first: Sequence[Translation],
-        target_language: Language,
-        spare_examples: Sequence[Occurrence] = (),
+        self, found: Extraction, votes: Stored, forms: Stored
     ) -> tuple[pa.Table, pa.Table]:
-        """Return the ranked candidates, and their translations in dictionary form."""
-        ranked = self.rank(
-            add_bilingual_ranking(candidates, translated, _choose_ranking(candidates))
-        )
-        lexicon = build_lexicon_table(best_first, ranked["expression"].to_pylist())
-        examples = [*translated, *spare_examples]
-        return ranked, add_dictionary_forms(lexicon, ranked, examples, target_language)
+        """Return the ranked candidates and their translations, from the results of ``translate``."""
+        candidates = found.read_candidates()
+        base = choose_ranking(candidates)
+        ranked = self.rank(add_bilingual_ranking(candidates, votes.read("voters"), base))
+        lexicon = build_lexicon_table(votes.read("translations"), ranked["expression"])
+        return ranked, add_dictionary_forms(lexicon, ranked, forms.read())
+
+    def review(
+        self, statements: Sequence[Statement], candidates: pa.Table, lexicon: pa.Table | None = None
+    ) -> Reviewed:
+        """Apply people's decisions. Occurrences follow them later, as workers write them."""
+        no_occurrences = candidates.select(["expression"])[:0]
+        code = self.language.code
+        return apply_decisions(statements, candidates, no_occurrences, lexicon, language=code)
 
 
-def _choose_ranking(candidates: pa.Table) -> str:
+def extract_terms(
+    text: TaggedText, language: Language, runner: StageRunner, count: int, min_count: int = 2
+) -> tuple[pa.Table, list[Occurrence]]:
+    """Return the best ``count`` terms as rows of ``candidates.tsv``, and a few examples of each."""
+    keys = ExpressionKeys(patterns="terms", min_count=min_count)
+    extractor = Extractor.of(keys, language, "utf-8", is_bilingual=False)
+    found = extractor.extract(text, runner)
+    terms = extractor.rank(found.read_candidates())[:count]
+    return terms, find_examples(found, terms["expression"], runner)
+
+
+def list_rejected(decisions: Mapping[str, Decision]) -> list[str]:
+    """Return the expressions that people have rejected."""
+    return [key for key, decision in decisions.items() if decision.status == REJECTED]
+
+
+def choose_ranking(candidates: pa.Table) -> str:
     """Return the best-informed column that has any value."""
     for column in ("bilingual", *_PRESET_OF_COLUMN):
         if column in candidates.column_names and candidates[column].null_count < len(candidates):

@@ -1,15 +1,17 @@
 """From files of raw or tagged text to tagged sentences in the store."""
 
+import hashlib
+import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from lexrel_dist.files.locations import Location
 from lexrel_dist.language import Language
@@ -20,8 +22,11 @@ from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.text import cleaning
 from lexrel_dist.text.sentence_breaks import LONGEST_SENTENCE, SentenceRules
 from lexrel_dist.text.splits import Reading
-from lexrel_dist.text.tagged.sentences import Sentence, Sentences, Token
+from lexrel_dist.text.tagged.sentences import Sentences, Token
 from lexrel_dist.text.tagged.tagger import Tagger
+
+# Some 800,000 words: enough that a task's fixed costs are small, and that its expressions repeat.
+PARTS_PER_BLOCK = 16
 
 
 @dataclass(frozen=True)
@@ -96,14 +101,37 @@ class TagSentences(Task):
 
 
 @dataclass(frozen=True)
+class Block:
+    """Parts of a tagged text that follow each other, and the number of their first sentence."""
+
+    parts: Sequence[Part]
+    first: int
+
+    @property
+    def rows(self) -> int:
+        return sum(part.rows for part in self.parts)
+
+    @property
+    def checksum(self) -> str:
+        """A checksum of the sentences, wherever they stand in the text."""
+        return join_checksums(part.sha256 for part in self.parts)
+
+    def read(self, fields: Sequence[str] = Token._fields) -> Sentences:
+        """Return the sentences, with all the fields of their tokens or only some."""
+        return Sentences.from_parquet((part.content() for part in self.parts), fields)
+
+
+@dataclass(frozen=True)
 class TaggedText:
     """The parts of a tagged text. Its sentences are numbered from 1, through all the parts.
 
-    ``dropped`` counts, by reason, what was left out on the way from the files.
+    ``dropped`` counts, by reason, what was left out on the way from the files. ``origins`` tells,
+    for each part, the stretch of a file that it came from.
     """
 
     parts: Sequence[Part]
     dropped: Counter[str] = field(default_factory=Counter)
+    origins: Sequence[Hashable] = ()
 
     @cached_property
     def firsts(self) -> NDArray[np.int64]:
@@ -114,27 +142,34 @@ class TaggedText:
         """Yield the sentences of each part."""
         return (Sentences(part.read()) for part in self.parts)
 
-    def part_of(self, numbers: ArrayLike) -> NDArray[np.int64]:
-        """Return the index of the part that has each of the sentences."""
-        return np.searchsorted(self.firsts, np.asarray(numbers), "right") - 1
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The text in units of work. Each has one origin, so that a new file changes no other's."""
+        blocks = []
+        origins = self.origins or [None] * len(self.parts)
+        for _, run in groupby(range(len(origins)), origins.__getitem__):
+            indices = list(run)
+            for some in np.array_split(indices, math.ceil(len(indices) / PARTS_PER_BLOCK)):
+                blocks.append(Block(self.parts[some[0] : some[-1] + 1], int(self.firsts[some[0]])))
+        return blocks
 
-    def sentences(self, numbers: ArrayLike) -> dict[int, Sentence]:
-        """Read some sentences by their numbers."""
-        wanted = np.unique(numbers)
-        parts = self.part_of(wanted)
-        found: dict[int, Sentence] = {}
-        for index in np.unique(parts):
-            in_part = wanted[parts == index]
-            sentences = Sentences(self.parts[index].read()).take(in_part - self.firsts[index])
-            found.update(zip(in_part.tolist(), sentences, strict=True))
-        return found
+    def find_beside(self, block: Block) -> Block:
+        """Return the parts that have the sentences with the same numbers as another text's block."""
+        edges = [block.first, block.first + block.rows - 1]
+        first, last = np.searchsorted(self.firsts[:-1], edges, "right") - 1
+        return Block(self.parts[first : last + 1], int(self.firsts[first]))
+
+
+def join_checksums(checksums: Iterable[str]) -> str:
+    """Return one input of a stage that stands for many."""
+    return hashlib.sha256(" ".join(checksums).encode()).hexdigest()[:32]
 
 
 def read_parts(
     files: Sequence[Location], how: Reading, runner: StageRunner, dropped: Counter[str]
 ) -> list[list[Part]]:
     """Return the parts of each file, and add what is left out to ``dropped``."""
-    planned = reading.plan_reading(files, how)
+    planned = reading.plan_reading(files, how, runner.store)
     read = iter(runner.build("Reading", [stage for stages in planned for stage in stages]))
     by_file = []
     for stages in planned:
@@ -155,7 +190,7 @@ def tag_parts(
     """Cut the parts of raw documents into sentences, and tag them. Tagged parts are kept."""
     raw = [part for part in parts if part.table != reading.TAGGED]
     if not raw:
-        return TaggedText(parts, dropped)
+        return TaggedText(parts, dropped, [part.folder for part in parts])
     tagger = language.require_tagger()
     cutting = [
         CutIntoSentences(part, language.code, language.sentences, is_aligned) for part in raw
@@ -168,13 +203,17 @@ def tag_parts(
 
     # Each raw part gives way to its tagged sentences, in the order of the text.
     remaining = iter(cut)
-    in_order = []
+    in_order: list[Part] = []
+    origins: list[Hashable] = []
     for part in parts:
         if part.table == reading.TAGGED:
             in_order.append(part)
+            origins.append(part.folder)
         else:
-            in_order += [stored.parts[0] for stored in islice(tagged, len(next(remaining).parts))]
-    return TaggedText(in_order, sum((Counter(stored.dropped) for stored in cut), dropped))
+            sentences = next(remaining)
+            in_order += [stored.parts[0] for stored in islice(tagged, len(sentences.parts))]
+            origins += [sentences.fingerprint] * len(sentences.parts)
+    return TaggedText(in_order, sum((Counter(stored.dropped) for stored in cut), dropped), origins)
 
 
 def tag_corpus(

@@ -1,8 +1,9 @@
 """From a parallel text to a ranked bilingual lexicon of expressions."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -10,37 +11,49 @@ import pyarrow.compute as pc
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Content, Location
+from lexrel_dist.files.writing import stream_tsv
 from lexrel_dist.keys import keys_of, report_idle_keys
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.mwe.decisions.applying import apply_decisions
-from lexrel_dist.mwe.decisions.reading import Statement
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
-from lexrel_dist.mwe.reports.result_files import BILINGUAL_FILES, render_result_files
+from lexrel_dist.mwe.reports.result_files import (
+    BILINGUAL_FILES,
+    CANDIDATES,
+    OCCURRENCES,
+    render_review_files,
+)
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
 from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
-from lexrel_dist.mwe.translation.lexicon import (
-    WEAK_CONFIDENCE,
-    Translation,
-    rank_by_share,
-    rank_by_votes,
-)
-from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
-from lexrel_dist.mwe.translation.pairing import pair_candidates
+from lexrel_dist.mwe.translation.lexicon import WEAK_CONFIDENCE
+from lexrel_dist.mwe.translation.similarities import load_worker
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.empty_results import suspect_language
-from lexrel_dist.pipelines.expressions.aligning import compare_words
-from lexrel_dist.pipelines.expressions.extraction import (
-    Extraction,
-    extract_candidates,
+from lexrel_dist.pipelines.expressions.aligning import (
+    FEW_PAIRS,
+    Encoding,
+    ParallelText,
+    compare_words,
 )
-from lexrel_dist.pipelines.expressions.extractor import Extractor
+from lexrel_dist.pipelines.expressions.extraction import extract_candidates
+from lexrel_dist.pipelines.expressions.extractor import Extractor, list_rejected
+from lexrel_dist.pipelines.expressions.methods import (
+    Contextual,
+    Method,
+    Neighbours,
+    Pairing,
+    StoredSpace,
+)
 from lexrel_dist.pipelines.expressions.parallel_text import files_of, pair_files, tag_sides
+from lexrel_dist.pipelines.expressions.result_tables import TARGETS, write_occurrences
 from lexrel_dist.pipelines.expressions.review_files import name_of_text, read_given_decisions
+from lexrel_dist.pipelines.expressions.stored_tables import return_to_blocks
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
 from lexrel_dist.pipelines.expressions.train_bivec import VECTOR_FILES, train_space, vector_files
+from lexrel_dist.pipelines.expressions.voting import read_examples, translate
+from lexrel_dist.pipelines.model_runner import open_model_runner
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
+from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.expressions import TranslationSettings
 from lexrel_dist.vectors.word_vectors import read_vectors
@@ -49,7 +62,7 @@ log = logging.getLogger(__name__)
 
 
 _BIVEC_KEYS = [name for name in keys_of(TranslationSettings) if name.startswith("bivec.")]
-_TRAINING_KEYS = [*_BIVEC_KEYS, "threads"]
+_TRAINING_KEYS = [*_BIVEC_KEYS, "threads", "checkpoint_seconds"]
 _VECTOR_KEYS = ["source_vectors", "target_vectors"]
 _ENCODER_KEYS = ["model", "layer", "min_similarity", "device", "precision", "batch_tokens"]
 _IDLE_KEYS = {
@@ -57,29 +70,30 @@ _IDLE_KEYS = {
     "neighbours": [*_ENCODER_KEYS, "target_patterns"],
     "pairing": [*_ENCODER_KEYS, "neighbours"],
 }
+_ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
 class _Work:
-    """What a method starts from. Only pairing has the target side's own candidates."""
+    """What a method starts from. Only pairing has patterns for the target side."""
 
     context: RunContext[TranslationSettings]
+    runner: StageRunner
     source: TaggedText
     target: TaggedText
-    occurrences: list[Occurrence]
-    target_candidates: Extraction | None
+    text: ParallelText
+    target_patterns: list[Group]
     given_space: BilingualSpace | None
 
 
 @dataclass(frozen=True)
-class _Translated:
-    """Each occurrence, each pair best first, and what the method adds to the results."""
+class _Prepared:
+    """A method, the text with all that the method needs, and what it adds to the results."""
 
-    occurrences: list[Occurrence]
-    best_first: list[Translation]
+    method: Method
+    text: ParallelText
     files: dict[str, Content] = field(default_factory=dict)
     record: dict[str, Any] = field(default_factory=dict)
-    spare_examples: list[Occurrence] = field(default_factory=list)
 
 
 def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, pa.Table]:
@@ -98,67 +112,102 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     with open_text_runner(context, files) as runner:
         source, target = tag_sides(context, file_pairs, runner)
         found = extractor.extract(source, runner)
-        in_target = None
-        if target_patterns:
-            in_target = extract_candidates(
-                target, target_patterns, settings.match, 1, runner, settings.target_language
-            )
-    numbers = found.occurrences["sentence"]
-    occurrences = Occurrence.all_of(
-        found.occurrences, source.sentences(numbers), target.sentences(numbers)
+        text = ParallelText.of(found, target)
+        work = _Work(context, runner, source, target, text, target_patterns, given_space)
+        prepared = _METHODS[settings.method](work)
+        votes, forms = translate(prepared.text, prepared.method, settings.target_language, runner)
+        reviewed = extractor.review(decisions, *extractor.build_lexicon(found, votes, forms))
+        occurrences = write_occurrences(
+            replace(found, fingerprint=votes.fingerprint),
+            list_rejected(reviewed.decisions),
+            runner,
+            return_to_blocks(votes, "targets", TARGETS, runner),
+        )
+
+    codes = [settings.language.code, settings.target_language.code]
+    examples, spare_examples = read_examples(votes)
+    review_files = render_review_files(
+        reviewed.candidates,
+        reviewed.lexicon,
+        examples,
+        reviewed.decisions,
+        total=len(reviewed.candidates),
+        title=f"Expressions in {name_of_text(files)}, {' → '.join(codes)}",
+        codes=codes,
+        report_size=settings.report_size,
+        judging_size=settings.judging_size,
+        accepted_only=settings.accepted_only,
+        weak_confidence=WEAK_CONFIDENCE,
+        method=settings.method,
+        spare_examples=spare_examples,
+        untranslated=_count_by_expression(reviewed.candidates, votes.read("voters")),
     )
-    work = _Work(context, source, target, occurrences, in_target, given_space)
-    translated = _METHODS[settings.method](work)
-    translated.record["patterns_run"] = list(map(str, extractor.patterns))
-    return _rank_and_write(context, extractor, decisions, translated, found, name_of_text(files))
+    lexicon: pa.Table = reviewed.lexicon
+    counts = _count_untranslated(found.stats.kept["occurrences"], votes.totals, examples, settings)
+    counts |= {"translations": len(lexicon)} | reviewed.counts
+    stats = replace(found.stats, kept=found.stats.kept | counts)
+    particles = settings.target_language.particles
+    record = prepared.record | {
+        "patterns_run": list(map(str, extractor.patterns)),
+        "particles": [*particles.always, *particles.sometimes],
+    }
+    starts = range(0, len(reviewed.candidates) + 1, _ROWS_AT_ONCE)
+    ranked = stream_tsv(reviewed.candidates.slice(start, _ROWS_AT_ONCE) for start in starts)
+    results = {CANDIDATES: ranked, OCCURRENCES: occurrences, **review_files, **prepared.files}
+    return write_with_stats(context, results, stats, **record), lexicon
 
 
-def _contextual(work: _Work) -> _Translated:
+def _contextual(work: _Work) -> _Prepared:
     settings = work.context.settings
     checkpoint = Checkpoint.find(settings.model)
     layer, least = choose_alignment_defaults(checkpoint)
     layer = settings.layer or layer
     least = least if settings.min_similarity is None else settings.min_similarity
-    cosines, model = compare_words(work.context, work.occurrences, work.source, checkpoint, layer)
+    with open_model_runner(work.context) as models:
+        # Only the order of the cosines matters, which int16 keeps in a fraction of the time.
+        runtime = models.choose_runtime(allows_int16=True)
+        load = partial(load_worker, models.share(checkpoint), layer, runtime)
+        encoding = Encoding(checkpoint.revision, layer, runtime, load)
+        text = compare_words(work.text, encoding, work.runner, models.stages(FEW_PAIRS))
+    record = {
+        "model": checkpoint.name,
+        "revision": checkpoint.revision,
+        "precision": runtime.precision,
+        "layer": layer,
+        "min_similarity": least,
+    }
     aligner = Aligner(least, settings.target_language.particles)
-    occurrences = aligner.translate(work.occurrences, cosines)
-    record = model | {"layer": layer, "min_similarity": least}
-    return _Translated(occurrences, rank_by_votes(occurrences), record=record)
+    return _Prepared(Contextual(aligner), text, record=record)
 
 
-def _neighbours(work: _Work) -> _Translated:
+def _neighbours(work: _Work) -> _Prepared:
     settings = work.context.settings
     space, files = _vectors(work)
-    particles = settings.target_language.particles
-    occurrences = translate_by_neighbours(work.occurrences, space, settings.neighbours, particles)
-    return _Translated(occurrences, rank_by_share(occurrences), files)
+    method = Neighbours(space, settings.neighbours, settings.target_language.particles)
+    return _Prepared(method, work.text, files)
 
 
-def _pairing(work: _Work) -> _Translated:
-    assert work.target_candidates
-    (space, files), theirs = _vectors(work), work.target_candidates
-    lines = {each.number: each.target for each in work.occurrences}
-    beside = theirs.occurrences.filter(pc.field("sentence").isin(pa.array(lines, pa.int64())))
-    # A single word has no t-score, and counts as no more associated than by chance.
-    known = theirs.candidates["t"].fill_null(0).to_pylist()
-    t_scores = dict(zip(theirs.candidates["expression"].to_pylist(), known, strict=True))
-    targets = Occurrence.all_of(beside, lines)
-    occurrences, pairs, examples = pair_candidates(work.occurrences, targets, t_scores, space)
-    return _Translated(occurrences, pairs, files, spare_examples=examples)
+def _pairing(work: _Work) -> _Prepared:
+    settings = work.context.settings
+    in_target = extract_candidates(
+        work.target, work.target_patterns, settings.match, 1, work.runner, settings.target_language
+    )
+    space, files = _vectors(work)
+    return _Prepared(Pairing(space, in_target.candidates), work.text.beside(in_target), files)
 
 
-_METHODS: dict[str, Callable[[_Work], _Translated]] = {
+_METHODS: dict[str, Callable[[_Work], _Prepared]] = {
     "contextual": _contextual,
     "neighbours": _neighbours,
     "pairing": _pairing,
 }
 
 
-def _vectors(work: _Work) -> tuple[BilingualSpace, dict[str, Content]]:
+def _vectors(work: _Work) -> tuple[StoredSpace, dict[str, Content]]:
     if work.given_space:
-        return work.given_space, {}
+        return StoredSpace.of(work.given_space, work.runner), {}
     space = train_space(work.context, work.source, work.target)
-    return space, vector_files(space)
+    return StoredSpace.of(space, work.runner), vector_files(space)
 
 
 def _read_given_space(settings: TranslationSettings) -> BilingualSpace | None:
@@ -184,59 +233,24 @@ def _read_target_patterns(settings: TranslationSettings) -> list[Group]:
     return load_patterns(settings.target_patterns or same, presets, settings.encoding)
 
 
-def _rank_and_write(
-    context: RunContext[TranslationSettings],
-    extractor: Extractor,
-    decisions: list[Statement],
-    result: _Translated,
-    found: Extraction,
-    name: str,
-) -> tuple[RunStats, pa.Table]:
-    settings = context.settings
-    occurrences = result.occurrences
-    codes = [settings.language.code, settings.target_language.code]
-    ranked, lexicon = extractor.build_lexicon(
-        found.candidates,
-        occurrences,
-        result.best_first,
-        settings.target_language,
-        result.spare_examples,
-    )
-    reviewed = apply_decisions(
-        decisions, ranked, _with_targets(found.occurrences, occurrences), lexicon, language=codes[0]
-    )
-    files = render_result_files(
-        reviewed,
-        reviewed.candidates,
-        occurrences,
-        title=f"Expressions in {name}, {' → '.join(codes)}",
-        codes=codes,
-        report_size=settings.report_size,
-        judging_size=settings.judging_size,
-        accepted_only=settings.accepted_only,
-        weak_confidence=WEAK_CONFIDENCE,
-        method=settings.method,
-        spare_examples=result.spare_examples,
-    )
-    final: pa.Table = reviewed.lexicon
-    counts = _count_untranslated(occurrences, settings) | {"translations": len(final)}
-    stats = replace(found.stats, kept=found.stats.kept | counts | reviewed.counts)
-    particles = settings.target_language.particles
-    record = result.record | {"particles": [*particles.always, *particles.sometimes]}
-    return write_with_stats(context, {**files, **result.files}, stats, **record), final
+def _count_by_expression(candidates: pa.Table, voters: pa.Table) -> dict[str, int]:
+    """Count each candidate's occurrences that have no translation."""
+    rows = pc.index_in(candidates["expression"], voters["expression"])
+    counts = pc.subtract(candidates["count"], voters["translated"].take(rows))
+    return dict(zip(candidates["expression"].to_pylist(), counts.to_pylist(), strict=True))
 
 
 def _count_untranslated(
-    occurrences: list[Occurrence], settings: TranslationSettings
+    total: int, voted: Mapping[str, int], examples: list[Occurrence], settings: TranslationSettings
 ) -> dict[str, int]:
     """Count the occurrences that have no translation, and warn if that is all of them."""
-    skipped = sum(each.is_skipped for each in occurrences)
-    silent = sum(not each.translated_by for each in occurrences) - skipped
-    if occurrences and silent + skipped == len(occurrences):
+    aligned, translated = voted.get("aligned", 0), voted.get("translated", 0)
+    skipped, silent = total - aligned, aligned - translated
+    if total and not translated:
         log.warning(
             "None of the %d occurrence(s) has a translation.%s",
             silent,
-            _explain_silence(occurrences, settings),
+            _explain_silence(examples, settings),
         )
     counts = {"occurrences with no translation": silent}
     if skipped:
@@ -251,20 +265,3 @@ def _explain_silence(occurrences: list[Occurrence], settings: TranslationSetting
         return " Their sentences are empty on the target side."
     doubt = suspect_language(targets, settings.target_language, "target_language")
     return doubt or " Check that the two sides match line for line."
-
-
-def _with_targets(rows: pa.Table, occurrences: list[Occurrence]) -> pa.Table:
-    tokens = [[each.target[at] for at in sorted(each.translated_by)] for each in occurrences]
-    words, places = (
-        pa.array([" ".join(str(getattr(t, key)) for t in some) for some in tokens], pa.string())
-        for key in ("form", "place")
-    )
-    aligned = ["no" if each.is_skipped else "yes" for each in occurrences]
-    table = (
-        rows.drop_columns("words")
-        .add_column(3, "target_words", words)
-        .append_column("target_positions", places)
-        .append_column("aligned", pa.array(aligned, pa.string()))
-    )
-    # Both sides' positions stay side by side, before any probability.
-    return table.select(sorted(table.column_names, key=lambda name: name == "probability"))

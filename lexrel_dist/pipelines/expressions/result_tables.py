@@ -1,0 +1,238 @@
+"""The stages in which workers write ``candidates.tsv`` and ``occurrences.tsv``, and pick examples."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexrel_dist.files.writing import tsv_lines
+from lexrel_dist.mwe.extraction.keys import hash_texts, number_keys, sum_earlier
+from lexrel_dist.mwe.extraction.occurrences import PACKED, Occurrence, unpack_occurrences
+from lexrel_dist.mwe.reports.entries import EXAMPLES
+from lexrel_dist.pipelines.expressions.extraction import Extraction, list_tie_breaks
+from lexrel_dist.pipelines.expressions.matches import FIELDS_LISTED, PLACES, MatchedBlock
+from lexrel_dist.pipelines.expressions.stored_tables import read_all, store_table
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.review.decisions import NEW
+from lexrel_dist.store.group_by import GroupBy, assign_by_range
+from lexrel_dist.store.parts import Part, Stored
+from lexrel_dist.store.pieces import Pieces
+from lexrel_dist.store.stages import Layout, StageWriter, Task
+
+# The translation of an occurrence that was aligned. ``index`` is its row among its block's.
+TARGETS = pa.schema(
+    {
+        "block": pa.int32(),
+        "index": pa.int32(),
+        "target_words": pa.string(),
+        "target_positions": pa.string(),
+    }
+)
+_BOUNDARIES = 1000
+_ROWS_IN_A_PIECE = 250_000
+
+
+@dataclass(frozen=True)
+class RankCandidates(GroupBy[Part]):
+    """Sorts the candidates by a column, a range of it in each partition, and prints them.
+
+    ``listed`` has each partition's decided candidates, and its first ``count`` others.
+    """
+
+    name, version = "ranked_candidates", 1
+    keys = ()
+    unit = "candidates"
+    size_per_task = 1_500_000
+
+    candidates: str
+    column: str
+    count: int
+    columns: pa.Schema
+    boundaries: np.ndarray
+
+    @property
+    def schema(self) -> pa.Schema:  # type: ignore[override]
+        return self.columns
+
+    @property
+    def tables(self) -> Layout:  # type: ignore[override]
+        return {"text": [], "listed": list(dict.fromkeys([*self.columns.names, "status"]))}
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"rank_by": self.column, "listed": self.count}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"candidates": self.candidates}
+
+    def map(self, source: Part, writer: StageWriter) -> Iterator[pa.Table]:
+        yield source.read()
+
+    def assign(self, rows: pa.Table, partitions: int) -> Any:
+        ranges = np.searchsorted(self.boundaries, _as_costs(rows[self.column]))
+        return assign_by_range(ranges, len(self.boundaries) + 1, partitions)
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        order = [(self.column, "descending"), ("count", "descending")]
+        ranked = rows.combine_chunks().sort_by(order + list_tie_breaks(rows.column_names))
+        if "status" not in ranked.column_names:
+            ranked = ranked.append_column("status", pa.repeat(NEW, len(ranked)))
+        for start in range(0, len(ranked), _ROWS_IN_A_PIECE):
+            writer.add_piece(tsv_lines(ranked.slice(start, _ROWS_IN_A_PIECE)), "text")
+        is_decided = np.asarray(pc.not_equal(ranked["status"], NEW))
+        writer.add(_choose_listed(ranked, self.count), "listed", group=int(is_decided.sum()))
+
+
+def write_candidates(
+    candidates: Stored, column: str, count: int, runner: StageRunner
+) -> tuple[Pieces, pa.Table]:
+    """Return ``candidates.tsv``, and its accepted candidates with the first ``count`` others."""
+    # A part holds the candidates with some hashes, and so is a fair sample.
+    sample = max(candidates.parts, key=lambda part: part.rows).read()
+    costs = np.sort(_as_costs(sample[column]))
+    boundaries = costs[:: len(costs) // _BOUNDARIES + 1].copy()
+    stage = RankCandidates(
+        candidates.parts, candidates.fingerprint, column, count, sample.schema, boundaries
+    )
+    ranked = runner.group("Ranking", stage)
+    listed: list[pa.Table] = []
+    for part in ranked.parts_of("listed"):
+        # A part's group is the number of its decided candidates.
+        if part.group or sum(map(len, listed)) < count + _count_decided(listed):
+            listed.append(part.read())
+    text = runner.join(ranked.parts_of("text"), _make_header(stage.tables["listed"]))
+    return text, _choose_listed(pa.concat_tables(listed), count)
+
+
+@dataclass(frozen=True)
+class WriteOccurrences(Task):
+    """Prints a block's occurrences, with their ``targets`` if the job translates them."""
+
+    name, version = "occurrence_lines", 1
+    tables = {"": []}
+    unit = "words"
+
+    block: MatchedBlock
+    occurrences: str
+    rejected: Stored
+    targets: Sequence[Part] | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        words, positions = PLACES
+        places = PLACES
+        if self.targets is not None:
+            places = [words, "target_words", positions, "target_positions", "aligned"]
+        probability = [] if self.block.probabilities is None else ["probability"]
+        return ["sentence", "expression", *places, *probability]
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"block": self.block.number}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"occurrences": self.occurrences, "rejected": self.rejected.fingerprint}
+
+    def size(self) -> int:
+        return self.block.rows
+
+    def run(self, writer: StageWriter) -> None:
+        rows = self.block.read_kept().list_occurrences(self.block.text.read(FIELDS_LISTED))
+        if self.targets is not None:
+            targets = read_all(self.targets, TARGETS.remove(0))
+            found = pc.index_in(pa.arange(0, len(rows)), targets["index"].cast(pa.int64()))
+            for name in TARGETS.names[2:]:
+                rows = rows.append_column(name, targets[name].take(found))
+            rows = rows.append_column("aligned", pc.if_else(found.is_valid(), "yes", "no"))
+        if self.rejected.parts[0].rows:
+            rejected = self.rejected.read()["expression"]
+            rows = rows.filter(pc.invert(pc.is_in(rows["expression"].cast(pa.string()), rejected)))
+        writer.add_piece(tsv_lines(rows.select(self.columns)), rows=len(rows))
+
+
+def write_occurrences(
+    found: Extraction,
+    rejected: Collection[str],
+    runner: StageRunner,
+    targets: Mapping[int, Sequence[Part]] | None = None,
+) -> Pieces:
+    """Return ``occurrences.tsv``. With ``targets``, ``found.fingerprint`` must cover them too."""
+    left_out = store_table(
+        pa.table({"expression": pa.array(sorted(rejected), pa.string())}), runner
+    )
+    stages = [WriteOccurrences(block, found.fingerprint, left_out) for block in found.blocks]
+    if targets is not None:
+        stages = [replace(each, targets=targets.get(each.block.number, [])) for each in stages]
+    pieces = [each.parts[0] for each in runner.build("Writing occurrences", stages)]
+    return runner.join(pieces, _make_header(stages[0].columns))
+
+
+@dataclass(frozen=True)
+class FindExamples(Task):
+    """Gives those of a block's occurrences that are among the first of a ``wanted`` expression."""
+
+    name, version = "expression_examples", 1
+    tables = {"": PACKED.names[:4]}
+    unit = "words"
+
+    block: MatchedBlock
+    occurrences: str
+    wanted: Stored
+
+    def parameters(self) -> Mapping[str, Any]:
+        return {"block": self.block.number, "examples": EXAMPLES}
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"occurrences": self.occurrences, "wanted": self.wanted.fingerprint}
+
+    def size(self) -> int:
+        return self.block.rows
+
+    def run(self, writer: StageWriter) -> None:
+        readings = self.block.read_totals(self.block.matches.read("readings"))
+        keys = readings["key"]
+        if "term" in readings.column_names:
+            keys = pa.array(hash_texts(readings["term"].fill_null("")))
+        is_wanted = np.asarray(pc.is_in(keys, self.wanted.read_cached()["key"]))
+        is_wanted &= readings["before"].to_numpy() < EXAMPLES
+        if not is_wanted.any():  # So it is with most blocks of a large text.
+            return
+        kept = self.block.read_kept(readings)
+        kept = kept.filter(is_wanted[kept.matches["reading"].to_numpy()])
+        kept = kept.filter(kept.count_earlier() < EXAMPLES)
+        sentences = self.block.text.read()
+        listed = kept.list_occurrences(sentences, has_words=True)
+        writer.add(self.block.attach_sentences(listed, sentences))
+
+
+def find_examples(
+    found: Extraction, expressions: pa.ChunkedArray, runner: StageRunner
+) -> list[Occurrence]:
+    """Return the first few occurrences of each of the expressions, in the order of the text."""
+    wanted = store_table(pa.table({"key": hash_texts(expressions)}), runner)
+    stages = [FindExamples(block, found.fingerprint, wanted) for block in found.blocks]
+    parts = [part for each in runner.build("Finding examples", stages) for part in each.parts]
+    rows = read_all(parts, pa.schema(list(PACKED)[:4]))
+    # Each variant of a term has brought its own first occurrences.
+    earlier = sum_earlier(number_keys(hash_texts(rows["expression"]))[0])
+    return unpack_occurrences(rows.filter(earlier < EXAMPLES))
+
+
+def _as_costs(values: pa.ChunkedArray) -> np.ndarray:
+    """Return numbers that rise as the values fall, and are highest where there is none."""
+    return -values.cast(pa.float64()).fill_null(-np.inf).to_numpy()  # type: ignore[no-any-return]
+
+
+def _count_decided(tables: Sequence[pa.Table]) -> int:
+    return sum(pc.sum(pc.not_equal(each["status"], NEW), min_count=0).as_py() for each in tables)
+
+
+def _choose_listed(candidates: pa.Table, count: int) -> pa.Table:
+    """Keep the accepted candidates and the first ``count`` others, of what may be millions."""
+    is_new = pc.equal(candidates["status"], NEW).to_numpy()
+    return candidates.filter(~is_new | (is_new.cumsum() <= count))
+
+
+def _make_header(columns: Sequence[str]) -> bytes:
+    return ("\t".join(columns) + "\n").encode()
