@@ -8,7 +8,7 @@ from typing import Any, Literal
 import pyarrow as pa
 from pydantic import ConfigDict, PositiveInt, with_config
 
-from lexrel_dist.api import packaged_language
+from lexrel_dist.api import packaged_language, taxonomy
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.frames import convert_pairs, convert_terms
@@ -38,7 +38,7 @@ class _ScoreKeys(ScoreKeys):
 
 
 class Hypernymy:
-    """Scores and discovers hypernyms in one language. Each model is loaded once, on first use.
+    """Scores and discovers hypernyms, and builds taxonomies. Models load once, on first use.
 
     Args:
         language: The code of a language that the package ships: ``en``, ``es`` or ``pt``.
@@ -149,6 +149,23 @@ class Hypernymy:
         stopwords = set(self._language.stopwords())
         candidates = choose_candidates(ranker, wanted, entries, stopwords, cloze)
         return Discovery(ranker, candidates, top_k, min_probability, cloze).run(wanted)
+
+    def build_taxonomy(self, terms: Any = None, **keys: Any) -> taxonomy.BuiltTaxonomy:
+        """Arrange terms in a taxonomy, as ``jobs.build_taxonomy`` does.
+
+        Args:
+            terms: A list of terms; a DataFrame or an Arrow table of them, such as
+                ``Expressions.extract`` returns; or the path of a list or of the ``out`` of
+                ``jobs.extract_mwe``. Without terms, ``base`` is only checked.
+            **keys: The job's ``root``, ``base``, ``outside_links``, ``weights``, ``counts``,
+                ``decisions``, ``max_terms``, ``title``, ``scheme_iri`` and ``judging_size``.
+                ``base`` may also be pairs, in the forms that ``score`` takes.
+
+        Returns:
+            The tables ``links``, ``unplaced`` and ``least_likely_links``. Its ``save(folder)``
+            writes the job's files.
+        """
+        return taxonomy.build_taxonomy(terms, keys, self._language.code, self._make_ranker)
 
     def _make_ranker(self, weights: str | PathLike[str] | None, counts: pa.Table | None) -> Ranker:
         loaded = load_weights(fspath(weights) if weights else None)

@@ -3,25 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, FiniteFloat, PositiveInt
+from pydantic import Field, FiniteFloat, PositiveInt
 
 from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
 from lexrel_dist.keys import Role, key
 from lexrel_dist.settings.common import JobSettings, Language, ModelSettings, Several, one_of
+from lexrel_dist.settings.taxonomy import SchemeIri
 
 
 def _list_scorers() -> list[str]:
     from lexrel_dist.hypernymy.scorers.registry import SCORERS  # It imports Arrow and SciPy.
 
     return ["auto", *SCORERS]
-
-
-def _check_scheme(iri: str) -> str:
-    from lexrel_dist.hypernymy.discovery.skos import (
-        validate_scheme_iri,
-    )  # It imports an RDF library.
-
-    return validate_scheme_iri(iri)
 
 
 MIN_PROBABILITY = 0.08
@@ -126,7 +119,7 @@ class DiscoverySettings(ModelSettings):
     )
     accept_rank: PositiveInt = key(1, "The last rank that enters taxonomy.ttl")
     accept_score: FiniteFloat | None = key(None, "The least score that enters taxonomy.ttl")
-    scheme_iri: Annotated[str, AfterValidator(_check_scheme)] = key(
+    scheme_iri: SchemeIri = key(
         "urn:lexrel:taxonomy", "The concept scheme; a concept is SCHEME#its_label", rare=True
     )
 

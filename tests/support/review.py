@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 
 from lexrel_dist.files.locations import Location
+from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.mwe.decisions.applying import apply_decisions
 from lexrel_dist.mwe.decisions.reading import read_decisions
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
-from lexrel_dist.mwe.reports.result_files import render_result_files
+from lexrel_dist.mwe.reports.result_files import render_review_files
 from lexrel_dist.text.tagged.sentences import Token
 
 # Each expression's headword, and its translations with their lemmas and confidence.
@@ -50,7 +51,16 @@ class Result:
         options = sizes | {"title": "Terms", "codes": codes, "weak_confidence": 0.3} | options
         folder.mkdir(exist_ok=True)
         reviewed = self.review(*files)
-        contents = render_result_files(reviewed, reviewed.candidates, self.instances, **options)
+        contents = render_review_files(
+            reviewed.candidates,
+            reviewed.lexicon,
+            self.instances,
+            reviewed.decisions,
+            reviewed.links,
+            total=len(reviewed.candidates),
+            **options,
+        )
+        contents["candidates.tsv"] = tsv_bytes(reviewed.candidates)
         for name, content in contents.items():
             (folder / name).write_bytes(content)
         return folder

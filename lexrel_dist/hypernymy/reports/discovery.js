@@ -10,8 +10,8 @@ const terms = [
 let found = [];
 
 const cell = (className, ...children) => element("td", { className }, ...children);
-const drawAnswer = ([hypernym, score, evidence]) => [
-  cell("", span("", hypernym, language)), cell("number", score.toFixed(2)), cell("note", evidence ?? ""),
+const drawAnswer = ([hypernym, percentage, evidence]) => [
+  cell("", span("", hypernym, language)), cell("number", percentage ? `${percentage}%` : "<1%"), cell("note", evidence ?? ""),
 ];
 
 function drawOthers(others) {

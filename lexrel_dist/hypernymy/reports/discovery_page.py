@@ -1,5 +1,6 @@
 """The page that shows the hypernyms that were discovered for some terms."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -25,7 +26,8 @@ def render_discovery_report(
 
     Args:
         title: The page's heading.
-        hypernyms: Rows of term, rank, hypernym, score and evidence, each term's best first.
+        hypernyms: Rows of term, rank, hypernym, score and evidence, each term's best first. A
+            score is the logarithm of a probability.
         skipped: Rows of term and reason, for the terms that got no answer.
         settings: What the page lists as the run's settings.
         language: The code of the terms' language.
@@ -34,7 +36,9 @@ def render_discovery_report(
     listed = hypernyms.filter(pc.is_in(hypernyms["term"], terms[:_TERMS_LISTED]))
     answers = defaultdict(list)
     for row in listed.to_pylist():
-        answers[row["term"]].append([row["hypernym"], round(row["score"], 2), row.get("evidence")])
+        answers[row["term"]].append(
+            [row["hypernym"], round(100 * math.exp(row["score"])), row["evidence"]]
+        )
     firsts = hypernyms.filter(pc.field("rank") == 1)["hypernym"].to_pylist()
     unanswered = skipped.select(["term", "reason"])[:_TERMS_LISTED].to_pydict().values()
     return render(

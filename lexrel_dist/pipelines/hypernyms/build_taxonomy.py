@@ -11,6 +11,7 @@ from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
 from lexrel_dist.hypernymy.hearst import count_files
 from lexrel_dist.hypernymy.reports.taxonomy_page import render_taxonomy_report
@@ -189,11 +190,8 @@ def read_counts(
     """Read ``counts=``, and the sentences that ``count_hearst`` has written beside them."""
     if not path:
         return None, ()
-    file = Location.parse(path).or_inside(count_files.FILE)
-    counts = count_files.read_counted_pairs(file, choose_columns(file))
-    hyponyms, hypernyms = zip(*counts, strict=True)
-    table = pa.table({"hyponym": hyponyms, "hypernym": hypernyms, "count": list(counts.values())})
-    examples = file.parent / EXAMPLES
+    table = read_count_table(path, choose_columns)
+    examples = Location.parse(path).or_inside(count_files.FILE).parent / EXAMPLES
     return table, _read_matches(examples) if examples.is_file() else ()
 
 

@@ -11,9 +11,11 @@ from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
 from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
 from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
 from lexrel_dist.hypernymy.discovery.search import Discovery
-from lexrel_dist.hypernymy.discovery.skos import serialise_skos
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates, choose_candidates
 from lexrel_dist.hypernymy.probing.pattern_files import read_patterns
+from lexrel_dist.hypernymy.reports.discovery_page import render_discovery_report
+from lexrel_dist.hypernymy.taxonomy.concepts import Hierarchy
+from lexrel_dist.hypernymy.taxonomy.skos import serialise_skos
 from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.ranking import make_ranker
@@ -21,7 +23,7 @@ from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 from lexrel_dist.settings.hypernyms import DiscoverySettings
 from lexrel_dist.text.word_lists import read_terms, read_words
 
-_FILES = ("hypernyms.tsv", "skipped.tsv", "taxonomy.ttl")
+_FILES = ("hypernyms.tsv", "skipped.tsv", "taxonomy.ttl", "report.html")
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,19 @@ def discover_hypernyms(context: RunContext[DiscoverySettings]) -> Discovered:
     hypernyms = rows.filter(pc.field("reason").is_null()).drop_columns("reason")
     skipped = rows.filter(pc.field("reason").is_valid()).select(["term", "reason"])
     accepted = _accepted(hypernyms, settings)
-    hierarchy = build_acyclic_graph(accepted)
-    turtle = serialise_skos(hierarchy, language.code, settings.scheme_iri)
-    files = dict(zip(_FILES, (tsv_bytes(hypernyms), tsv_bytes(skipped), turtle), strict=True))
-    context.write_results(files, signature)
-    return Discovered(
-        hypernyms, skipped, candidates, len(accepted), len(hierarchy.edges), context.out
+    graph = build_acyclic_graph(accepted)
+    labels = graph.nodes(data="label")
+    hierarchy = Hierarchy.of_pairs(sorted((labels[x], labels[y]) for x, y in graph.edges))
+    title = f"Hypernyms of {Location.parse(settings.terms).name}"
+    contents = (
+        tsv_bytes(hypernyms),
+        tsv_bytes(skipped),
+        serialise_skos(hierarchy, code, settings.scheme_iri, title),
+        render_discovery_report(title, hypernyms, skipped, signature, code),
     )
+    context.write_results(dict(zip(_FILES, contents, strict=True)), signature)
+    links = len(hierarchy.links)
+    return Discovered(hypernyms, skipped, candidates, len(accepted), links, context.out)
 
 
 def _accepted(hypernyms: pa.Table, settings: DiscoverySettings) -> list[tuple[str, str, float]]:

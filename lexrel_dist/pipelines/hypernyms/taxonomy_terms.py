@@ -133,7 +133,7 @@ def choose_terms(
     earlier = given["status"] if "status" in given.column_names else pa.nulls(len(given), "string")
     table = given.select([name for name in ENTRY_COLUMNS[:-1] if name in given.column_names])
     table = table.append_column("earlier_status", earlier.fill_null(""))
-    reviewed = apply_decisions(statements, table, table.slice(0, 0), language=language)
+    reviewed = apply_decisions(statements, table, table[:0], language=language)
     table = reviewed.candidates.filter(pc.field("earlier_status") != REJECTED)
     if "part_of_speech" in table.column_names:
         table = table.filter(~pc.field("part_of_speech").isin(_NOT_NOUNS))
