@@ -98,7 +98,7 @@ def build_taxonomy(
         base = read_base(given, language, Location.parse(given.base))
     statements = read_decisions(list_sheets(given.decisions or ()), "utf-8")
     counts, matches = read_counts(given.counts)
-    run = TaxonomyRun(given, language, _convert(terms, language), base, statements, "terms")
+    run = TaxonomyRun(given, language, _convert(terms, language), base, statements, counts, "terms")
     ranker = make_ranker(weights=given.weights, counts=counts)
     return BuiltTaxonomy(run, run.build(ranker, matches), given)
 

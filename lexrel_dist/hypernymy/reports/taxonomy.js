@@ -3,6 +3,7 @@
 const MATCHES_OFFERED = 8;
 const ROWS_UNFOLDED_AT_FIRST = 300;
 const DEEPEST_INDENT = 14;
+LongList.ROW_HEIGHT = 30;
 
 const { reportId, language, rows, decisions, otherRows } = JSON.parse(byId("data").textContent);
 const store = new DecisionStore(reportId, decisions);

@@ -46,16 +46,18 @@ def make_node(identifier: str, scheme_iri: str) -> Node:
     return NamedNode(f"{scheme_iri}#{quote(unquote(identifier), safe='')}")
 
 
-def serialise_skos(hierarchy: Hierarchy, language: str, scheme_iri: str, title: str) -> bytes:
+def serialise_skos(
+    hierarchy: Hierarchy, language: str, scheme_iri: str, title: str, title_language: str = "en"
+) -> bytes:
     """Serialise a hierarchy. It keeps its own scheme, if it has one and none other is named."""
     keeps_scheme = hierarchy.scheme and scheme_iri == DEFAULT_SCHEME
     scheme = make_node(hierarchy.scheme if keeps_scheme else scheme_iri, scheme_iri)
     heading = [
         Triple(scheme, IS_A, skos("ConceptScheme")),
-        Triple(scheme, TITLE, Literal(title, language=language)),
+        Triple(scheme, TITLE, Literal(title, language=title_language)),
     ]
     concepts = _describe_hierarchy(hierarchy, language, scheme, scheme_iri)
-    kept = (each for each in hierarchy.statements if not _is_renewed(each, scheme, language))
+    kept = (each for each in hierarchy.statements if not _is_renewed(each, scheme, title_language))
     # Turtle is easiest to read when all that is said of a subject stands together.
     by_subject = defaultdict(list)
     for triple in dict.fromkeys([*heading, *concepts, *kept]):

@@ -68,10 +68,11 @@ class TaxonomyRun:
         candidates: Candidates,
         base: Hierarchy | None,
         statements: Sequence[Statement],
+        counts: pa.Table | None,
         source_name: str,
     ) -> None:
         self._keys, self._language, self._has_base = keys, language, base is not None
-        self._terms = choose_terms(candidates, statements, keys.max_terms, language)
+        self._terms = choose_terms(candidates, statements, counts, keys.max_terms, language)
         self._builder = TaxonomyBuilder(
             self._terms.concepts,
             base,
@@ -80,8 +81,9 @@ class TaxonomyRun:
             list_link_decisions(statements),
             self._terms.rejected,
         )
-        base_title = base.title if base else ""
-        self._title = keys.title or base_title or f"Taxonomy of {keys.root or source_name}"
+        given_title = keys.title or (base.title if base else "")
+        self._title = given_title or f"Taxonomy of {keys.root or source_name}"
+        self._title_language = language if given_title else "en"
 
     def build(self, ranker: Ranker, matches: Matches) -> Taxonomy:
         """Return the taxonomy, with the sentences of its links."""
@@ -94,7 +96,11 @@ class TaxonomyRun:
         files = {
             LINKS: tsv_bytes(tabulate_links(taxonomy)),
             TURTLE: serialise_skos(
-                taxonomy.make_hierarchy(), self._language, self._keys.scheme_iri, self._title
+                taxonomy.make_hierarchy(),
+                self._language,
+                self._keys.scheme_iri,
+                self._title,
+                self._title_language,
             ),
             REPORT: render_taxonomy_report(self._title, taxonomy, self._language, entry_rows),
             SHEET: render_taxonomy_sheet(taxonomy, self._keys.judging_size),
@@ -156,7 +162,7 @@ def build_taxonomy(context: RunContext[TaxonomySettings]) -> RunStats:
     else:
         candidates, name = Candidates.of_words([]), Location.parse(str(settings.base)).name
 
-    run = TaxonomyRun(settings, language, candidates, base, statements, name)
+    run = TaxonomyRun(settings, language, candidates, base, statements, counts, name)
     with open_ranker(context, settings.weights, counts) as ranker:
         taxonomy = run.build(ranker, matches)
     if not taxonomy.links:

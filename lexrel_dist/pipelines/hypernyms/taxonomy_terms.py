@@ -40,6 +40,7 @@ USUAL_TERMS = 500
 # Extraction gives so many more, among which are the terms that were decided in earlier runs.
 _SPARE_TERMS = 10_000
 ENTRY_COLUMNS = ("expression", "headword", "variants", "part_of_speech", "status")
+_NAME_BUT_NO_ACRONYM = r"^\p{Lu}.*\p{Ll}{2}"
 _NOT_NOUNS = ["verb", "adjective", "adverb", "other"]
 
 
@@ -126,7 +127,11 @@ def study_corpus(
 
 
 def choose_terms(
-    candidates: Candidates, statements: Sequence[Statement], max_terms: int | None, language: str
+    candidates: Candidates,
+    statements: Sequence[Statement],
+    counts: pa.Table | None,
+    max_terms: int | None,
+    language: str,
 ) -> ChosenTerms:
     """Take the best nouns that nobody has rejected, and any that people have accepted or placed."""
     given = candidates.table
@@ -139,6 +144,7 @@ def choose_terms(
         table = table.filter(~pc.field("part_of_speech").isin(_NOT_NOUNS))
         if len(given) and not len(table):
             raise LexrelError("None of the terms is a noun. Extract them with patterns=terms.")
+        table = _put_bare_names_last(table, counts)
 
     count = max_terms or candidates.usual_count or len(table)
     placed = [link for link in reviewed.links if link.status != REJECTED]
@@ -151,12 +157,29 @@ def choose_terms(
     rows = table[:count].to_pylist() + table[count:].filter(is_decided).to_pylist()
     if len(rows) < len(table):
         log.info("Taking the best %d terms. max_terms= changes that.", len(rows))
+    elif len(table) < len(reviewed.candidates):
+        log.info(
+            "Left out %d entries that are rejected or not nouns.",
+            len(reviewed.candidates) - len(table),
+        )
     headwords = dict(
         zip(*given.select(["expression", "headword"]).to_pydict().values(), strict=True)
     )
     concepts = [_make_concept(row, headwords[row["expression"]], candidates) for row in rows]
     rejected = [key for key, each in reviewed.decisions.items() if each.status == REJECTED]
     return ChosenTerms(concepts, reviewed.decisions, [headwords.get(key, key) for key in rejected])
+
+
+def _put_bare_names_last(table: pa.Table, counts: pa.Table | None) -> pa.Table:
+    """Move back the names of which no Hearst pattern says what they are, as most are people's."""
+    counted = counts["hyponym"].combine_chunks() if counts else pa.array([], pa.string())
+    headword = pc.field("headword")
+    is_bare_name = (
+        pc.field("part_of_speech").isin(["properNoun"])
+        & pc.match_substring_regex(headword, _NAME_BUT_NO_ACRONYM)
+        & ~pc.utf8_lower(headword).isin(counted)
+    )
+    return pa.concat_tables([table.filter(~is_bare_name), table.filter(is_bare_name)])
 
 
 def _make_concept(row: Mapping[str, str], uncorrected: str, candidates: Candidates) -> Concept:
