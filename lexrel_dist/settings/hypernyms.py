@@ -29,11 +29,7 @@ NegativeKind = Literal["random", "relations", "switched", "cohyponym", "reversed
 class ChosenScorerKeys(ScorerKeys):
     """The keys for scoring with one scorer."""
 
-    scorer: MIN_PROBABILITY = 0.08
-
-
-Probability = Annotated[float, Field(ge=0, le=1)]
-ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
+    scorer: ScorerName = key("auto", "learned; or contrast, cloze, bhearst, spmi, fused, dive, ...")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,8 +19,11 @@ pytestmark = pytest.mark.usefixtures("tasks_run")
 
 TERMS = ROOT / "examples/taxonomy_terms_en.txt"
 CORPUS = """\
-The electric guitar is loud. An electric guitar needs an amplifier. She plays the guitar.
-They sell instruments such as guitars and trumpets. A trumpet is an instrument.
+The electric guitar is loud.
+An electric guitar needs an amplifier.
+She plays the guitar.
+They sell instruments such as guitars and trumpets.
+A trumpet is an instrument.
 """
 
 
