@@ -1,103 +1,131 @@
-"""Extraction from a tagged corpus at 1 and 10 times its size, beside NLTK's collocation finder.
+"""Bigrams with their measures: ``lexrel extract_mwe`` beside NLTK's collocation finder.
 
-    python -m benchmarks.extraction corpus=PATH [key=value ...]
+    python -m benchmarks.extraction DATA FOLDER [WORDS]
 
-Both start from tagged text, and count and score all bigrams; we also keep their occurrences.
-Spark is warm, and each copy of the corpus is matched anew.
+Both read one generated CoNLL-U file of so many words, 40 million by default, which is kept in
+FOLDER. The job runs as a user runs it, on an empty store, and its time includes Spark's start, the
+headwords, the occurrences and the reports. NLTK runs on one core, and writes nothing.
 """
 
+import math
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain
-from typing import Any, ClassVar
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
 import pyarrow as pa
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
-from benchmarks.measuring import make_context, open_spark_runner
-from jobs import extract_mwe
-from lexrel_dist.files.locations import Location
-from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
-from lexrel_dist.pipelines.expressions.extraction import extract_candidates
-from lexrel_dist.pipelines.expressions.tagged_text import TaggedText, tag_corpus
-from lexrel_dist.store.stages import Layout, StageWriter, Task
-from lexrel_dist.store.store import Store
-from lexrel_dist.text.splits import Reading
-from lexrel_dist.text.tagged.sentences import Token
+from benchmarks.generated_text import write_text
+from benchmarks.measuring import print_table, time_job
+from lexrel_dist.files.delimited import unescape_cell
 
-NLTK_MEASURES = ("raw_freq", "pmi", "student_t", "dice", "likelihood_ratio")
+NLTK_NAMES = {
+    "mle": "raw_freq",
+    "pmi": "pmi",
+    "t": "student_t",
+    "dice": "dice",
+    "ll": "likelihood_ratio",
+}
+MIN_COUNT = 2
 
-
-@dataclass(frozen=True)
-class CopyText(Task):
-    """Copies a text, and rotates each copy's parts by another step so that no stage is reused."""
-
-    name, version = "copies", 1
-    tables: ClassVar[Layout] = {"": Token._fields}
-
-    text: TaggedText
-    count: int
-
-    def parameters(self) -> Mapping[str, Any]:
-        return {"count": self.count}
-
-    def inputs(self) -> Mapping[str, str]:
-        return {f"part {number}": part.sha256 for number, part in enumerate(self.text.parts)}
-
-    def run(self, writer: StageWriter) -> None:
-        for copy in range(self.count):
-            for table in (each.table for each in self.text.in_parts()):
-                writer.add(pa.concat_tables([table[copy:], table[:copy]]))
+Bigram = tuple[str, str]
+Scores = dict[str, list[tuple[Bigram, float]]]
 
 
-def nltk_seconds(text: TaggedText, times: int, min_count: int) -> float:
-    sentences = [
-        list(zip(*words, strict=True))
-        for part in text.in_parts()
-        for words in zip(*part.table.select(["lemma", "pos"]).to_pydict().values(), strict=True)
-    ]
+def write_corpus(data: Path, folder: Path, words: int) -> Path:
+    """Return one uncompressed file of generated text, and write it if it is missing."""
+    file = folder / f"tagged-{words}.conllu"
+    if not file.exists():
+        pieces = write_text(data, folder / f"tagged-{words}", "tagged", words)
+        draft = file.with_suffix(".partial")
+        with draft.open("wb") as whole:
+            for piece in sorted(pieces.iterdir()):
+                shutil.copyfileobj(pa.input_stream(piece), whole)
+        draft.rename(file)
+    return file
+
+
+def read_sentences(file: Path) -> Iterator[list[str]]:
+    """Yield each sentence as its words' lemmas and tags, with no more work than NLTK needs."""
+    sentence: list[str] = []
+    with file.open(encoding="utf-8") as lines:
+        for line in lines:
+            if line == "\n":
+                yield sentence
+                sentence = []
+            elif line[0] != "#":
+                cells = line.split("\t", 4)
+                sentence.append(f"{cells[2]}\t{cells[3]}")
+
+
+def run_nltk(file: Path) -> tuple[float, BigramCollocationFinder, Scores]:
+    """Return the seconds that NLTK takes, its counts, and its ranking by each measure."""
     start = time.perf_counter()
-    finder = BigramCollocationFinder.from_documents(chain.from_iterable([sentences] * times))
-    finder.apply_freq_filter(min_count)
-    for name in NLTK_MEASURES:
-        finder.score_ngrams(getattr(BigramAssocMeasures, name))
-    return time.perf_counter() - start
+    finder = BigramCollocationFinder.from_documents(read_sentences(file))
+    finder.apply_freq_filter(MIN_COUNT)
+    scores = {
+        column: finder.score_ngrams(getattr(BigramAssocMeasures, name))
+        for column, name in NLTK_NAMES.items()
+    }
+    return time.perf_counter() - start, finder, scores
 
 
-def main(*keys: str) -> None:
-    context = make_context(extract_mwe.JOB, keys)
-    settings = context.settings
-    reading = Reading(settings.corpus_format, settings.encoding)
-    patterns = partial(load_patterns, presets=settings.language.presets(), encoding="utf-8")
-    files = context.list_text_files(settings.corpus)
-    with context, open_spark_runner(context) as runner:
-        text = tag_corpus(files, reading, settings.language, runner)
-        for times in (0, 1, 10):
-            with tempfile.TemporaryDirectory() as folder:
-                fresh = replace(runner, store=Store(Location.parse(folder)))
-                made = fresh.store.build(CopyText(text, times))
-                larger = TaggedText(made.parts or text.parts[:4])  # The first round warms up.
-                for name in ("light_verbs", "2grams"):
-                    start = time.perf_counter()
-                    found = extract_candidates(
-                        larger,
-                        patterns(name),
-                        "shortest",
-                        settings.min_count,
-                        fresh,
-                        settings.language,
-                    )
-                    seconds = time.perf_counter() - start
-                    print(f"{times} times, {name}: {seconds:.1f} s; {found.stats.kept}", flush=True)
-            if times:
-                print(f"{times} times, NLTK: {nltk_seconds(text, times, settings.min_count):.1f} s")
+def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -> Counter[str]:
+    """Count NLTK's bigrams by how their values compare with those in ``candidates.tsv``."""
+    with candidates.open(encoding="utf-8") as lines:
+        header = next(lines).rstrip("\n").split("\t")
+        rows = {_read_cell(line.partition("\t")[0]): line for line in lines}
+    values = {column: dict(ranked) for column, ranked in scores.items()}
+    verdicts: Counter[str] = Counter()
+    for bigram, count in finder.ngram_fd.items():
+        line = rows.get(" ".join(word.partition("\t")[0] for word in bigram))
+        row = dict(zip(header, line.split("\t"), strict=True)) if line else None
+        if row is None or int(row["count"]) < count:
+            verdicts["missing or undercounted"] += 1
+        elif int(row["count"]) > count:
+            verdicts["not comparable, as its lemmas occur under other tags too"] += 1
+        else:
+            is_equal = all(
+                math.isclose(float(row[column]), known[bigram], rel_tol=1e-6, abs_tol=1e-6)
+                for column, known in values.items()
+            )
+            verdicts["equal" if is_equal else "different"] += 1
+    return verdicts
+
+
+def _read_cell(cell: str) -> str:
+    return unescape_cell(cell[1:-1].replace('""', '"') if cell.startswith('"') else cell)
+
+
+def main(data: str, folder: str, words: str = "40000000") -> None:
+    file = write_corpus(Path(data), Path(folder).resolve(), int(words))
+    with tempfile.TemporaryDirectory(dir=file.parent) as work:
+        keys = [f"corpus={file}", "language=pt", "patterns=2grams"]
+        usage = time_job("extract_mwe", keys, Path(work), out=f"{work}/out")
+        seconds, finder, scores = run_nltk(file)
+        verdicts = compare(Path(work, "out/candidates.tsv"), finder, scores)
+    print_table(
+        ["Tokens", "lexrel, s", "NLTK, s", "Times as fast", "Driver, GB"],
+        [
+            [
+                f"{finder.N:,}",
+                f"{usage.seconds:.1f}",
+                f"{seconds:.1f}",
+                f"{seconds / usage.seconds:.2f}",
+                f"{usage.driver_bytes / 1e9:.2f}",
+            ]
+        ],
+    )
+    print_table(["NLTK's bigrams", "Number"], verdicts.items())
+    if verdicts["different"] or verdicts["missing or undercounted"]:
+        sys.exit("Some values differ from NLTK's.")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])

@@ -26,7 +26,7 @@ def main(*keys: str) -> None:
         for preset in ("compounds", "light_verbs"):
             patterns = load_patterns(preset, language.presets(), settings.encoding)
             found = extract_candidates(text, patterns, "shortest", 2, runner, language)
-            for row in found.candidates.sort_by([("t", "descending")])[:100].to_pylist():
+            for row in found.read_candidates().sort_by([("t", "descending")])[:100].to_pylist():
                 print(preset, row["expression"], row["headword"], row["gender"] or "", sep="\t")
 
 

@@ -33,8 +33,8 @@ from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.light_verbs.cues import CueFinder, Cues
 from lexrel_dist.mwe.light_verbs.model import DECIMALS, LightVerbModel, read_usual_nouns
 from lexrel_dist.mwe.light_verbs.nouns import KINDS, encode_nouns
-from lexrel_dist.mwe.light_verbs.parsing import load_parser
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
+from lexrel_dist.text.tagged import spacy_model
 from lexrel_dist.text.tagged.sentences import Sentences
 
 FOLDS = 5
@@ -122,7 +122,7 @@ def fit_nouns(files: dict[str, list[int]], language: Language) -> CueFinder:
     parser = language.require_tagger().model
     nouns = [noun for noun in files if wordfreq.zipf_frequency(noun, language.code) >= LEAST_ZIPF]
     shares = [[np.isin(files[noun], kind).mean() for kind in KINDS.values()] for noun in nouns]
-    encoded = encode_nouns(nouns, load_parser(parser).vocab)
+    encoded = encode_nouns(nouns, spacy_model.load_model(parser).vocab)
     ridge = Ridge(alpha=0.5, fit_intercept=False, tol=1e-6).fit(encoded, shares)
     weights = ridge.coef_.T.astype(np.float16).astype(np.float64)
     return CueFinder(parser, read_usual_nouns(language.code), weights)

@@ -6,16 +6,11 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from lexrel_dist.mwe.extraction.candidates import (
-    compute_pair_keys,
-    describe,
-    measure,
-    sum_key_counts,
-)
 from lexrel_dist.mwe.extraction.matching import find_all_matches, find_matches
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
 from lexrel_dist.mwe.patterns.xml_syntax import parse_xml_pattern
 from lexrel_dist.text.tagged.sentences import Sentences, Token
+from tests.support.extraction import extract_from
 from tests.support.jobs import call_job, read_tsv
 from tests.support.tagged import sentence
 
@@ -30,12 +25,7 @@ PATTERNS = [
 
 
 def measure_text(sentences, patterns, extent):
-    def count(wanted, distance):
-        keys = compute_pair_keys(sentences, distance) if distance else sentences.word_keys
-        return sum_key_counts(wanted, [(keys, 1)])
-
-    matches = find_matches(sentences, list(map(parse_pattern, patterns)), extent)
-    return measure(describe(matches, sentences), count, len(sentences.word_keys)).to_pylist()
+    return extract_from(sentences, patterns=tuple(patterns), match=extent)[0].to_pylist()
 
 
 def test_two_verbs_that_share_a_noun_give_one_occurrence(tasks_run, tmp_path):
@@ -45,6 +35,17 @@ def test_two_verbs_that_share_a_noun_give_one_occurrence(tasks_run, tmp_path):
     assert (row["expression"], row["count"]) == ("fazer entrega", "1")
     assert float(row["dice"]) == pytest.approx(2 / 3)
     assert read_tsv(tmp_path / "o/occurrences.tsv")[0]["source_words"] == "fará entrega"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("Ele fez. A entrega atrasou.", []), ("Ele fez... a entrega.", ["fazer entrega"])],
+)
+def test_a_gap_stays_within_a_sentence_of_a_raw_line(line, expected, tasks_run, tmp_path):
+    (tmp_path / "a.txt").write_text(f"{line}\n")
+    patterns = f"[lemma=fazer] {GAP} [lemma=entrega] []{{repeat={{1,2}} ignore=true}}"
+    call_job("extract_mwe", corpus="a.txt", language="pt", min_count=1, patterns=patterns, out="o")
+    assert [row["expression"] for row in read_tsv(tmp_path / "o/candidates.tsv")] == expected
 
 
 def test_other_expressions_may_share_a_token():

@@ -2,13 +2,16 @@
 
 import random
 from dataclasses import replace
-from types import SimpleNamespace
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
-from lexrel_dist.mwe.forms.entries import add_dictionary_forms, choose_entries
+from lexrel_dist.mwe.extraction.phrases import Phrases
+from lexrel_dist.mwe.forms.entries import add_dictionary_forms, choose_entries, spell_translations
+from lexrel_dist.mwe.forms.printing import Entry
 from lexrel_dist.mwe.forms.rules import load_form_rules
+from lexrel_dist.mwe.forms.sightings import SIGHTINGS, spell_sightings
 from lexrel_dist.text.tagged.columns import read_conllu
 from lexrel_dist.text.tagged.sentences import Sentences
 from tests.support.jobs import call_job, read_tsv
@@ -16,10 +19,12 @@ from tests.support.tagged import instance, sentence
 
 
 def choose(code, sentences, words):
-    numbers = range(1, len(words) + 1)
-    table = pa.table({"expression": ["x"] * len(words), "sentence": numbers, "words": words})
-    parts = [Sentences.of(sentences[:1]), Sentences.of(sentences[1:])]
-    return choose_entries(table, parts, load_form_rules(code))["x"]
+    rules, text = load_form_rules(code), Sentences.of(sentences)
+    phrases = Phrases.at_positions(pa.array(words), np.arange(len(words)), text)
+    spelled = spell_sightings(text, [1, len(text) - 1], phrases, rules)
+    sightings = pa.table({"key": [0] * len(words), **spelled}, SIGHTINGS)
+    (row,) = choose_entries(sightings, rules).drop_columns("key").to_pylist()
+    return Entry(*row.values())
 
 
 def entry(code, *texts):
@@ -129,12 +134,13 @@ def test_translations_with_one_form_merge(confidence, first):
         }
     )
     candidates = pa.table({"expression": ["tomar decisão"], "headword": ["tomar decisão"]})
-    english = SimpleNamespace(code="en")
-    rows = add_dictionary_forms(lexicon, candidates, occurrences, english).to_pylist()
+    english = load_form_rules("en")
+    entries = choose_entries(spell_translations(occurrences, english), english)
+    rows = add_dictionary_forms(lexicon, candidates, entries).to_pylist()
     assert {row["translation"]: row["count"] for row in rows} == {"make a decision": 2, "decide": 1}
     assert [row["rank"] for row in rows] == [1, 2]
     assert rows[0]["translation"] == first
-    assert not len(add_dictionary_forms(lexicon[:0], candidates, [], english))
+    assert not len(add_dictionary_forms(lexicon[:0], candidates, entries[:0]))
 
 
 @pytest.mark.parametrize("code", ["pt", "en", "es", "xx"])

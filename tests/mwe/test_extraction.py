@@ -35,11 +35,12 @@ def test_the_dissertations_example(tasks_run, tmp_path):
     assert figures == pytest.approx([4, 0.025, 5, 1.9375, 0.889, 32.41], abs=0.005)
 
 
-@pytest.mark.parametrize(("per_part", "per_partition"), [(2000, 10**6), (37, 500)])
+@pytest.mark.parametrize(("per_part", "per_partition"), [(2000, 10**6), (7, 500)])
 def test_ngrams_agree_with_nltk(per_part, per_partition, tasks_run, tmp_path, monkeypatch):
     monkeypatch.setattr("lexrel_dist.pipelines.corpus.reading.SENTENCES_PER_PART", per_part)
     monkeypatch.setattr(
-        "lexrel_dist.pipelines.expressions.extraction.MATCHES_PER_PARTITION", per_partition
+        "lexrel_dist.pipelines.expressions.extraction.MeasureCandidates.size_per_task",
+        per_partition,
     )
     rows = extract(tmp_path, TEXTS, patterns="ngrams")
     words, pairs, skips, size = count(0), count(0, 1), count(0, 2), count(0).total()

@@ -14,14 +14,13 @@ from lexrel_dist.mwe.light_verbs import cues
 from lexrel_dist.mwe.light_verbs.model import load_model
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.pipelines.expressions import light_verbs
-from lexrel_dist.pipelines.expressions.extraction import extract_candidates
 from lexrel_dist.pipelines.expressions.extractor import Extractor
-from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
 from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ExpressionKeys
 from lexrel_dist.store.store import Store
 from lexrel_dist.text.splits import Reading
+from tests.support.extraction import extract_tables
 from tests.support.tagged import conllu, sentence
 
 PORTUGUESE = [
@@ -55,10 +54,7 @@ def score(tmp_path):
             files.append(Location.parse(str(file)))
         language = packaged_language(code)
         text = tag_corpus(files, Reading("auto", "utf-8"), language, runner)
-        found = extract_candidates(
-            text, patterns_of(patterns, code), "shortest", 1, runner, packaged_language(code)
-        )
-        return add_probabilities(found.candidates, found.occurrences, text, language, runner)
+        return extract_tables(text, runner, code, patterns=patterns)
 
     return run
 

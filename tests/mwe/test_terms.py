@@ -1,19 +1,17 @@
 """The preset ``terms`` with the real taggers, and the ranking and grouping of what it finds."""
 
-import random
+from itertools import pairwise
 
-import pyarrow as pa
 import pytest
 
 from lexrel_dist.api import packaged_language
-from lexrel_dist.mwe.extraction.candidates import describe, frequent, measure
-from lexrel_dist.mwe.extraction.matching import find_matches
 from lexrel_dist.mwe.extraction.measures import MEASURES
 from lexrel_dist.mwe.patterns.pattern_sets import load_patterns
 from lexrel_dist.mwe.patterns.text_syntax import parse_pattern
-from lexrel_dist.mwe.terms.ranking import rank_terms
 from lexrel_dist.mwe.terms.spelling import make_spelling_key
+from lexrel_dist.pipelines.expressions.extractor import extract_terms
 from lexrel_dist.text.tagged.sentences import Sentences
+from tests.support.extraction import extract_from, open_text
 
 TURBINES = [
     "The tip speed ratio (TSR) was high last year.",
@@ -27,18 +25,17 @@ TURBINES = [
 ]
 
 
-def extract(code, texts, patterns="terms", min_count=1):
+def tag(code, texts):
     language = packaged_language(code)
-    text = Sentences.of(language.tagger.tag(texts, language.sentences))
-    matches = find_matches(text, load_patterns(patterns, language.presets(), "utf-8"), "shortest")
-    found = frequent(describe(matches, text), min_count)
-    candidates = measure(found, lambda keys, _: keys * 0 + 9.0, 1000)
-    return candidates, found.append_column("sentence", pa.array(found["row"].to_numpy() + 1)), text
+    return Sentences.of(language.tagger.tag(texts, language.sentences))
+
+
+def extract(code, texts, patterns="terms", min_count=1):
+    return extract_from(tag(code, texts), code=code, patterns=patterns, min_count=min_count)
 
 
 def rank(code, texts, min_count=1):
-    candidates, occurrences, text = extract(code, texts, min_count=min_count)
-    ranked, _ = rank_terms(candidates, occurrences, [text], code)
+    ranked, _ = extract(code, texts, min_count=min_count)
     return {row["expression"]: row for row in ranked.to_pylist()}
 
 
@@ -68,7 +65,8 @@ def test_the_preset_reads_back_from_its_text(code):
 
 
 def test_a_single_word_has_a_count_and_no_measures():
-    candidates, _, _ = extract("en", ["The cat saw a cat."], "[upos=NOUN]")
+    candidates, _ = extract("en", ["The cat saw a cat."], "[upos=NOUN]")
+    candidates = candidates.select(["expression", "count", *MEASURES])
     assert candidates.to_pylist() == [{"expression": "cat", "count": 2} | dict.fromkeys(MEASURES)]
 
 
@@ -82,9 +80,20 @@ def test_variants_and_acronyms_are_one_term():
     assert terms["nacelle"]["termhood"] > terms["year"]["termhood"]
 
 
-def test_an_expansion_below_min_count_is_still_a_variant():
+def test_variants_reach_min_count_together():
     terms = rank("en", TURBINES, min_count=2)
-    assert "tip speed ratio" in [row["variants"] for row in terms.values()]
+    assert terms["optimisation"]["count"] == 2
+    assert terms["tip speed ratio"]["count"] == 4
+    assert "cap" not in terms
+    assert terms == {key: row for key, row in rank("en", TURBINES).items() if row["count"] >= 2}
+
+
+def test_the_best_terms_come_with_their_first_examples():
+    with open_text(tag("en", TURBINES)) as (text, runner):
+        terms, examples = extract_terms(text, packaged_language("en"), runner, count=3)
+    assert {each.expression for each in examples} == set(terms["expression"].to_pylist())
+    assert len(terms) == 3
+    assert [each.number for each in examples if each.expression == "tip speed ratio"] == [1, 1, 2]
 
 
 def test_an_acronym_with_two_meanings_joins_neither():
@@ -118,18 +127,17 @@ def test_spellings(code, one, other, are_alike):
 
 
 def test_the_cut_into_parts_changes_nothing_and_no_occurrence_is_lost():
-    candidates, occurrences, text = extract("en", TURBINES)
-    whole = rank_terms(candidates, occurrences, [text], "en")
-    assert sum(whole[0]["count"].to_pylist()) == len(whole[1]) == len(occurrences)
-    assert set(whole[0]["expression"].to_pylist()) == set(whole[1]["expression"].to_pylist())
-    draw = random.Random(0)
-    for _ in range(10):
-        first, second = sorted(draw.choices(range(len(text) + 1), k=2))
-        tables = (text.table[:first], text.table[first:second], text.table[second:])
-        assert rank_terms(candidates, occurrences, map(Sentences, tables), "en") == whole
+    table = tag("en", TURBINES).table
+    terms, occurrences = extract("en", TURBINES)
+    assert sum(terms["count"].to_pylist()) == len(occurrences)
+    assert set(terms["expression"].to_pylist()) == set(occurrences["expression"].to_pylist())
+    for cuts in ([0, 1, 4, 8], [0, 6, 7, 8]):
+        blocks = (Sentences(table[start:stop]) for start, stop in pairwise(cuts))
+        cut_terms, cut_occurrences = extract_from(*blocks, patterns="terms")
+        assert cut_terms.drop_columns("headword") == terms.drop_columns("headword")
+        assert cut_occurrences.to_pylist() == occurrences.to_pylist()
 
 
 def test_no_candidates_give_an_empty_table_with_the_columns():
-    candidates, occurrences, text = extract("en", TURBINES)
-    ranked, _ = rank_terms(candidates[:0], occurrences[:0], [text], "en")
+    ranked, _ = extract("en", TURBINES, min_count=100)
     assert (len(ranked), ranked.column_names[-2:]) == (0, ["termhood", "variants"])

@@ -19,7 +19,7 @@ from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.translation.bilingual import BilingualSpace
 from lexrel_dist.mwe.translation.contextual import Aligner, choose_alignment_defaults
 from lexrel_dist.mwe.translation.neighbours import translate_by_neighbours
-from lexrel_dist.mwe.translation.pairing import pair_candidates
+from lexrel_dist.mwe.translation.pairing import pair_candidates, scale_t_scores
 from lexrel_dist.mwe.translation.similarities import Similarities
 from lexrel_dist.vectors.bivec import Bivec
 from lexrel_dist.vectors.word_vectors import WordVectors
@@ -49,7 +49,7 @@ def test_pairing_gives_the_published_score_and_stays_finite():
     ]
     targets = [instance("carry/VERB test/NOUN", [0, 1], number=n) for n in (0, 1, 1)]
     targets.append(instance("carry/VERB test/NOUN eat/VERB pie/NOUN", [2, 3], number=1))
-    t_scores = {"carry test": 3, "eat pie": -1, "other": 7}
+    t_scores = scale_t_scores({"carry test": 3, "eat pie": -1, "other": 7})
     translated, (good, bad), examples = pair_candidates(sources, targets, t_scores, SPACE)
     similarity = (math.cos(math.radians(5)) + math.cos(math.radians(85))) / 2
     assert good[1:4] == ("carry test", 2, pytest.approx(-math.log10(2 / 4 * 0.5 * similarity)))

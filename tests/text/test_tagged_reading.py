@@ -45,8 +45,7 @@ def sides(*arguments):
     with RunContext("train_bivec", settings) as context:
         runner = StageRunner(context.store, lambda _: LocalEngine())
         tagged = tag_sides(context, pair_files(context), runner)
-    texts = [text.sentences(range(1, text.firsts[-1])) for text in tagged]
-    printed = (["".join(token.text for token in each) for each in t.values()] for t in texts)
+    printed = ([line for part in text.in_parts() for line in part.print_all()] for text in tagged)
     return list(zip(*printed, strict=True))
 
 

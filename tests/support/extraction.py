@@ -1,0 +1,39 @@
+"""The stages of extraction, run in this process on sentences that are already tagged."""
+
+import tempfile
+from contextlib import contextmanager
+
+import pyarrow as pa
+
+from lexrel_dist.api import packaged_language
+from lexrel_dist.engines.engine import LocalEngine
+from lexrel_dist.files.locations import Location
+from lexrel_dist.pipelines.expressions.extractor import Extractor
+from lexrel_dist.pipelines.expressions.stored_tables import store_table
+from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
+from lexrel_dist.pipelines.runner import StageRunner
+from lexrel_dist.settings.expressions import ExpressionKeys
+from lexrel_dist.store.store import Store
+
+
+@contextmanager
+def open_text(*blocks):
+    """Yield a text that has a block for each ``Sentences``, and a runner on its store."""
+    with tempfile.TemporaryDirectory() as folder:
+        runner = StageRunner(Store(Location.parse(folder)), lambda _: LocalEngine())
+        parts = [store_table(each.table, runner).parts[0] for each in blocks]
+        yield TaggedText(parts, origins=range(len(parts))), runner
+
+
+def extract_tables(text, runner, code="en", **keys):
+    """Return the ranked candidates and their occurrences."""
+    keys = ExpressionKeys(**{"min_count": 1} | keys)
+    extractor = Extractor.of(keys, packaged_language(code), "utf-8", is_bilingual=False)
+    found = extractor.extract(text, runner)
+    tables = [block.read_kept().list_occurrences(block.text.read()) for block in found.blocks]
+    return extractor.rank(found.read_candidates()), pa.concat_tables(tables)
+
+
+def extract_from(*blocks, **keys):
+    with open_text(*blocks) as (text, runner):
+        return extract_tables(text, runner, **keys)
