@@ -108,6 +108,8 @@ def test_a_large_tree_folds_and_is_searched_with_few_rows_drawn(tmp_path):
         assert list_rows(page) == ["nó 0"]
         page.locator(".twist").click()
         assert len(list_rows(page)) == 10
+        press(page, "Home n n")
+        assert page.inner_text("#concept").strip() == "nó 10"
         page.fill("#search", "NO 4321")
         assert list_rows(page) == ["nó 0", "nó 4", "nó 43", "nó 432", "nó 4321"]
         page.fill("#search", "")
@@ -119,14 +121,15 @@ def test_a_large_tree_folds_and_is_searched_with_few_rows_drawn(tmp_path):
 def test_discovered_hypernyms_are_searched_and_stay_text(tmp_path):
     columns = ["term", "rank", "hypernym", "score", "evidence"]
     rows = [
-        ("cão", 1, "animal", 0.9, "model"),
-        ("cão", 2, MARKUP, 0.2, ""),
-        ("gato", 1, "ser", 1, ""),
+        ("cão", 1, "animal", -0.1, "model"),
+        ("cão", 2, MARKUP, -3.0, ""),
+        ("gato", 1, "ser", 0.0, ""),
     ]
     hypernyms = pa.table(list(zip(*rows, strict=True)), columns)
     skipped = pa.table({"term": [MARKUP], "reason": ["no likely hypernym"]})
     (tmp_path / "report.html").write_bytes(render_discovery_report(MARKUP, hypernyms, skipped))
     with opened(tmp_path / "report.html") as page:
         assert page.locator("td.best").all_inner_texts() == ["cão", "gato", MARKUP]
+        assert page.inner_text("td.number") == "90%"
         page.fill("#search", "onerror")
         assert page.locator("td.best").all_inner_texts() == [MARKUP, "cão"]

@@ -120,7 +120,7 @@ function findMatches(isMatch) {
   return [above, count];
 }
 
-function listTreeRows(isMatch) {
+function listTreeRows(isMatch, isOpen = isUnfolded) {
   const [above, count] = isNarrowed ? findMatches(isMatch) : [];
   const tops = tree.tops.filter((top) => !isUnplaced(top));
   tops.sort((one, other) => other.children.length - one.children.length);
@@ -134,7 +134,7 @@ function listTreeRows(isMatch) {
     row.isContext = isNarrowed && !isMatch(row);
     if (row.isContext && !row.isBranch) continue;
     found.push(row);
-    if (!row.isBranch || !isUnfolded(concept)) continue;
+    if (!row.isBranch || !isOpen(concept)) continue;
     for (const below of listBelow(concept).reverse()) waiting.push(Object.assign(below, { depth: depth + 1 }));
   }
   return [found, count];
@@ -150,9 +150,9 @@ function listLeastLikelyRows(status, isMatch) {
 }
 
 // Return the index of a row of an earlier list, or else of its concept.
-function findRow({ concept, link }) {
-  const same = list.items.findIndex((row) => row.concept === concept && row.link?.parent === link?.parent);
-  return same >= 0 ? same : list.items.findIndex((row) => row.concept === concept);
+function findRow({ concept, link }, among = list.items) {
+  const same = among.findIndex((row) => row.concept === concept && row.link?.parent === link?.parent);
+  return same >= 0 ? same : among.findIndex((row) => row.concept === concept);
 }
 
 function refreshList() {
@@ -161,8 +161,7 @@ function refreshList() {
   const [found, count] = view ? listLeastLikelyRows(view, makeTest()) : listTreeRows(makeTest());
   byId("found").textContent = count === undefined ? `${thousands(tree.concepts.length)} concepts` : `${thousands(count)} found`;
   byId("unfold").hidden = byId("fold").hidden = Boolean(view);
-  list.items = found;
-  const kept = selected ? findRow(selected) : -1;
+  const kept = selected ? findRow(selected, found) : -1;
   list.show(found, found[kept >= 0 ? kept : Math.min(index, found.length - 1)]);
 }
 
@@ -236,14 +235,11 @@ function stepOut({ concept, isBranch, depth }) {
 
 // The next link to review may be in a folded branch.
 function selectNextToReview() {
-  const hasNewBelow = findMatches(isNew)[0];
-  const isWanted = (row) => isNew(row) || (row.isBranch && !isUnfolded(row.concept) && hasNewBelow.has(row.concept));
-  const opens = (row) => row && isWanted(row) && row.isBranch && hasNewBelow.has(row.concept) && !isUnfolded(row.concept);
-  for (let tries = 0; tries < 100; tries += 1) {
-    if (opens(list.selected)) toggleFold(list.selected.concept);
-    list.selectNext(isWanted, list.index + 1);
-    if (!list.selected || isNew(list.selected) || !opens(list.selected)) return;
-  }
+  if (byId("view").value) return list.selectNext(isNew, list.index + 1);
+  const [all] = listTreeRows(makeTest(), () => true);
+  const from = list.selected ? findRow(list.selected, all) : -1;
+  const next = [...all.slice(from + 1), ...all].find((row) => isNew(row) && !row.isContext);
+  return next && reveal(next.concept, next.link.parent);
 }
 
 // Drawing
