@@ -156,7 +156,7 @@ def test_decisions_find_senses_and_add_the_words_above_them(save):
     ("rows", "message"),
     [
         (
-            "bird,entity,yes\nentity,w-crane1,yes",
+            "bird,entity,yes\nentity,crane (w-crane1),yes",
             r"cycle: entity .* → crane \(w-crane1\) → bird.*csv, line 3",
         ),
         ("bird,bird,yes", "cycle.*line 2"),

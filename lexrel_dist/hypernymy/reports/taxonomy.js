@@ -266,7 +266,9 @@ function drawRow(row) {
   drawn.append(span("term", concept.label, language), drawOrigin(concept));
   if (depth === undefined) drawn.append(span("arrow", "→"), span("parent", link.parent.label, language), drawOrigin(link.parent));
   if (isBranch && !isOpen && !isNarrowed) drawn.append(span("count", thousands(listBelow(concept).length)));
-  const score = link?.score === undefined || status === "accepted" ? "" : link.score.toFixed(2);
+  // In the tree, the scores of the base's links would hide those that need a look.
+  const isSettled = status === "accepted" || (status === "base" && depth !== undefined);
+  const score = link?.score === undefined || isSettled ? "" : link.score.toFixed(2);
   drawn.append(span(link?.score < 0.5 ? "score weak" : "score", score), span("sign", { accepted: "✓", rejected: "✕" }[status] ?? ""));
   return drawn;
 }
@@ -306,7 +308,7 @@ function drawLink({ concept, link }) {
   return [
     element("div", { className: "claim" }, span("note", status === "rejected" ? "is not a kind of " : "is a kind of "), drawName(parent), " ", drawOrigin(parent)),
     parent.definition ? element("p", { lang: language }, parent.definition) : "",
-    element("p", { className: "note" }, hasScore ? `${grounds} · score ${score.toFixed(2)}` : grounds),
+    element("p", { className: "note" }, hasScore ? `${grounds} · score\u00a0${score.toFixed(2)}` : grounds),
   ];
 }
 
@@ -330,7 +332,8 @@ function listOffers({ concept, link }) {
   const isExact = ({ id, label, variants }) => id === typed || [label, ...variants].some((each) => typedKey(each) === typedKey(typed));
   const found = tree.concepts.filter((each) => each.id === typed || words.every((word) => searchText(each).includes(word)));
   const exact = found.filter(isExact);
-  const others = found.filter((each) => !exact.includes(each)).sort((one, other) => one.label.length - other.label.length);
+  const distance = ({ label }) => label.length + (fold(label).includes(words[0]) ? 0 : 1000);
+  const others = found.filter((each) => !exact.includes(each)).sort((one, other) => distance(one) - distance(other));
   const offers = [...exact, ...others.filter((each) => each !== concept)].slice(0, Math.max(MATCHES_OFFERED, exact.length));
   return exact.length ? offers : [...offers, { id: "", label: typed, links: [], isTyped: true }];
 }
@@ -434,5 +437,5 @@ offerReplacedWork(store);
 unfoldFirstLevels();
 drawTotals();
 refreshList();
-list.selectNext(isNew, 0);
+selectNextToReview();
 byId("list").focus();

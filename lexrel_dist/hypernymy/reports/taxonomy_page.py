@@ -28,7 +28,7 @@ def render_taxonomy_report(
     links = defaultdict(list)
     for link in taxonomy.links:
         sentences = taxonomy.sentences.get((link.child, link.parent), [])
-        evidence = [round(link.score, 4), link.evidence, list(link.alternatives), sentences]
+        evidence = [link.score, link.evidence, list(link.alternatives), sentences]
         links[link.child].append([link.parent, link.status == IN_BASE, *evidence])
     # The script unpacks these lists, which keep a large page small.
     concepts = [

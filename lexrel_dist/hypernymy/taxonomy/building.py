@@ -141,7 +141,14 @@ class TaxonomyBuilder:
             )
             if not is_idle and (each.child, each.parent) not in self._decided.rejected:
                 links.append(
-                    Link(each.child, each.parent, each.score, each.evidence, NEW, each.alternatives)
+                    Link(
+                        each.child,
+                        each.parent,
+                        _round(each.score),
+                        each.evidence,
+                        NEW,
+                        each.alternatives,
+                    )
                 )
         return Taxonomy(self._hierarchy, links, self._list_unplaced(links), self._decided)
 
@@ -223,7 +230,7 @@ class TaxonomyBuilder:
             if link not in accepted:
                 better = [] if check.better_parent is None else [check.better_parent]
                 evidence = "; ".join(filter(None, ["in the base", check.evidence]))
-                links.append(Link(*link, check.score, evidence, IN_BASE, better))
+                links.append(Link(*link, _round(check.score), evidence, IN_BASE, better))
         return links
 
     def _list_unplaced(self, links: Sequence[Link]) -> dict[int, str]:
@@ -247,3 +254,8 @@ class TaxonomyBuilder:
 
 def _spell_for_model(label: str) -> str:
     return normalise_term(label) or label
+
+
+def _round(score: float) -> float:
+    """Keep significant digits, and not decimals, so that the least likely links stay in order."""
+    return float(f"{score:.4g}")

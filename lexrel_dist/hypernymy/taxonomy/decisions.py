@@ -104,7 +104,7 @@ class _Finder:
     def find(self, label: str, identifier: str = "") -> list[int]:
         """Return the concepts with a label. The identifier chooses among them, or finds it renamed.
 
-        People may also type an identifier in the place of a label.
+        People may also type an identifier in the place of a label, or "label (identifier)".
         """
         labelled = self.hierarchy.find(label)
         identified = self._find_by_id(identifier) if identifier else []
@@ -114,7 +114,9 @@ class _Finder:
         # An identifier that is made of a label is stale once someone has typed over that label.
         concepts = self.hierarchy.concepts
         renamed = [at for at in identified if concepts[at].id != make_id(concepts[at].label)]
-        return self._find_by_id(label) or renamed
+        word, _, bracketed = label.removesuffix(")").rpartition(" (")
+        described = [at for at in self._find_by_id(bracketed) if at in self.hierarchy.find(word)]
+        return self._find_by_id(label) or described or renamed
 
     def choose_links(
         self, decision: LinkDecision, children: list[int], parents: list[int]

@@ -45,7 +45,7 @@ def read_lmf(source: Location, language: str, scheme_iri: str) -> Hierarchy:
 
     hierarchy = Hierarchy(title=lexicons[0]["label"] if lexicons else "")
     lemmas = _list_lemmas(lexicons)
-    links = []
+    links: list[tuple[str, str]] = []
     for lexicon in lexicons:
         for synset in lexicon.get("synsets", ()):
             links += _list_links(synset)

@@ -55,7 +55,7 @@ def tabulate_unplaced(taxonomy: Taxonomy) -> pa.Table:
 def _tabulate(taxonomy: Taxonomy, links: Sequence[Link]) -> pa.Table:
     rows = []
     for link in links:
-        row = {"score": round(link.score, 4), "evidence": link.evidence, "status": link.status}
+        row = {"score": link.score, "evidence": link.evidence, "status": link.status}
         for side, index in (("hyponym", link.child), ("hypernym", link.parent)):
             concept = taxonomy.hierarchy.concepts[index]
             row |= {side: concept.label, f"{side}_origin": concept.origin, f"{side}_id": concept.id}
