@@ -60,6 +60,7 @@ def summarise_discovery(result: "Discovered") -> str:
         f"Taxonomy: {result.out / 'taxonomy.ttl'} "
         f"({result.links:,} links from {result.accepted:,} accepted pairs)"
     )
+    lines.append(f"Report: {result.out / 'report.html'}")
     return "\n".join(lines)
 
 

@@ -4,13 +4,17 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lexrel_dist.engines.engine import Engine, Shard
+from lexrel_dist.engines.engine import Engine, Shard, ShufflingEngine
 from lexrel_dist.files.locations import Location
-from lexrel_dist.store.parts import Stored
+from lexrel_dist.pipelines.checksums import ChecksumFiles
+from lexrel_dist.pipelines.shuffling import GroupByExchange, plan_map_tasks
+from lexrel_dist.store.group_by import GroupBy
+from lexrel_dist.store.parts import Part, Stored
+from lexrel_dist.store.pieces import SMALLEST_JOINED_BYTES, Pieces
 from lexrel_dist.store.stages import ModelTask, Stage, StageWriter, Task
 from lexrel_dist.store.store import Store
 
@@ -18,15 +22,20 @@ log = logging.getLogger(__name__)
 
 LoadModel = Callable[[], Any]
 
-_STORE_READERS, _STORE_WRITERS = 16, 4
+_STORE_WRITERS = 4
 
 
 @dataclass(frozen=True)
 class StageRunner:
-    """Runs stages on the engine that ``choose_engine`` picks for so much work."""
+    """Runs stages on the engine that ``choose_engine`` picks for so much work.
+
+    Attributes:
+        out: Where the files that ``join`` returns will go, if that is known.
+    """
 
     store: Store
     choose_engine: Callable[[int], Engine]
+    out: Location | None = None
 
     def build(
         self, title: str, stages: Sequence[Stage], load_model: LoadModel | None = None
@@ -34,8 +43,7 @@ class StageRunner:
         """Return each of the stages finished, and run only those that the store lacks."""
         # Stages may repeat, as when two files have the same content.
         distinct = {stage.key.fingerprint: stage for stage in stages}
-        with ThreadPoolExecutor(_STORE_READERS) as threads:
-            found = threads.map(self.store.find, [stage.key for stage in distinct.values()])
+        found = self.store.find_all([stage.key for stage in distinct.values()])
         done = {stored.fingerprint: stored for stored in found if stored}
         if done:
             log.info("%s: reusing %d of %d task(s).", title, len(done), len(distinct))
@@ -45,6 +53,39 @@ class StageRunner:
             for _, stored in self.run(title, shards, missing[0].unit, load_model):
                 done[stored.fingerprint] = stored
         return [done[stage.key.fingerprint] for stage in stages]
+
+    def group(self, title: str, stage: GroupBy[Any]) -> Stored:
+        """Return the group-by finished, and run it if the store lacks it."""
+        if stored := self.store.find(stage.key):
+            log.info("%s: reusing the stored result.", title)
+            return stored
+        engine = self._choose_shuffling_engine(stage.size())
+        cores = engine.cores
+        exchange = GroupByExchange.of(stage, self.store.root, cores)
+        writer = self.store.open_writer(stage)
+        for each in engine.shuffle(exchange, plan_map_tasks(stage, cores), title, stage.unit):
+            writer.absorb(each)
+        stored = self.store.publish(writer)
+        self.store.forget_listings()
+        return stored
+
+    def count_cores(self, size: int = 0) -> int:
+        """Return how many tasks may run at once, for so much work. This starts the engine."""
+        return self._choose_shuffling_engine(size).cores
+
+    def join(self, parts: Sequence[Part], header: bytes = b"") -> Pieces:
+        """Return the file that these parts make, as ``write_results`` takes it."""
+        return self.join_all([Pieces(parts, header)])[0]
+
+    def join_all(self, files: Sequence[Pieces]) -> list[Pieces]:
+        """Return the files, each with its checksum if S3 can then copy them to ``out`` unread."""
+        out = self.out
+        is_small = sum(part.size or 0 for f in files for part in f.parts) < SMALLEST_JOINED_BYTES
+        if is_small or not (out and all(file.can_be_copied_to(out) for file in files)):
+            return list(files)
+        stored = self.group("Verifying", ChecksumFiles.of(files, self.store.root))
+        checksums = stored.read().sort_by("file")["sha256"].to_pylist()
+        return [replace(file, sha256=each) for file, each in zip(files, checksums, strict=True)]
 
     def run(
         self,
@@ -72,6 +113,12 @@ class StageRunner:
             for write in writes:
                 write.result()
         self.store.forget_listings()
+
+    def _choose_shuffling_engine(self, size: int) -> ShufflingEngine:
+        engine = self.choose_engine(size)
+        if not isinstance(engine, ShufflingEngine):
+            raise TypeError(f"{type(engine).__name__} cannot run a group-by.")
+        return engine
 
 
 def shard_of(stage: Stage) -> Shard[Stage]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +22,7 @@ from lexrel_dist.hypernymy.probing.answers import (
 from lexrel_dist.hypernymy.probing.probes import Request
 from lexrel_dist.hypernymy.scoring import Scorer
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.runtime import Runtime, suits_int16
 from lexrel_dist.models.terms import EncoderId, TermEncoder, cut_terms
 from lexrel_dist.models.tokenizer import Tokenizer
 from lexrel_dist.pipelines.context import RunContext
@@ -29,12 +30,15 @@ from lexrel_dist.pipelines.hypernyms.model_stages import PROBE_STAGES, AskProbe,
 from lexrel_dist.pipelines.model_runner import ModelRunner, open_model_runner
 from lexrel_dist.pipelines.runner import shard_of
 from lexrel_dist.settings.common import ModelSettings
-from lexrel_dist.store.segments import read_if_whole, read_segments
+from lexrel_dist.store.segments import fetch_ahead, read_if_whole, read_segments
+from lexrel_dist.store.stages import StageKey
 
 log = logging.getLogger(__name__)
 
 # So much work is done in this process, unless a cluster was chosen.
 FEW_TERMS, FEW_ANSWERS = 20_000, 1000
+# The segments whose vectors are fetched at one time. One from a GPU holds about 50 MB.
+_VECTORS_AHEAD = 4
 
 
 @contextmanager
@@ -57,7 +61,7 @@ class StoredProber:
 
     @cached_property
     def runtime(self) -> Runtime:
-        return self.runner.choose_runtime()
+        return self.runner.choose_runtime(allows_int16=suits_int16(self.checkpoint.read_config()))
 
     @cached_property
     def encoder_runtime(self) -> Runtime:
@@ -89,7 +93,7 @@ class StoredProber:
         return (sheets[request.probe].answers_for(request.pairs) for request in requests)
 
     def encode_terms(self, encoder: EncoderId, terms: Sequence[str]) -> Iterator[pa.Table]:
-        runtime, store = self.encoder_runtime, self.runner.store
+        runtime = self.encoder_runtime
         # Before the store is read, so that a wrong encoder is refused even with nothing to do.
         checkpoint = encoder.find()
 
@@ -97,14 +101,7 @@ class StoredProber:
             return EncodeTerms(some, checkpoint.revision, encoder.layer, runtime.precision)
 
         missing = set(terms)
-        for key, segment, listed in read_segments(store, stage_for([]).key, "terms"):
-            its_terms = listed["term"].to_pylist()
-            is_wanted = np.array([term in missing for term in its_terms])
-            vectors = read_if_whole(segment, "vectors") if is_wanted.any() else None
-            if vectors is not None:
-                store.note_use(key)
-                missing.difference_update(its_terms)
-                yield listed.append_column("vector", vectors["vector"]).filter(is_wanted)
+        yield from self._read_stored_vectors(stage_for([]).key, missing)
         if not missing:
             return
         if len(missing) < len(terms):
@@ -115,16 +112,40 @@ class StoredProber:
         shards = [shard_of(stage_for(some)) for some in cut_terms(sorted(missing), runtime)]
         load = partial(TermEncoder.load, self.runner.share(checkpoint), encoder.layer, runtime)
         stages = self.runner.stages(FEW_TERMS)
-        for _, segment in stages.run("Encoding", shards, EncodeTerms.unit, load):
+        finished = stages.run("Encoding", shards, EncodeTerms.unit, load)
+        for segment in fetch_ahead((each for _, each in finished), "vectors", _VECTORS_AHEAD):
             yield segment.read().append_column("vector", segment.read("vectors")["vector"])
+
+    def _read_stored_vectors(self, like: StageKey, missing: set[str]) -> Iterator[pa.Table]:
+        """Yield the vectors that the store has of the ``missing`` terms, and strike those off."""
+        store = self.runner.store
+        useful = [
+            (key, segment, listed)
+            for key, segment, listed in read_segments(store, like, "terms")
+            if not missing.isdisjoint(listed["term"].to_pylist())
+        ]
+        fetched = fetch_ahead((segment for _, segment, _ in useful), "vectors", _VECTORS_AHEAD)
+        for (key, _, listed), segment in zip(useful, fetched, strict=True):
+            its_terms = listed["term"].to_pylist()
+            is_wanted = np.array([term in missing for term in its_terms])
+            vectors = read_if_whole(segment, "vectors") if is_wanted.any() else None
+            if vectors is not None:
+                store.note_use(key)
+                missing.difference_update(its_terms)
+                table = listed.append_column("vector", vectors["vector"])
+                yield table if is_wanted.all() else table.filter(is_wanted)
 
     def _fill_from_store(self, sheet: AnswerSheet) -> None:
         store = self.runner.store
-        current = self._stage_for(sheet, slice(0)).key
-        for like in (current, replace(current, version=1)):
+        stage = self._stage_for(sheet, slice(0))
+        precisions = [self.runtime.precision]
+        if self.runner.settings.precision == "auto" and self.runtime.precision == "int16":
+            precisions.append("fp32")  # Such answers are more exact, and were once the default.
+        for precision, version in product(precisions, (stage.version, 1)):
+            like = replace(replace(stage, precision=precision).key, version=version)
             for key, _, answers in read_segments(store, like, "pairs"):
                 # Version 1 gave the same values, but none to a term with an unknown dash or quote.
-                usable = answers if like is current else answers.filter(answers["value"].is_valid())
+                usable = answers.filter(answers["value"].is_valid()) if version == 1 else answers
                 if sheet.record(usable):
                     store.note_use(key)
 
