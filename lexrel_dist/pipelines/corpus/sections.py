@@ -110,7 +110,7 @@ def count_sections(corpus: Corpus, window: int, runner: StageRunner) -> list[Sec
     blocks = [block for block in corpus.blocks if block.totals["words"]]
     share = _count_words(blocks) // (_SECTIONS_PER_CORE * runner.count_cores())
     # A power of two stays the same while the corpus grows a little.
-    most_words = min(max(2 ** share.bit_length() // 2, SMALL_SECTION), LARGE_SECTION)
+    most_words = min(max(2 ** share.bit_length(), SMALL_SECTION), LARGE_SECTION)
     runs = cut_into_runs(blocks, [block.totals["words"] for block in blocks], most_words)
     # The largest go first, so that no core is left with a long task at the end.
     sections = sorted(runs, key=_count_words, reverse=True)

@@ -9,16 +9,19 @@ import numpy as np
 Item = TypeVar("Item")
 
 
-def cut_into_runs(items: Sequence[Item], sizes: Sequence[int], most: int) -> list[Sequence[Item]]:
+def cut_into_runs(
+    items: Sequence[Item], sizes: Sequence[int], most: int, hashes: Sequence[int] | None = None
+) -> list[Sequence[Item]]:
     """Cut the items in two, again and again, until no run of several has a size above ``most``.
 
-    A cut is before the item whose size has the highest hash. That is as good as a random place,
-    but it does not move when an item is added elsewhere. Of equal items, the middle one is taken.
+    A cut is before the item with the highest of ``hashes``, which by default are those of the
+    sizes. That is as good as a random place, but it does not move when an item is added elsewhere.
+    Of equal hashes, the middle one is taken.
 
     >>> cut_into_runs("abcde", [5, 1, 4, 2, 9], 7)
     ['ab', 'cd', 'e']
     """
-    hashes = np.array([zlib.crc32(str(size).encode()) for size in sizes])
+    ranks = np.array(hashes or [zlib.crc32(str(size).encode()) for size in sizes])
     sums = np.cumsum([0, *sizes])
     runs, uncut = [], [(0, len(items))] if items else []
     while uncut:
@@ -26,7 +29,7 @@ def cut_into_runs(items: Sequence[Item], sizes: Sequence[int], most: int) -> lis
         if stop - start == 1 or sums[stop] - sums[start] <= most:
             runs.append(items[start:stop])
             continue
-        inside = hashes[start + 1 : stop]
+        inside = ranks[start + 1 : stop]
         highest = np.flatnonzero(inside == inside.max())
         cut = start + 1 + int(highest[len(highest) // 2])
         uncut += [(cut, stop), (start, cut)]
