@@ -29,7 +29,7 @@ from benchmarks.measuring import print_table
 from benchmarks.workloads import WORKLOADS, Workload, list_sizes, parse_arguments
 from lexrel_dist.engines.engine import Exchange, LocalEngine, MakeWorker, Message, Result, Shard
 from lexrel_dist.pipelines import text_jobs
-from lexrel_dist.pipelines.corpus import count_cooccurrences
+from lexrel_dist.pipelines.corpus import sections
 from lexrel_dist.pipelines.model_runner import ModelRunner
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store import parts
@@ -67,8 +67,8 @@ def measure(costs: list[Cost], closure: object = None, bytes_shuffled: int = 0) 
 
 def forget_tables() -> None:
     """Empty the caches in which a worker keeps what its last tasks read."""
-    parts._read_once.cache_clear()
-    count_cooccurrences._last_section.clear()
+    parts.read_once.cache_clear()
+    sections._sort_words.cache_clear()
 
 
 @dataclass

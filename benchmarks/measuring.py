@@ -133,11 +133,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def bare_prober(settings: ScoringSettings) -> LocalProber:
-    def load_model() -> MaskedLm:
-        runtime = choose_runtime("cpu", settings.precision, settings.batch_tokens)
-        return MaskedLm.load(find_masked_model(settings), runtime)
-
-    return LocalProber(load_model, choose_runtime("cpu", settings.precision, allows_int16=True))
+    runtime = choose_runtime("cpu", settings.precision, settings.batch_tokens, allows_int16=True)
+    return LocalProber(lambda: MaskedLm.load(find_masked_model(settings), runtime), runtime)
 
 
 def pairs_per_second(scorer: Scorer, pairs: pa.Table, prober: LocalProber) -> float:
