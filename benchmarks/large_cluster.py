@@ -35,7 +35,7 @@ from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store import parts
 
 CORES = 400
-WARM_UP_WORDS = 3000
+WARM_UP_WORDS = 10_000
 DRIVER = "The driver"
 HEADER = ["Stage", "Tasks", "Seconds", "Largest share", "Closure kB", "MB read", "MB shuffled"]
 STYLES = [",", ".2f", ".1%", ",.1f", ",.2f", ",.2f"]

@@ -36,14 +36,14 @@ class Workload:
 WORKLOADS = {
     "cleaning": Workload("clean_corpus", "raw", 800_000),
     "cooccurrences": Workload("count_cooccurrences", "raw", 400_000),
-    "bigrams": Workload("extract_mwe", "tagged", 50_000, ("patterns=2grams",)),
+    "bigrams": Workload("extract_mwe", "tagged", 150_000, ("patterns=2grams",)),
     "light_verbs": Workload(
         "extract_mwe",
         "tagged",
         15_000,
         remark="The parser, which reads each sentence that has a match, takes most of the time.",
     ),
-    "terms": Workload("extract_mwe", "tagged", 50_000, ("patterns=terms",)),
+    "terms": Workload("extract_mwe", "tagged", 150_000, ("patterns=terms",)),
     "hearst": Workload(
         "count_hearst",
         "raw",
@@ -53,7 +53,7 @@ WORKLOADS = {
     "translation": Workload(
         "translate_mwe",
         "parallel",
-        5000,
+        10_000,
         (f"model={SMALL_ENCODER}", "layer=2", "device=cpu"),
         remark="Light verbs are aligned by two layers of a small encoder. The default is slower.",
     ),
