@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pyarrow as pa
 from pydantic import ConfigDict, with_config
 
-from lexrel_dist.api import packaged_language
+from lexrel_dist.api import as_plain, packaged_language
 from lexrel_dist.api.texts import convert_sides, convert_texts
 from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.errors import LexrelError
@@ -135,7 +135,7 @@ class Expressions:
     def _read_keys(
         self, keys: Mapping[str, Any], is_bilingual: bool
     ) -> tuple[Extractor, list[Statement]]:
-        given: _Keys = check_keys({key: _as_plain(value) for key, value in keys.items()}, _Keys)
+        given: _Keys = check_keys({key: as_plain(value) for key, value in keys.items()}, _Keys)
         extractor = Extractor.of(given, self._language, "utf-8", is_bilingual)
         return extractor, read_decisions(list_sheets(given.decisions or ()), "utf-8")
 
@@ -180,10 +180,3 @@ def _tag(lines: list[str], language: Language, runner: StageRunner, is_aligned: 
     writer.add(pa.table([lines, ["text"] * len(lines)], DOCUMENT_COLUMNS))
     parts = runner.store.describe(writer).parts
     return tag_parts(parts, language, runner, Counter(), is_aligned)
-
-
-def _as_plain(value: Any) -> Any:
-    """Return a key's value with each path as a string."""
-    if isinstance(value, list | tuple):
-        return [_as_plain(each) for each in value]
-    return fspath(value) if isinstance(value, PathLike) else value

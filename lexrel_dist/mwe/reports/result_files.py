@@ -14,6 +14,7 @@ from lexrel_dist.mwe.reports.exports import render_glossary, render_tbx, select_
 from lexrel_dist.mwe.reports.judging_sheet import render_judging_sheet
 from lexrel_dist.mwe.reports.lexicon_page import render_lexicon_report
 from lexrel_dist.review.decisions import NEW
+from lexrel_dist.review.links import LinkDecision
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def render_review_files(
     lexicon: pa.Table | None,
     instances: Sequence[Occurrence],
     decisions: Mapping[str, Decision],
+    links: Sequence[LinkDecision] = (),
     *,
     total: int,
     title: str,
@@ -58,6 +60,7 @@ def render_review_files(
         lexicon: Their reviewed translations, if the job has any.
         instances: The occurrences from which example sentences are chosen.
         decisions: All that people have decided, by expression.
+        links: What they have decided about a taxonomy, which the report passes on.
         total: The number of all the candidates.
         title: The title of the report and the termbase.
         codes: The source language, and the target language if there is a lexicon.
@@ -86,6 +89,7 @@ def render_review_files(
             title,
             entries[:report_size],
             decisions,
+            links,
             total=total,
             codes=codes,
             method=method,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lexrel_dist.mwe.decisions.reading import list_link_decisions
 from lexrel_dist.mwe.reports.result_files import (
     CANDIDATES,
     MONOLINGUAL_FILES,
@@ -52,6 +53,7 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
         None,
         examples,
         decisions,
+        list_link_decisions(statements),
         total=sum(part.rows for part in candidates.parts),
         title=f"Expressions in {name_of_text(files)}",
         codes=[settings.language.code],

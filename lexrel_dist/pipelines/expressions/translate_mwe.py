@@ -131,6 +131,7 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
         reviewed.lexicon,
         examples,
         reviewed.decisions,
+        reviewed.links,
         total=len(reviewed.candidates),
         title=f"Expressions in {name_of_text(files)}, {' → '.join(codes)}",
         codes=codes,
