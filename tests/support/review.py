@@ -52,11 +52,8 @@ class Result:
         folder.mkdir(exist_ok=True)
         reviewed = self.review(*files)
         contents = render_review_files(
-            reviewed.candidates,
-            reviewed.lexicon,
+            reviewed,
             self.instances,
-            reviewed.decisions,
-            reviewed.links,
             total=len(reviewed.candidates),
             **options,
         )

@@ -1,4 +1,4 @@
-"""The fast reader of CoNLL-U gives what the reader of lines gives, or else leaves the text to it."""
+"""The fast reader of CoNLL-U gives what the reader of lines gives, or leaves the text to it."""
 
 import random
 from collections import Counter
@@ -36,7 +36,8 @@ def draw_sentence(draw):
         tags = draw.choice(["NOUN\t_", "_\tNN", "SPACE\t_"][: 3 if forms is FORMS else 2])
         features = draw.choice(["_", "Number=Plur"])
         misc = draw.choice(["_", "SpaceAfter=No", "A=b|SpaceAfter=No\t*", "_\tSpaceAfter=No"])
-        return f"{number}\t{draw.choice(forms)}\t{draw.choice(FORMS)}\t{tags}\t{features}\t_\t_\t_\t{misc}\n"
+        form, lemma = draw.choice(forms), draw.choice(FORMS)
+        return f"{number}\t{form}\t{lemma}\t{tags}\t{features}\t_\t_\t_\t{misc}\n"
 
     lines = ["# sent_id = é\n"] * draw.randint(0, 1)
     for number in range(1, draw.randint(2, 8)):

@@ -91,7 +91,7 @@ def total_counts(counts: pa.Table) -> dict[str, Indices]:
 def describe_readings(
     phrases: Phrases, counts: Indices, sentences: Sentences, totals: pa.Table
 ) -> pa.StructArray:
-    """Return each phrase as a ``READING``. ``totals`` has the ``total`` of each margin's ``key``."""
+    """Return each phrase as a ``READING``. ``totals`` has each margin's ``key`` and ``total``."""
     words = hash_words(sentences)
     trigrams = np.flatnonzero(is_trigram(phrases))
     offsets = np.append(0, np.cumsum(phrases.lengths + len(_PAIRS) * is_trigram(phrases)))

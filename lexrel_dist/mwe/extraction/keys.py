@@ -33,7 +33,7 @@ def hash_texts(texts: Sequence[str] | pa.Array | pa.ChunkedArray) -> Keys:
 
 
 def hash_joined(texts: Any, chosen: Indices, offsets: Indices) -> Keys:
-    """Return the keys that runs of the ``chosen`` texts would have if they were joined by spaces."""
+    """Return the keys that runs of the ``chosen`` texts would have if spaces joined them."""
     if not isinstance(texts, pa.Array | pa.ChunkedArray):
         texts = pa.array(texts, pa.large_string())
     texts = pa.chunked_array(texts.cast(pa.large_string())).combine_chunks()

@@ -15,7 +15,7 @@ from lexrel_dist.text.tagged.sentences import Sentences
 
 @dataclass(frozen=True, eq=False)
 class Phrases:
-    """Phrase i has the tokens ``tokens[offsets[i]:offsets[i + 1]]``, of which there is at least one.
+    """Phrase i has the tokens ``tokens[offsets[i]:offsets[i + 1]]``, and at least one.
 
     A token is an index among all the tokens of some sentences.
     """

@@ -4,17 +4,14 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import pyarrow as pa
-
 from lexrel_dist.files.writing import tsv_bytes
-from lexrel_dist.mwe.decisions.resolving import Decision
+from lexrel_dist.mwe.decisions.applying import Reviewed
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.reports.entries import build_entries
 from lexrel_dist.mwe.reports.exports import render_glossary, render_tbx, select_for_export
 from lexrel_dist.mwe.reports.judging_sheet import render_judging_sheet
 from lexrel_dist.mwe.reports.lexicon_page import render_lexicon_report
 from lexrel_dist.review.decisions import NEW
-from lexrel_dist.review.links import LinkDecision
 
 log = logging.getLogger(__name__)
 
@@ -36,11 +33,8 @@ class _Examples(list[Occurrence]):
 
 
 def render_review_files(
-    listed: pa.Table,
-    lexicon: pa.Table | None,
+    reviewed: Reviewed,
     instances: Sequence[Occurrence],
-    decisions: Mapping[str, Decision],
-    links: Sequence[LinkDecision] = (),
     *,
     total: int,
     title: str,
@@ -56,11 +50,8 @@ def render_review_files(
     """Return the report, the judging sheet, the lexicon and the exports, by their file names.
 
     Args:
-        listed: The reviewed candidates that the report, the sheet and the exports may show.
-        lexicon: Their reviewed translations, if the job has any.
+        reviewed: The decisions, any lexicon, and the candidates that these files may show.
         instances: The occurrences from which example sentences are chosen.
-        decisions: All that people have decided, by expression.
-        links: What they have decided about a taxonomy, which the report passes on.
         total: The number of all the candidates.
         title: The title of the report and the termbase.
         codes: The source language, and the target language if there is a lexicon.
@@ -72,8 +63,9 @@ def render_review_files(
         spare_examples: Examples for the translations that none of ``instances`` has.
         untranslated: How many of each expression's occurrences have no translation.
     """
+    lexicon = reviewed.lexicon
     is_bilingual = lexicon is not None
-    entries = build_entries(listed, lexicon, instances, spare_examples)
+    entries = build_entries(reviewed.candidates, lexicon, instances, spare_examples)
     if untranslated:
         entries = [
             replace(each, untranslated=_Examples(each.untranslated, untranslated[each.expression]))
@@ -88,8 +80,8 @@ def render_review_files(
         REPORT: render_lexicon_report(
             title,
             entries[:report_size],
-            decisions,
-            links,
+            reviewed.decisions,
+            reviewed.links,
             total=total,
             codes=codes,
             method=method,

@@ -45,7 +45,7 @@ def list_terms(
 
 
 def score_terms(terms: pa.Table, usage: pa.Table, words: pa.Table, language: str) -> pa.Table:
-    """Add ``termhood`` to the ``TERMS``, given their ``USAGE`` and the ``EVIDENCE`` of all words."""
+    """Add ``termhood`` to the ``TERMS``, given their ``USAGE`` and the words' ``EVIDENCE``."""
     if not len(terms):
         return SCORED.empty_table()
     forms, lemmas, counts = words.select(["written", "expression", "count"]).to_pydict().values()

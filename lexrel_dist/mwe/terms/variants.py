@@ -34,7 +34,7 @@ class Term(NamedTuple):
 
 
 def link_spellings(spellings: pa.Table, language: str) -> pa.Table:
-    """Return a row of ``LINKED`` for each key by which ``group_variants`` may join an expression."""
+    """Return a ``LINKED`` row for each key by which ``group_variants`` may join an expression."""
     groups = spellings.sort_by("first").group_by("expression", use_threads=False)
     listed = groups.aggregate([("written", "list"), ("count", "list")])
     links = []

@@ -1,5 +1,6 @@
 """Extracting candidate expressions from a corpus, for a person to review."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from lexrel_dist.mwe.decisions.reading import list_link_decisions
@@ -31,37 +32,34 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
     files = context.list_text_files(settings.corpus)
     context.check_out(MONOLINGUAL_FILES, files)
     extractor = Extractor.of(settings, settings.language, settings.encoding, is_bilingual=False)
-    statements = read_given_decisions(context)
+    decisions = read_given_decisions(context)
     reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
-    with open_text_runner(context, files) as runner:
+    with ThreadPoolExecutor(1) as thread, open_text_runner(context, files) as runner:
         found = extractor.extract(tag_corpus(files, reading, settings.language, runner), runner)
-        candidates, stats, decisions = found.candidates, found.stats, {}
-        column = settings.rank_by
-        if column == "auto":  # Only the presets that add a column keep all candidates in one part.
-            column = choose_ranking(candidates.parts[0].read())
-        if statements:
-            reviewed = extractor.review(statements, found.read_candidates())
-            candidates, decisions = store_table(reviewed.candidates, runner), reviewed.decisions
-            stats = replace(stats, kept=stats.kept | reviewed.counts)
+        # Only the presets that add a column to rank by keep all the candidates in one part.
+        sample = found.candidates.parts[0].read()
+        column = choose_ranking(sample) if settings.rank_by == "auto" else settings.rank_by
+        # Unless there are decisions to look up, the candidates stay off the driver.
+        reviewed = extractor.review(decisions, found.read_candidates() if decisions else sample[:0])
+        candidates = store_table(reviewed.candidates, runner) if decisions else found.candidates
         count = max(settings.report_size, settings.judging_size)
         ranked, listed = write_candidates(candidates, column, count, runner)
-        examples = find_examples(found, listed["expression"], runner)
-        occurrences = write_occurrences(found, list_rejected(decisions), runner)
+        # The driver renders while the workers write.
+        rendering = thread.submit(
+            render_review_files,
+            replace(reviewed, candidates=listed),
+            find_examples(found, listed["expression"], runner),
+            total=sum(part.rows for part in candidates.parts),
+            title=f"Expressions in {name_of_text(files)}",
+            codes=[settings.language.code],
+            report_size=settings.report_size,
+            judging_size=settings.judging_size,
+            accepted_only=settings.accepted_only,
+        )
+        occurrences = write_occurrences(found, list_rejected(reviewed.decisions), runner)
 
-    review_files = render_review_files(
-        listed,
-        None,
-        examples,
-        decisions,
-        list_link_decisions(statements),
-        total=sum(part.rows for part in candidates.parts),
-        title=f"Expressions in {name_of_text(files)}",
-        codes=[settings.language.code],
-        report_size=settings.report_size,
-        judging_size=settings.judging_size,
-        accepted_only=settings.accepted_only,
-    )
-    results = {CANDIDATES: ranked, OCCURRENCES: occurrences, **review_files}
+    results = {CANDIDATES: ranked, OCCURRENCES: occurrences, **rendering.result()}
+    stats = replace(found.stats, kept=found.stats.kept | reviewed.counts)
     # The patterns are recorded so that an evaluation can run them on its gold text.
     patterns = list(map(str, extractor.patterns))
     return write_with_stats(context, results, stats, patterns_run=patterns)

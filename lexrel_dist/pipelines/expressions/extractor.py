@@ -98,7 +98,7 @@ class Extractor:
     def build_lexicon(
         self, found: Extraction, votes: Stored, forms: Stored
     ) -> tuple[pa.Table, pa.Table]:
-        """Return the ranked candidates and their translations, from the results of ``translate``."""
+        """Return the ranked candidates and their translations, given what ``translate`` made."""
         candidates = found.read_candidates()
         base = choose_ranking(candidates)
         ranked = self.rank(add_bilingual_ranking(candidates, votes.read("voters"), base))

@@ -130,7 +130,7 @@ class MatchedBlock:
         return counts.append_column("term", names.take(pa.array(rows, mask=rows < 0)))
 
     def read_kept(self, readings: pa.Table | None = None) -> "KeptMatches":
-        """Return the matches of the candidates, given or not the ``read_totals`` of the readings."""
+        """Return the matches of the candidates. Pass any ``readings`` that are already read."""
         if readings is None:
             readings = self.read_totals(self.matches.read("readings"))
         matches = self.matches.read("matches")

@@ -1,4 +1,4 @@
-"""The stages in which workers write ``candidates.tsv`` and ``occurrences.tsv``, and pick examples."""
+"""The stages that write ``candidates.tsv`` and ``occurrences.tsv``, and that pick examples."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -39,7 +39,8 @@ _ROWS_IN_A_PIECE = 250_000
 class RankCandidates(GroupBy[Part]):
     """Sorts the candidates by a column, a range of it in each partition, and prints them.
 
-    ``listed`` has each partition's decided candidates, and its first ``count`` others.
+    ``listed`` has each partition's decided candidates, and its first ``count`` others. A part's
+    group is the number of the decided ones, by which the driver reads only those that it needs.
     """
 
     name, version = "ranked_candidates", 1
@@ -98,10 +99,12 @@ def write_candidates(
     )
     ranked = runner.group("Ranking", stage)
     listed: list[pa.Table] = []
+    undecided = 0
     for part in ranked.parts_of("listed"):
-        # A part's group is the number of its decided candidates.
-        if part.group or sum(map(len, listed)) < count + _count_decided(listed):
+        decided = part.group or 0
+        if decided or undecided < count:
             listed.append(part.read())
+            undecided += part.rows - decided
     text = runner.join(ranked.parts_of("text"), _make_header(stage.tables["listed"]))
     return text, _choose_listed(pa.concat_tables(listed), count)
 
@@ -222,10 +225,6 @@ def find_examples(
 def _as_costs(values: pa.ChunkedArray) -> np.ndarray:
     """Return numbers that rise as the values fall, and are highest where there is none."""
     return -values.cast(pa.float64()).fill_null(-np.inf).to_numpy()  # type: ignore[no-any-return]
-
-
-def _count_decided(tables: Sequence[pa.Table]) -> int:
-    return sum(pc.sum(pc.not_equal(each["status"], NEW), min_count=0).as_py() for each in tables)
 
 
 def _choose_listed(candidates: pa.Table, count: int) -> pa.Table:

@@ -18,7 +18,7 @@ from lexrel_dist.pipelines.expressions.tagged_text import read_parts
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ParallelSettings
 from lexrel_dist.store.parts import Part
-from lexrel_dist.store.sources import FileTask, SourceFile
+from lexrel_dist.store.sources import FileTask, identify_files
 from lexrel_dist.store.stages import StageWriter, Task
 from lexrel_dist.text.parallel import Codes
 from lexrel_dist.text.parallel.units import read_units
@@ -113,12 +113,12 @@ def _read_units(
     codes = settings.language.code, settings.target_language.code
     stages = [
         ReadUnits(
-            SourceFile.identify(file),
+            source,
             codes,
             choose_encoding(settings.encoding, file),
             context.choose_columns(file, is_main=True),
         )
-        for file in files
+        for file, source in zip(files, identify_files(files, runner.store), strict=True)
     ]
     sides = []
     for stored in runner.build("Reading", stages):

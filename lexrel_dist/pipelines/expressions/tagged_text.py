@@ -149,12 +149,14 @@ class TaggedText:
         origins = self.origins or [None] * len(self.parts)
         for _, run in groupby(range(len(origins)), origins.__getitem__):
             indices = list(run)
-            for some in np.array_split(indices, math.ceil(len(indices) / PARTS_PER_BLOCK)):
-                blocks.append(Block(self.parts[some[0] : some[-1] + 1], int(self.firsts[some[0]])))
+            runs = np.array_split(indices, math.ceil(len(indices) / PARTS_PER_BLOCK))
+            blocks += [
+                Block([self.parts[at] for at in some], int(self.firsts[some[0]])) for some in runs
+            ]
         return blocks
 
     def find_beside(self, block: Block) -> Block:
-        """Return the parts that have the sentences with the same numbers as another text's block."""
+        """Return the parts that have the sentences with the numbers of another text's block."""
         edges = [block.first, block.first + block.rows - 1]
         first, last = np.searchsorted(self.firsts[:-1], edges, "right") - 1
         return Block(self.parts[first : last + 1], int(self.firsts[first]))

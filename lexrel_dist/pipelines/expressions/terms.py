@@ -54,7 +54,7 @@ class CountTermEvidence(GroupBy[MatchedBlock]):
 
 @dataclass(frozen=True)
 class LinkSpellings(GroupBy[Part]):
-    """Leaves out each rare expression that no spelling or acronym links to another: most of them."""
+    """Leaves out each rare expression that no spelling or acronym links to any other."""
 
     name, version = "term_spellings", 1
     tables = {"": LINKED.names[1:]}

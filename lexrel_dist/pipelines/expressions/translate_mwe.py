@@ -127,11 +127,8 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     codes = [settings.language.code, settings.target_language.code]
     examples, spare_examples = read_examples(votes)
     review_files = render_review_files(
-        reviewed.candidates,
-        reviewed.lexicon,
+        reviewed,
         examples,
-        reviewed.decisions,
-        reviewed.links,
         total=len(reviewed.candidates),
         title=f"Expressions in {name_of_text(files)}, {' → '.join(codes)}",
         codes=codes,
