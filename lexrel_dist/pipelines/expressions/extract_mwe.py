@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from lexrel_dist.mwe.decisions.reading import list_link_decisions
 from lexrel_dist.mwe.reports.result_files import (
     CANDIDATES,
     MONOLINGUAL_FILES,
