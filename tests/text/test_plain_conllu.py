@@ -8,7 +8,7 @@ import pytest
 from lexrel_dist import LexrelError
 from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.files.locations import Location
-from lexrel_dist.text.splits import Reading, Split
+from lexrel_dist.text.splits import Reading, Split, split_file
 from lexrel_dist.text.tagged.columns import read_conllu
 from lexrel_dist.text.tagged.plain_conllu import read_plain_conllu
 from lexrel_dist.text.tagged.sentences import Sentences
@@ -82,3 +82,15 @@ def test_an_error_gives_the_true_line(line, tmp_path, monkeypatch):
     good = "1\ta\ta\tX\t_\t_\t_\t_\t_\t_\n\n"
     with pytest.raises(LexrelError, match="line 101:"):
         read_file(tmp_path, good * 50 + line + "\n" + good)
+
+
+def test_no_split_of_a_regular_file_is_read_by_lines(tmp_path, monkeypatch):
+    draw = random.Random(0)
+    text = "".join(draw_sentence(draw) for _ in range(60))
+    expected = read_by_lines(text)
+    monkeypatch.setattr("lexrel_dist.text.tagged.columns.parse_conllu_tokens", None)
+    (tmp_path / "a.conllu").write_text(text)
+    splits = split_file(Location.parse(str(tmp_path / "a.conllu")), Reading(), 3000)
+    assert len(splits) > 2
+    found = (each for split in splits for each, _ in split.documents(Counter()))
+    assert Sentences.of(found).table == expected

@@ -32,9 +32,9 @@ def _read_while_regular(source: Source) -> Generator[Sentence, None, Source]:
     while unread:
         more = source.stream.read(_BYTES_AT_ONCE)
         # The cut leaves no run of empty lines in two halves, since their number is checked.
-        whole = unread.rstrip(b"\n") if more else unread
-        end = whole.rfind(b"\n\n") + 2
-        sentences = read_plain_conllu(unread[:end]) if end > 1 else None
+        end = unread.rstrip(b"\n").rfind(b"\n\n") + 2 if more else len(unread)
+        # A split opens with an empty line, and has none after its last sentence.
+        sentences = read_plain_conllu(unread[:end].strip(b"\n") + b"\n\n") if end > 1 else None
         if sentences is None:
             unread += more
             break
