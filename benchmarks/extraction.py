@@ -8,7 +8,6 @@ headwords, the occurrences and the reports. NLTK runs on one core, and writes no
 """
 
 import math
-import shutil
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
 from benchmarks.generated_text import write_text
 from benchmarks.measuring import print_table, time_job
+from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.files.delimited import unescape_cell
 
 NLTK_NAMES = {
@@ -44,9 +44,15 @@ def write_corpus(data: Path, folder: Path, words: int) -> Path:
         draft = file.with_suffix(".partial")
         with draft.open("wb") as whole:
             for piece in sorted(pieces.iterdir()):
-                shutil.copyfileobj(pa.input_stream(piece), whole)
+                whole.write(clean_cells(pa.input_stream(piece).read().decode()).encode())
         draft.rename(file)
     return file
+
+
+def clean_cells(text: str) -> str:
+    """Mend the characters and the blank tokens that only we would, so that both count alike."""
+    text = normalise_characters(text).replace(" \t", "\t").replace("\t ", "\t")
+    return text.replace("\t\t", "\t*\t").replace("\t\t", "\t*\t")
 
 
 def read_sentences(file: Path) -> Iterator[list[str]]:
