@@ -65,7 +65,8 @@ def read_sentences(file: Path) -> Iterator[list[str]]:
                 sentence = []
             elif line[0] != "#":
                 cells = line.split("\t", 4)
-                sentence.append(f"{cells[2]}\t{cells[3]}")
+                lemma = cells[1] if cells[2] == "_" else cells[2]
+                sentence.append(f"{lemma}\t{cells[3]}")
 
 
 def run_nltk(file: Path) -> tuple[float, BigramCollocationFinder, Scores]:
@@ -84,7 +85,7 @@ def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -
     """Count NLTK's bigrams by how their values compare with those in ``candidates.tsv``."""
     with candidates.open(encoding="utf-8") as lines:
         header = next(lines).rstrip("\n").split("\t")
-        rows = {_read_cell(line.partition("\t")[0]): line for line in lines}
+        rows = {unescape_cell(line.partition("\t")[0]): line for line in lines}
     values = {column: dict(ranked) for column, ranked in scores.items()}
     verdicts: Counter[str] = Counter()
     for bigram, count in finder.ngram_fd.items():
@@ -101,10 +102,6 @@ def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -
             )
             verdicts["equal" if is_equal else "different"] += 1
     return verdicts
-
-
-def _read_cell(cell: str) -> str:
-    return unescape_cell(cell[1:-1].replace('""', '"') if cell.startswith('"') else cell)
 
 
 def main(data: str, folder: str, words: str = "40000000") -> None:
