@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from lexrel_dist.files.locations import Content
 from lexrel_dist.mwe.reports.result_files import (
     CANDIDATES,
     MONOLINGUAL_FILES,
@@ -57,7 +58,11 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
         )
         occurrences = write_occurrences(found, list_rejected(reviewed.decisions), runner)
 
-    results = {CANDIDATES: ranked, OCCURRENCES: occurrences, **rendering.result()}
+    results: dict[str, Content] = {
+        CANDIDATES: ranked,
+        OCCURRENCES: occurrences,
+        **rendering.result(),
+    }
     stats = replace(found.stats, kept=found.stats.kept | reviewed.counts)
     # The patterns are recorded so that an evaluation can run them on its gold text.
     patterns = list(map(str, extractor.patterns))

@@ -73,7 +73,7 @@ class TotalCounts(GroupBy[MatchedBlock | Part]):
         return _TOTALS.append(_TERM) if self.terms else _TOTALS
 
     @property
-    def schema(self) -> pa.Schema:  # type: ignore[override]
+    def schema(self) -> pa.Schema:
         return pa.schema([*COUNTS, *_ADDRESS.items(), *([_TERM] if self.terms else [])])
 
     @property
@@ -99,7 +99,7 @@ class TotalCounts(GroupBy[MatchedBlock | Part]):
 
     def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
         counts = rows.filter(rows["block"].is_valid()) if self.terms else rows
-        replies = {name: counts[name] for name in _ADDRESS} | total_counts(counts)
+        replies: dict[str, Any] = {name: counts[name] for name in _ADDRESS} | total_counts(counts)
         is_news = replies["total"] > 1
         if self.terms:
             members = rows.filter(rows["term"].is_valid())
@@ -231,7 +231,7 @@ def extract_candidates(
     matched = joint_fingerprint(matches)
 
     terms = group_terms(blocks, matched, min_count, language, runner) if are_terms else None
-    sources = [*blocks, *(terms.parts_of("members") if terms else [])]
+    sources: list[MatchedBlock | Part] = [*blocks, *(terms.parts_of("members") if terms else [])]
     counting = TotalCounts(sources, matched, has_pairs, terms.fingerprint if terms else "")
     totals = runner.group("Counting", counting)
     replies = return_to_blocks(totals, "", counting.replies, runner)

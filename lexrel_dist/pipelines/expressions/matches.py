@@ -166,9 +166,9 @@ class KeptMatches:
     def phrases(self) -> Phrases:
         return Phrases.of(self.matches["tokens"])
 
-    def look_up(self, name: str) -> Indices:
+    def look_up(self, name: str) -> np.ndarray:
         """Return, for each occurrence, a number from the row of its reading."""
-        return self.readings[name].to_numpy()[self.matches["reading"].to_numpy()]  # type: ignore[no-any-return]
+        return self.readings[name].to_numpy()[self.matches["reading"].to_numpy()]
 
     def filter(self, is_wanted: Any) -> "KeptMatches":
         """Return some of the occurrences."""

@@ -1,5 +1,6 @@
 """The stages that write ``candidates.tsv`` and ``occurrences.tsv``, and that pick examples."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.files.writing import tsv_lines
-from lexrel_dist.mwe.extraction.keys import hash_texts, number_keys, sum_earlier
+from lexrel_dist.mwe.extraction.keys import hash_texts
 from lexrel_dist.mwe.extraction.occurrences import PACKED, Occurrence, unpack_occurrences
 from lexrel_dist.mwe.reports.entries import EXAMPLES
 from lexrel_dist.pipelines.expressions.extraction import Extraction, list_tie_breaks
@@ -33,6 +34,7 @@ TARGETS = pa.schema(
 )
 _BOUNDARIES = 1000
 _ROWS_IN_A_PIECE = 250_000
+_EXAMPLES_IN_A_PART = 10_000
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class RankCandidates(GroupBy[Part]):
     boundaries: np.ndarray
 
     @property
-    def schema(self) -> pa.Schema:  # type: ignore[override]
+    def schema(self) -> pa.Schema:
         return self.columns
 
     @property
@@ -206,7 +208,9 @@ class FindExamples(Task):
         kept = kept.filter(kept.count_earlier() < EXAMPLES)
         sentences = self.block.text.read()
         listed = kept.list_occurrences(sentences, has_words=True)
-        writer.add(self.block.attach_sentences(listed, sentences))
+        for start in range(0, len(listed), _EXAMPLES_IN_A_PART):
+            some = listed.slice(start, _EXAMPLES_IN_A_PART)
+            writer.add(self.block.attach_sentences(some, sentences))
 
 
 def find_examples(
@@ -216,15 +220,20 @@ def find_examples(
     wanted = store_table(pa.table({"key": hash_texts(expressions)}), runner)
     stages = [FindExamples(block, found.fingerprint, wanted) for block in found.blocks]
     parts = [part for each in runner.build("Finding examples", stages) for part in each.parts]
-    rows = read_all(parts, pa.schema(list(PACKED)[:4]))
-    # Each variant of a term has brought its own first occurrences.
-    earlier = sum_earlier(number_keys(hash_texts(rows["expression"]))[0])
-    return unpack_occurrences(rows.filter(earlier < EXAMPLES))
+    examples = []
+    seen: Counter[str] = Counter()
+    for part in parts:
+        for each in unpack_occurrences(part.read()):
+            # Each variant of a term has brought its own first occurrences.
+            seen[each.expression] += 1
+            if seen[each.expression] <= EXAMPLES:
+                examples.append(each)
+    return examples
 
 
 def _as_costs(values: pa.ChunkedArray) -> np.ndarray:
     """Return numbers that rise as the values fall, and are highest where there is none."""
-    return -values.cast(pa.float64()).fill_null(-np.inf).to_numpy()  # type: ignore[no-any-return]
+    return -values.cast(pa.float64()).fill_null(-np.inf).to_numpy()
 
 
 def _choose_listed(candidates: pa.Table, count: int) -> pa.Table:

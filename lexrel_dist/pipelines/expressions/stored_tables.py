@@ -60,7 +60,7 @@ class ReturnToBlocks(GroupBy[Part]):
     columns: pa.Schema
 
     @property
-    def schema(self) -> pa.Schema:  # type: ignore[override]
+    def schema(self) -> pa.Schema:
         return self.columns
 
     @property
