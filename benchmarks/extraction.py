@@ -8,7 +8,6 @@ headwords, the occurrences and the reports. NLTK runs on one core, and writes no
 """
 
 import math
-import shutil
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
 from benchmarks.generated_text import write_text
 from benchmarks.measuring import print_table, time_job
+from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.files.delimited import unescape_cell
 
 NLTK_NAMES = {
@@ -44,9 +44,15 @@ def write_corpus(data: Path, folder: Path, words: int) -> Path:
         draft = file.with_suffix(".partial")
         with draft.open("wb") as whole:
             for piece in sorted(pieces.iterdir()):
-                shutil.copyfileobj(pa.input_stream(piece), whole)
+                whole.write(clean_cells(pa.input_stream(piece).read().decode()).encode())
         draft.rename(file)
     return file
+
+
+def clean_cells(text: str) -> str:
+    """Mend the characters and the blank tokens that only we would, so that both count alike."""
+    text = normalise_characters(text).replace(" \t", "\t").replace("\t ", "\t")
+    return text.replace("\t\t", "\t*\t").replace("\t\t", "\t*\t")
 
 
 def read_sentences(file: Path) -> Iterator[list[str]]:
@@ -59,7 +65,8 @@ def read_sentences(file: Path) -> Iterator[list[str]]:
                 sentence = []
             elif line[0] != "#":
                 cells = line.split("\t", 4)
-                sentence.append(f"{cells[2]}\t{cells[3]}")
+                lemma = cells[1] if cells[2] == "_" else cells[2]
+                sentence.append(f"{lemma}\t{cells[3]}")
 
 
 def run_nltk(file: Path) -> tuple[float, BigramCollocationFinder, Scores]:
@@ -78,7 +85,7 @@ def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -
     """Count NLTK's bigrams by how their values compare with those in ``candidates.tsv``."""
     with candidates.open(encoding="utf-8") as lines:
         header = next(lines).rstrip("\n").split("\t")
-        rows = {_read_cell(line.partition("\t")[0]): line for line in lines}
+        rows = {unescape_cell(line.partition("\t")[0]): line for line in lines}
     values = {column: dict(ranked) for column, ranked in scores.items()}
     verdicts: Counter[str] = Counter()
     for bigram, count in finder.ngram_fd.items():
@@ -95,10 +102,6 @@ def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -
             )
             verdicts["equal" if is_equal else "different"] += 1
     return verdicts
-
-
-def _read_cell(cell: str) -> str:
-    return unescape_cell(cell[1:-1].replace('""', '"') if cell.startswith('"') else cell)
 
 
 def main(data: str, folder: str, words: str = "40000000") -> None:

@@ -130,7 +130,7 @@ class MatchedBlock:
         return counts.append_column("term", names.take(pa.array(rows, mask=rows < 0)))
 
     def read_kept(self, readings: pa.Table | None = None) -> "KeptMatches":
-        """Return the matches of the candidates, given or not the ``read_totals`` of the readings."""
+        """Return the matches of the candidates. Pass any ``readings`` that are already read."""
         if readings is None:
             readings = self.read_totals(self.matches.read("readings"))
         matches = self.matches.read("matches")
@@ -166,9 +166,9 @@ class KeptMatches:
     def phrases(self) -> Phrases:
         return Phrases.of(self.matches["tokens"])
 
-    def look_up(self, name: str) -> Indices:
+    def look_up(self, name: str) -> np.ndarray:
         """Return, for each occurrence, a number from the row of its reading."""
-        return self.readings[name].to_numpy()[self.matches["reading"].to_numpy()]  # type: ignore[no-any-return]
+        return self.readings[name].to_numpy()[self.matches["reading"].to_numpy()]
 
     def filter(self, is_wanted: Any) -> "KeptMatches":
         """Return some of the occurrences."""
