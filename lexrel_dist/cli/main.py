@@ -16,6 +16,7 @@ from lexrel_dist.cli.config import Command, read_config_file
 from lexrel_dist.cli.help import reference_page
 from lexrel_dist.cli.job import Job
 from lexrel_dist.cli.sweep import configure_sweep
+from lexrel_dist.engines.cluster import is_secret
 from lexrel_dist.engines.credentials import avoid_metadata_service
 from lexrel_dist.errors import LexrelError, did_you_mean
 
@@ -104,12 +105,24 @@ def _suggest_sweep(arguments: Arguments, error: LexrelError) -> str:
 
 def _as_yaml(configs: Sequence[Mapping[str, Any]], package: str | None) -> str:
     """Return a YAML document for each configuration, or for its section ``package``."""
-    documents: list[Any] = list(configs)
+    documents = [_hide_secrets(config) for config in configs]
     for name in package.split(".") if package else ():
         if not all(isinstance(each, dict) and name in each for each in documents):
             raise LexrelError(f"There is no '{package}' for --package. --cfg shows all the keys.")
         documents = [each[name] for each in documents]
     return yaml.safe_dump_all(documents, allow_unicode=True, sort_keys=False).rstrip()
+
+
+def _hide_secrets(value: Any) -> Any:
+    """Replace each secret among Spark's settings by Hydra's mark for a value yet to be given."""
+    if isinstance(value, list):
+        return [_hide_secrets(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: "???" if str(name).startswith("spark.") and is_secret(name) else _hide_secrets(item)
+        for name, item in value.items()
+    }
 
 
 def _print(text: str) -> None:

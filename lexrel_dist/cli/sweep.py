@@ -13,7 +13,7 @@ from hydra.errors import HydraException
 from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.job import Job
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.locations import Location
+from lexrel_dist.settings.common import is_one_path
 
 _A_HYDRA_SWEEP = re.compile(r"(range|choice)\(.*\)")
 # A quote counts only around a whole value, so that an apostrophe in a name is a letter.
@@ -68,7 +68,7 @@ def _list_choices(key: str, text: str) -> list[str]:
         values = _expand_with_hydra(key, text)
     else:
         values = split_at_commas(text)
-    if len(values) > 1 and _is_a_path(text):
+    if len(values) > 1 and is_one_path(text):
         return [text]
     return list(dict.fromkeys(values))
 
@@ -84,11 +84,6 @@ def _expand_with_hydra(key: str, text: str) -> list[str]:
     if not values:
         raise LexrelError(f"{key}={text} has no values. A range stops before its second number.")
     return values
-
-
-def _is_a_path(text: str) -> bool:
-    location = Location.parse(text)
-    return location.is_file() or location.is_folder()
 
 
 def _name_folders(

@@ -36,10 +36,18 @@ else:
     Language = Annotated[Any, PlainValidator(_check_language)]
 
 
+def is_one_path(text: str) -> bool:
+    """Tell whether a value with commas is the name of one file or folder that exists."""
+    if "://" in text.partition(",")[2]:
+        return False
+    location = Location.parse(text)
+    return location.is_file() or location.is_folder()
+
+
 def _split_items(value: Any) -> Any:
     if not isinstance(value, str):
         return value
-    is_one = "," not in value or Location.parse(value).is_file()
+    is_one = "," not in value or is_one_path(value)
     return [value] if is_one else [item.strip() for item in value.split(",")]
 
 

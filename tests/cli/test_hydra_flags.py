@@ -66,6 +66,28 @@ def test_cfg_shows_one_section(show):
     assert show("+cluster=gpu4", "-p", "cluster")["actors"] == 4
 
 
+def test_cfg_shows_sparks_settings_but_no_secret(show, tmp_path):
+    conf = "spark_conf: {spark.driver.memory: 4g, spark.task.cpus: 2, spark.rpc.numRetries: 1}"
+    write(tmp_path, {"cluster/mine.yaml": conf})
+    keys = [
+        "cluster.spark_conf.spark.driver.memory=8g",
+        "cluster.spark_conf.spark.executorEnv.HF_TOKEN=hunter2",
+        "~cluster.spark_conf.spark.rpc.numRetries",
+    ]
+    assert show("-cd", ".", "+cluster=mine", *keys)["cluster"]["spark_conf"] == {
+        "spark.driver.memory": "8g",
+        "spark.task.cpus": 2,
+        "spark.executorEnv.HF_TOKEN": "???",
+    }
+
+
+def test_device_cuda_never_runs_on_cpus(lexrel, tiny_model, monkeypatch, tmp_path):
+    monkeypatch.setattr("lexrel_dist.models.devices._look_for_gpus", lambda: (0, "No driver."))
+    write(tmp_path, {"pairs.tsv": "oak\ttree\n"})
+    with pytest.raises(SystemExit, match=r"No driver\. To run on CPUs, pass device=cpu"):
+        lexrel("score_pairs", "pairs=pairs.tsv", f"model={tiny_model}", "device=cuda")
+
+
 def test_each_run_of_a_sweep_has_its_own_results(lexrel, tmp_path):
     write(tmp_path, {f"{AWKWARD}/é.txt": "oak oak tree", "b.txt": "cat cat dog"})
     printed = lexrel("clean_corpus", f"corpus={AWKWARD}/é.txt,b.txt", "min_count=1,2", "--multirun")
@@ -107,6 +129,7 @@ def test_a_bad_value_stops_a_sweep_before_its_first_run(lexrel, tmp_path):
         ("[lemma=dar] []{0,3},terms", ["[lemma=dar] []{0,3}", "terms"]),
         ("range(1,4)", ["1", "2", "3"]),
         ("choice(a,b)", ["a", "b"]),
+        ("a.tsv,s3://b/c.tsv", ["a.tsv", "s3://b/c.tsv"]),
         ("a,a", ["a"]),
         ("there, really.txt", ["there, really.txt"]),
     ],

@@ -91,8 +91,9 @@ import sys
 import lexrel_dist
 
 classes = {{name: getattr(lexrel_dist, name) for name in lexrel_dist.__all__}}
-print(classes["Hypernymy"](model={str(tiny_model)!r}).score([("oak", "tree")]).num_rows)
+scores = classes["Hypernymy"](model={str(tiny_model)!r}).score([("oak", "tree")])
 found = classes["Expressions"]("en").extract(["They made a decision.", "We made a decision."])
+print(len(scores["score"].drop_null()))
 print(found["expression"].to_pylist())
 print(sorted({{"hydra", "omegaconf", "py4j"}} & sys.modules.keys()))
 """)

@@ -3,17 +3,18 @@
 import importlib
 import json
 import os
-import pickle
-import subprocess
-import sys
 import traceback
+from pathlib import Path
 from unittest.mock import patch
 
 import huggingface_hub
 import pytest
 
 from lexrel_dist import LexrelError
+from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.engines.credentials import Credentials
+from lexrel_dist.engines.engine import Shard
+from lexrel_dist.engines.ray_engine import RayEngine
 from lexrel_dist.models.checkpoint import Checkpoint
 from tests.support.hub import MODEL, TOKEN, RefusingProxy, hub_of, serving
 from tests.support.jobs import call_job, read_tsv, write_tsv
@@ -79,29 +80,34 @@ def test_a_job_scores_with_the_pinned_model_and_keeps_no_token(hub, tiny_model, 
     assert [file for file in files if TOKEN.encode() in file.read_bytes()] == []
 
 
-def test_a_worker_gets_the_token_the_endpoint_and_the_offline_mode(hub, tmp_path):
+def test_rays_workers_get_the_hubs_settings_and_log_no_token(ray_address, hub, tmp_path):
+    import ray
+
     checkpoint = Checkpoint.find(f"{MODEL}@v1")
-    online = Credentials(with_hub=True)
-    assert TOKEN not in repr(online) + str(Credentials().variables)
+
+    def fetch(_):
+        assert f"http://{hub}" == huggingface_hub.constants.ENDPOINT
+        huggingface_hub.constants.HF_HUB_CACHE = str(tmp_path / "worker")
+        return checkpoint.folder()
+
+    cluster = Cluster(address=ray_address, actors=1, gpus_per_actor=0)
+    with RayEngine(cluster) as engine:
+        ((_, folder),) = engine.map(lambda: fetch, [Shard(int, size=1)], "Test", "tasks")
+    assert (folder.name, folder.is_relative_to(tmp_path / "worker")) == (OLD, True)
+    logs = Path(ray._private.worker._global_node.get_session_dir_path(), "logs")
+    files = [file for file in logs.rglob("*") if file.is_file()]
+    assert files
+    assert [file for file in files if TOKEN.encode() in file.read_bytes()] == []
+
+
+def test_the_offline_mode_reaches_a_worker_that_has_imported_the_hubs_library(hub):
     set_variables(HF_HUB_OFFLINE="1")
-    work = pickle.dumps((checkpoint, online, Credentials(with_hub=True)))
-    # Unpickling imports the Hub's library, so it has read its settings before they arrive.
-    program = """
-import pickle, sys
-checkpoint, online, offline = pickle.load(sys.stdin.buffer)
-import huggingface_hub
-online.apply()
-print(huggingface_hub.constants.ENDPOINT)
-assert "127.0.0.1" in huggingface_hub.constants.ENDPOINT
-print(checkpoint.folder().name)
-offline.apply()
-print(huggingface_hub.is_offline_mode())
-"""
-    environment = clean_environment() | {"HF_HOME": str(tmp_path / "worker")}
-    worker = subprocess.run(
-        [sys.executable, "-c", program], input=work, env=environment, capture_output=True
-    )
-    assert worker.stdout.decode().split() == [f"http://{hub}", OLD, "True"], worker.stderr
+    credentials = Credentials(with_hub=True)
+    set_variables(HF_HUB_OFFLINE="0")
+    credentials.apply()
+    with pytest.raises(LexrelError, match="HF_HUB_OFFLINE"):
+        Checkpoint.find(MODEL)
+    assert TOKEN not in repr(credentials) + str(vars(Credentials()))
 
 
 def test_a_refused_token_is_not_repeated(hub):
