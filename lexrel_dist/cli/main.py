@@ -110,7 +110,8 @@ def _as_yaml(configs: Sequence[Mapping[str, Any]], package: str | None) -> str:
         if not all(isinstance(each, dict) and name in each for each in documents):
             raise LexrelError(f"There is no '{package}' for --package. --cfg shows all the keys.")
         documents = [each[name] for each in documents]
-    return yaml.safe_dump_all(documents, allow_unicode=True, sort_keys=False).rstrip()
+    text = yaml.safe_dump_all(documents, allow_unicode=True, sort_keys=False)
+    return text.removesuffix("\n...\n").rstrip()  # YAML marks the end of a lone value.
 
 
 def _hide_secrets(value: Any) -> Any:
