@@ -80,7 +80,7 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
             cause = _without_secrets(find_cause(error), given)
             advice = " Check cluster.spark_conf."
         raise LexrelError(
-            f"Cannot start Spark: {cause}{advice} It needs Java 17 or later, which "
+            f"Cannot start Spark: {cause.rstrip('.')}.{advice} It needs Java 17 or later, which "
             f"'{extras.INSTALL}' installs, and cluster.spark_master, if given, like "
             "spark://HOST:PORT."
         ) from error

@@ -165,7 +165,7 @@ def test_a_spark_worker_killed_during_a_shuffle(counts, tmp_path):
     arguments += [f"cluster.spark_conf.spark.{each}" for each in settings]
 
     def last_map_output(worker):
-        folders = {each.environ().get("SPARK_LOCAL_DIRS") for each in worker.children()} - {None}
+        folders = {each.environ().get("SPARK_EXECUTOR_DIRS") for each in worker.children()} - {None}
         files = [file for folder in folders for file in Path(folder).rglob("shuffle_*.data")]
         return max((file.stat().st_mtime for file in files), default=0)
 
@@ -176,7 +176,9 @@ def test_a_spark_worker_killed_during_a_shuffle(counts, tmp_path):
         ) as job,
     ):
         wait_until(lambda: list(tmp_path.glob("store/named_cells/*/part-*")), job)
-        kill(family(max(workers, key=last_map_output)))
+        holder = max(workers, key=last_map_output)
+        assert last_map_output(holder)
+        kill(family(holder))
         assert not finished(tmp_path / "store", "named_cells")
         assert job.wait(300) == 0, (tmp_path / "job.log").read_text()
     log = re.search(r"Its log is (\S+)\.", (tmp_path / "job.log").read_text())[1]
