@@ -39,9 +39,9 @@ def _as_numbers(column: pa.Array) -> Hashes:
 
 def _mix(values: Hashes) -> Hashes:
     """Let each bit affect all the others, by the last step of the SplitMix64 generator."""
-    values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> 31)
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
 
 
 _WEIGHTS = _mix(np.arange(1, _PLACES + 1, dtype=np.uint64))

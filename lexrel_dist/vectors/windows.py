@@ -27,7 +27,7 @@ _BYTES_AT_ONCE = 2**25
 _MOST_BYTES_PER_DISTANCE, _MOST_BYTES_PER_CELL = 5, 15
 _ONE = np.uint64(1)
 # For a step of an inner loop. Counting references to its arrays would cost more than its work.
-_step = numba.njit(_nrt=False)
+_step = numba.njit(_nrt=False)  # type: ignore[call-overload]
 
 
 def count_windows(tokens: Tokens, size: int, window: int) -> Iterator[pa.LargeBinaryArray]:
@@ -103,7 +103,7 @@ def _count_rows(
     done = end = 0
     while first + done < size and end < limit:
         for index in range(bounds[first + done], bounds[first + done + 1]):
-            place = np.int64(places[index])
+            place = np.int64(places[index]).item()
             for other in range(place - 1, max(place - window, 0) - 1, -1):
                 if tokens[other] == END:
                     break
@@ -158,7 +158,7 @@ def _sum_rows(
     return counts[: starts[-1]], contexts[: starts[-1]], starts
 
 
-@numba.njit
+@numba.njit(cache=True)
 def _new_row(size: int) -> _Row:
     seen, seen_blocks = np.zeros(size // 64 + 1, np.uint64), np.zeros(size // 4096 + 1, np.uint64)
     return np.zeros(size, np.int64), seen, seen_blocks
@@ -186,7 +186,7 @@ def _drain(row: _Row, contexts: Tokens, counts: Longs, cell: int) -> int:
             blocks &= blocks - _ONE
             bits, seen[block] = seen[block], 0
             while bits:
-                context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                context = 64 * block + np.int64(trailing_zeros(bits))
                 bits &= bits - _ONE
                 contexts[cell] = context
                 counts[cell] = totals[context]
