@@ -136,7 +136,7 @@ def test_words(text, words):
 
 
 @given(st.lists(st.text("aBÉç1-_. \n\u00a0\u0301İΣ'", max_size=20), min_size=1, max_size=6))
-@example(["ΟΔΟΣ.Α ΟΔΟΣ. A.Σ", "", "4 x²"])
+@example(["ΟΔΟΣ.Δ ΟΔΟΣ. A.Σ", "", "4 x²"])
 def test_the_fast_tokeniser_equals_the_plain_one(texts):
     documents, _ = split_into_words(texts)
     expected = list(map(words_in, texts))
