@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from lexrel_dist.files.locations import FileInfo, Location
+from lexrel_dist.store.notes import Notes
 from lexrel_dist.store.parts import MANIFEST
 from lexrel_dist.store.versions import refuse_newer
 
@@ -35,12 +36,13 @@ def referenced_stages(store: Location, ignoring: Collection[Location]) -> set[st
 def needless_files(
     store: Location, needed: Collection[str], before: float
 ) -> dict[Location, FileInfo]:
-    """Of stages last written ``before`` a time."""
+    """Return the superseded notes, and the needless files of stages, from ``before`` a time."""
     by_stage: dict[str, dict[Location, FileInfo]] = defaultdict(dict)
     for file, facts in store.listing().items():
         if ours := _OUR_FILE.fullmatch(file.path.removeprefix(f"{store.path}/")):
             by_stage[ours[1]][file] = facts
-    needless: dict[Location, FileInfo] = {}
+    superseded = Notes(store).list_superseded()
+    needless = {file: facts for file, facts in superseded.items() if facts.modified < before}
     for stage, files in by_stage.items():
         if max(facts.modified for facts in files.values()) < before:
             listed = _listed(store, stage)

@@ -19,6 +19,7 @@ from lexrel_dist.pipelines.corpus.clean_corpus import SumWordCounts
 from lexrel_dist.pipelines.corpus.duplicates import FindDuplicates, SortDuplicatesByPart
 from lexrel_dist.store import checksums
 from lexrel_dist.store.notes import Notes
+from lexrel_dist.store.pruning import needless_files
 from lexrel_dist.text import splits
 from tests.support.corpora import WRITERS, multistream, random_documents
 from tests.support.disturbances import results
@@ -133,7 +134,7 @@ def test_a_fault_in_a_group_is_named_with_its_file_and_line(corpus):
         call_job("clean_corpus", **EVERYTHING)
 
 
-@pytest.mark.parametrize("lost", ["_notes/*", "file_groups/*/*.parquet"])
+@pytest.mark.parametrize("lost", ["_notes/*/*", "file_groups/*/*.parquet"])
 def test_damage_to_what_the_last_run_left_costs_only_reading(corpus, tmp_path, lost):
     for word in ("one", "two", "zero"):
         for file in (tmp_path / "lexrel-store").glob(lost):
@@ -233,6 +234,17 @@ def test_a_write_within_one_tick_of_the_clock_is_not_missed(tmp_path, monkeypatc
     monkeypatch.setattr(checksums.time, "sleep", lambda _: file.write_bytes(b"later"))
     [(_, identified)] = checksums.identify_contents([file], notes)
     assert identified == hashlib.sha256(b"later").hexdigest()
+
+
+def test_pruning_leaves_only_the_newest_note(tmp_path):
+    notes = Notes(Location.parse(str(tmp_path)))
+    for night in range(3):
+        notes.write("a corpus", {"night": night})
+    needless = needless_files(notes.store, needed=(), before=float("inf"))
+    assert len(needless) == 2
+    for file in needless:
+        file.remove()
+    assert notes.read("a corpus") == {"night": 2}
 
 
 def test_the_times_and_tags_of_gcs_and_azure():

@@ -16,11 +16,11 @@ from functools import cached_property
 from itertools import groupby, islice
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.pipelines.corpus import reading
 from lexrel_dist.pipelines.corpus.reading import DOCUMENT_COLUMNS, CutIntoParts
+from lexrel_dist.pipelines.corpus.stable_runs import cut_into_runs
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.parts import Stored
 from lexrel_dist.store.stages import StageWriter, Task
@@ -138,30 +138,18 @@ def _text_bytes(member: CutIntoParts) -> int:
     return estimate_text_bytes(member.source.file, member.source.size)
 
 
-def _cut_into_groups(
-    members: Sequence[CutIntoParts], folder: str
-) -> Iterator[Sequence[CutIntoParts]]:
-    """Cut a run that is too large before the file whose name has the least hash, and so on.
-
-    Whether a group starts at a file thus depends only on the files within a group's size of it.
-    """
-    lightest = _LIGHTEST_FILE * reading.PART_CHARACTERS
-    bytes_before = np.cumsum([0, *(max(_text_bytes(member), lightest) for member in members)])
-    hashes = np.array([_hash_name(member, folder) for member in members], np.uint64)
-    runs = [(0, len(members))]
-    while runs:
-        start, stop = runs.pop()
-        if bytes_before[stop] - bytes_before[start] <= _LARGEST_GROUP * reading.PART_CHARACTERS:
-            yield members[start:stop]
-        else:
-            cut = start + 1 + int(hashes[start + 1 : stop].argmin())
-            runs += [(cut, stop), (start, cut)]
+def _cut_into_groups(members: Sequence[CutIntoParts], folder: str) -> list[Sequence[CutIntoParts]]:
+    """Cut by the hashes of the names, since small files often have equal sizes."""
+    lightest = int(_LIGHTEST_FILE * reading.PART_CHARACTERS)
+    sizes = [max(_text_bytes(member), lightest) for member in members]
+    hashes = [_hash_name(member, folder) for member in members]
+    return cut_into_runs(members, sizes, _LARGEST_GROUP * reading.PART_CHARACTERS, hashes)
 
 
 def _hash_name(member: CutIntoParts, folder: str) -> int:
     """Leave out the corpus's own folder, so that a corpus that has moved keeps its groups."""
     name = str(member.source.file).removeprefix(folder)
-    return int.from_bytes(hashlib.blake2b(os.fsencode(name), digest_size=8).digest())
+    return int.from_bytes(hashlib.blake2b(os.fsencode(name), digest_size=4).digest())
 
 
 def _list_groups(stages: Sequence[Task]) -> dict[str, list[str]]:
