@@ -4,7 +4,8 @@
 
 The text is that of ``benchmarks.generated_text``, which also explains DATA. The job is
 ``count_cooccurrences`` with its defaults, on a local store. A rerun resumes from FOLDER, and the
-times add up. The disk's peak is that of the whole disk, so nothing else should write to it.
+times add up. Allow 40 GB of disk. Its peak is that of the whole disk, so nothing else should write
+to it.
 """
 
 import argparse

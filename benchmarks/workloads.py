@@ -43,7 +43,7 @@ WORKLOADS = {
         15_000,
         remark="The parser, which reads each sentence that has a match, takes most of the time.",
     ),
-    "terms": Workload("extract_mwe", "tagged", 150_000, ("patterns=terms",)),
+    "terms": Workload("extract_mwe", "tagged", 60_000, ("patterns=terms",)),
     "hearst": Workload(
         "count_hearst",
         "raw",
