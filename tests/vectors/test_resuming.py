@@ -91,7 +91,9 @@ def test_word2vec_trains_on_each_word_about_once(threads, monkeypatch):
 
     monkeypatch.setattr(Word2Vec, "train", recording)
     counts, blocks = np.bincount(tokens[tokens != END]), [Block(lambda: tokens, 200_000)] * 2
-    training = SkipGramTraining(SkipGram(4, 1, 1, epochs=1, seed=0), counts, blocks, threads=threads)
+    training = SkipGramTraining(
+        SkipGram(4, 1, 1, epochs=1, seed=0), counts, blocks, threads=threads
+    )
     assert list(training.rounds()) == [1, 2]
     assert [workers for workers, _ in seen] == [threads] * 2
     assert all(200_000 <= words <= 200_000 + 10_000 * (threads - 1) for _, words in seen)

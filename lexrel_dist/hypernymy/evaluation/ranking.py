@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.random import default_rng
 from numpy.typing import NDArray
-from sklearn.metrics import average_precision_score, precision_recall_curve
 
 from lexrel_dist.files.columns import code_column
 from lexrel_dist.hypernymy.datasets.pairs import parse_labels
@@ -54,7 +53,7 @@ class Ranking:
         """Return the AP from 0 to 100, or None unless both labels occur. Ties share a rank."""
         if not self.has_both_labels:
             return None
-        return 100 * float(average_precision_score(self.labels, self.scores))
+        return _average_precision(self.labels, self.scores)
 
     def interval(self, resamples: int, seed: int) -> tuple[float, float]:
         """Return a 95% bootstrap interval of the AP, resampling true and false pairs apart."""
@@ -65,7 +64,7 @@ class Ranking:
 
         def average_precision(*drawn: NDArray[np.float64]) -> float:
             scores = [each[: len(sample)] for each, sample in zip(drawn, samples, strict=True)]
-            return 100 * float(average_precision_score(labels, np.concatenate(scores)))
+            return _average_precision(labels, np.concatenate(scores))
 
         # SciPy takes no sample of one value, so such a one is doubled here and halved above.
         given = [sample.repeat(2) if len(sample) == 1 else sample for sample in samples]
@@ -85,9 +84,8 @@ class Ranking:
         return 100 * float(self.labels.mean()) if self.has_both_labels else None
 
     def precision_recall(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Return the precision and the recall at each threshold."""
-        precision, recall, _ = precision_recall_curve(self.labels, self.scores)
-        return precision[:-1], recall[:-1]  # The last point is a convention, not a threshold.
+        """Return the precision and the recall at each true pair's score, from the lowest up."""
+        return _precision_recall(self.labels, self.scores)
 
     def worst_errors(self, label: bool, count: int) -> pa.Table:
         """Return the lowest-ranked true pairs or the highest-ranked false ones, with ranks."""
@@ -108,3 +106,21 @@ def best_rows(scored: pa.Table, count: int, lowest: bool = False) -> pa.Table:
     rows = np.flatnonzero(keys <= cutoff)
     order = np.argsort(keys[rows], kind="stable")
     return scored.take(rows[order[:count]])
+
+
+def _precision_recall(
+    labels: NDArray[np.bool_], scores: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return the precision and the recall of accepting all that score as high as each true pair.
+
+    scikit-learn's curve has the same points, but takes about 100 bytes for each pair.
+    """
+    thresholds = np.sort(scores[labels])
+    accepted = len(scores) - np.searchsorted(np.sort(scores), thresholds)
+    right = len(thresholds) - np.searchsorted(thresholds, thresholds)
+    return right / accepted, right / len(thresholds)
+
+
+def _average_precision(labels: NDArray[np.bool_], scores: NDArray[np.float64]) -> float:
+    precision, _ = _precision_recall(labels, scores)
+    return 100 * float(precision.mean())

@@ -90,6 +90,7 @@ class StoredProber:
             log.info("Reusing %d of %d answer(s) from the store.", total - missing, total)
         if missing:
             self._fill_by_model(list(sheets.values()))
+        pa.default_memory_pool().release_unused()  # Arrow would keep what the segments took.
         return (sheets[request.probe].answers_for(request.pairs) for request in requests)
 
     def encode_terms(self, encoder: EncoderId, terms: Sequence[str]) -> Iterator[pa.Table]:
