@@ -8,8 +8,8 @@ Ray's endless waits into an error.
 import logging
 import pickle
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -81,10 +81,13 @@ class RayEngine(ExitStack):
         pool = self._obtain_pool(len(shards))
         log.info("Running %d shard(s) on %s.", len(shards), pool)
         done: Counter[str] = Counter()
-        with ExitStack() as stack:
+        # If the caller abandons the results, the run ends before the connection does: any later
+        # call to Ray would start a new one.
+        with self.enter_context(ExitStack()) as stack:
             progress = stack.enter_context(progress_bar(shards, title, unit))
             attempts = self._start_attempts(stack)
-            for outcome in self._run(make_worker, shards, pool, attempts):
+            outcomes = stack.enter_context(closing(self._run(make_worker, shards, pool, attempts)))
+            for outcome in outcomes:
                 if isinstance(outcome.result, Exception):
                     raise outcome.result
                 if outcome.losses:
@@ -100,7 +103,7 @@ class RayEngine(ExitStack):
 
     def _run(
         self, make_worker: MakeWorker[Any], shards: Sequence[Shard[Any]], pool: Pool, attempts: Any
-    ) -> Iterator[Outcome]:
+    ) -> Generator[Outcome, None, None]:
         import ray.data
 
         self._configure_ray_data(pool)
