@@ -159,6 +159,9 @@ def score_rows(work: Sequence[tuple[Scorer, pa.Table]], prober: Prober) -> list[
         answers = prober.run(requests) if requests else []
         for index, scores in zip(indices, _finish_each(in_round, answers), strict=True):
             scored[index].append(_as_columns(scores))
+    # Spreading the scores over the rows is the peak of a long list's memory, so make room first.
+    del pairs, blocks
+    pa.default_memory_pool().release_unused()
     return [
         _join_blocks(its_blocks).take(pair_of_row[id(rows)])
         for (_, rows), its_blocks in zip(work, scored, strict=True)
