@@ -1,0 +1,232 @@
+"""What is timed: the input and the peers of each job and of each call of the API.
+
+A case's name is that of its job or call. Any ``key=value`` after a job's name is passed to the job.
+Other keys only name inputs, so the settings are the defaults.
+"""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import lexrel_dist
+from benchmarks.everything import peer_programs
+from benchmarks.everything.inputs import Inputs
+from jobs.catalogue import JOBS
+
+# The small and the large size of the inputs that several cases share, and with them a peer's run.
+PAIRS = 100, 10_000
+TERMS = 10, 200
+VOCABULARY = 500, 5_000
+WORDS = 5_000, 300_000
+SENTENCES = 100, 2_000
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A tool, the function of ``peer_programs`` that runs it, and the files that it is given."""
+
+    title: str
+    program: Callable[..., object]
+    files: Sequence[Path]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case at one size.
+
+    ``keys`` are a job's keys, or a call's files in order. ``before`` lists jobs, with their keys,
+    that are not timed and that leave what the case needs in its folder.
+    """
+
+    input: str
+    keys: Mapping[str, object]
+    peers: Sequence[Peer] = ()
+    before: Sequence[tuple[str, Mapping[str, object]]] = ()
+
+
+Case = Callable[[Inputs], Trial]
+CASES: dict[str, Case] = {}
+
+
+def case(*names: str) -> Callable[[Case], Case]:
+    """Register a function as the case of these jobs or calls."""
+
+    def register(function: Case) -> Case:
+        CASES.update(dict.fromkeys(names, function))
+        return function
+
+    return register
+
+
+def list_api_calls() -> list[str]:
+    """Return the package's public functions, and the public methods of its classes."""
+    calls = []
+    for name in lexrel_dist.__all__:
+        exported = getattr(lexrel_dist, name)
+        if inspect.isfunction(exported):
+            calls.append(name)
+        methods = inspect.getmembers(exported, inspect.isfunction)
+        calls += [f"{name}.{method}" for method, _ in methods if not method.startswith("_")]
+    return calls
+
+
+def list_missing_cases() -> list[str]:
+    """Return the jobs and the calls that have no case."""
+    covered = {name.split()[0] for name in CASES}
+    return [name for name in (*JOBS, *list_api_calls()) if name not in covered]
+
+
+def _describe(*files: Path) -> str:
+    """Say what the files hold. ``Inputs`` gives them names such as ``100-pairs.tsv``."""
+    sizes = [file.stem.split("-") for file in files]
+    return ", ".join(f"{int(count):,} {unit}" for count, unit in sizes)
+
+
+def _encode(*files: Path) -> Peer:
+    return Peer("sentence-transformers", peer_programs.encode_terms, files)
+
+
+@case("score_pairs", "Hypernymy.score", "calibrate")
+def score_pairs(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(*PAIRS)
+    return Trial(_describe(pairs), {"pairs": pairs}, [_encode(pairs)])
+
+
+@case("score_pairs scorer=bhearst normalise=dataset", "score_pairs scorer=contrast")
+def score_with_masked_model(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(20, 300)
+    peer = Peer("minicons", peer_programs.score_sentences, [pairs])
+    return Trial(_describe(pairs), {"pairs": pairs}, [peer])
+
+
+@case("score_ontopt")
+def score_ontopt(inputs: Inputs) -> Trial:
+    ontology, vocabulary = inputs.ontology(200, 5_000)
+    return Trial(_describe(ontology), {"ontopt": ontology, "vocabulary": vocabulary})
+
+
+@case("train_scorer")
+def train_scorer(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(100, 2_000)
+    return Trial(_describe(pairs), {"pairs": pairs})
+
+
+@case("compare_scorers analysis=false")
+def compare_scorers(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(8, 30)
+    return Trial(_describe(pairs), {"datasets": pairs})
+
+
+@case("build_dataset")
+def build_dataset(inputs: Inputs) -> Trial:
+    if inputs.is_large:
+        wordnet = inputs.data / "resources/wordnet30.tar.gz"
+        return Trial("WordNet 3.0", {"source": "wordnet", "input": wordnet})
+    ontology, _ = inputs.ontology(200, 200)
+    return Trial(_describe(ontology), {"source": "ontopt", "input": ontology, "language": "pt"})
+
+
+@case("discover_hypernyms")
+def discover_in_open_vocabulary(inputs: Inputs) -> Trial:
+    terms = inputs.terms(*TERMS)
+    peer = Peer("transformers' fill-mask", peer_programs.fill_masks, [terms])
+    return Trial(_describe(terms), {"terms": terms}, [peer])
+
+
+@case("Hypernymy.discover")
+def discover_in_given_vocabulary(inputs: Inputs) -> Trial:
+    terms, vocabulary = inputs.terms(*TERMS), inputs.vocabulary(*VOCABULARY)
+    keys = {"terms": terms, "vocabulary": vocabulary}
+    return Trial(_describe(terms, vocabulary), keys, [_encode(terms, vocabulary)])
+
+
+@case("clean_corpus")
+def clean_corpus(inputs: Inputs) -> Trial:
+    dump = inputs.dump()
+    peers = [
+        Peer("wikiextractor", peer_programs.extract_articles, [dump]),
+        Peer("gensim", peer_programs.read_wiki_corpus, [dump]),
+    ]
+    return Trial(f"A dump of {dump.stat().st_size // 1000:,} kB", {"corpus": dump}, peers)
+
+
+@case("count_cooccurrences")
+def count_cooccurrences(inputs: Inputs) -> Trial:
+    text = inputs.text(*WORDS)
+    peer = Peer("NLTK", peer_programs.count_windows, [text])
+    return Trial(_describe(text), {"corpus": text}, [peer])
+
+
+@case("count_hearst")
+def count_hearst(inputs: Inputs) -> Trial:
+    text = inputs.text(*WORDS)
+    return Trial(_describe(text), {"corpus": text}, [Peer("spaCy", peer_programs.tag_text, [text])])
+
+
+@case("train_dive")
+def train_dive(inputs: Inputs) -> Trial:
+    text = inputs.text(20_000, 100_000)
+    return Trial(_describe(text), {"corpus": text})
+
+
+@case("train_word2vec")
+def train_word2vec(inputs: Inputs) -> Trial:
+    text = inputs.text(5_000, 100_000)
+    peer = Peer("gensim", peer_programs.train_skip_gram, [text])
+    return Trial(_describe(text), {"corpus": text}, [peer])
+
+
+@case("extract_mwe", "Expressions.extract")
+def extract_mwe(inputs: Inputs) -> Trial:
+    text = inputs.text(*WORDS)
+    peer = Peer("spaCy and NLTK", peer_programs.rank_collocations, [text])
+    return Trial(_describe(text), {"corpus": text}, [peer])
+
+
+@case("translate_mwe", "Expressions.translate")
+def translate_mwe(inputs: Inputs) -> Trial:
+    source, target = inputs.parallel(*SENTENCES)
+    peer = Peer("spaCy and SimAlign", peer_programs.align_words, [source, target])
+    return Trial(_describe(source), {"source": source, "target": target}, [peer])
+
+
+@case("train_bivec")
+def train_bivec(inputs: Inputs) -> Trial:
+    source, target = inputs.parallel(*SENTENCES)
+    peer = Peer("spaCy and gensim", peer_programs.train_on_lemmas, [source, target])
+    return Trial(_describe(source), {"source": source, "target": target}, [peer])
+
+
+@case("evaluate_mwe")
+def evaluate_mwe(inputs: Inputs) -> Trial:
+    name = "parseme11_pt_dev" if inputs.is_large else "parseme20_pt_sample"
+    gold = inputs.data / f"mwe/{name}.cupt.gz"
+    extraction = {"corpus": gold, "language": "pt", "out": "found", "store": "earlier-store"}
+    keys = {"result": "found", "gold": gold, "language": "pt"}
+    return Trial(name, keys, before=[("extract_mwe", extraction)])
+
+
+@case("nightly")
+def nightly(inputs: Inputs) -> Trial:
+    text, pairs = inputs.text(5_000, 100_000), inputs.pairs(100, 2_000)
+    targets = {
+        "counts": {"job": "count_hearst", "corpus": str(text)},
+        "expressions": {"job": "extract_mwe", "corpus": str(text)},
+        "scores": {"job": "score_pairs", "pairs": str(pairs)},
+    }
+    config = inputs.write("nightly.yaml", [json.dumps({"targets": targets})])
+    return Trial(_describe(text, pairs), {"config": config})
+
+
+@case("rollback", "prune keep=1 keep_days=0")
+def change_releases(inputs: Inputs) -> Trial:
+    """Work on two releases of one corpus, the second with more words in its vocabulary."""
+    text = inputs.text(5_000, 100_000)
+    nights = []
+    for min_count in (10, 5):
+        target = {"job": "clean_corpus", "corpus": str(text), "min_count": min_count}
+        config = inputs.write(f"night{min_count}.yaml", [json.dumps({"targets": {"text": target}})])
+        nights.append(("nightly", {"config": config}))
+    return Trial(f"2 releases of {_describe(text)}", {}, before=nights)

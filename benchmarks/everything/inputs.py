@@ -1,0 +1,133 @@
+"""Inputs of any size, cut from public data on which no default was chosen."""
+
+import bz2
+import gzip
+import json
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+_DOMAINS = ("2B.music", "2A.medical")
+_PARALLEL_TEXTS = ("europarl", "rebec", "handbook", "pydocs", "libreoffice", "bible")
+_SMALL_DUMP = "enwiki-table-markup.xml.bz2"
+_LARGE_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Writes the inputs of one size in ``folder``. Equal requests give the same file.
+
+    The numbers that the methods take are the small size and the large one, before ``scale``.
+    """
+
+    data: Path
+    folder: Path
+    is_large: bool
+    scale: float
+
+    def count(self, small: int, large: int) -> int:
+        """Return the number of items for this size."""
+        return max(small, round(large * self.scale)) if self.is_large else small
+
+    def pairs(self, small: int, large: int) -> Path:
+        """Return labelled pairs of music and medicine, from SemEval-2018. Half are random."""
+        count = self.count(small, large)
+        draw = random.Random(0)
+        true_pairs = [
+            (term, hypernym)
+            for term, hypernyms in self._read_gold_hypernyms()
+            for hypernym in hypernyms
+        ]
+        chosen = draw.sample(true_pairs, min(count // 2, len(true_pairs)))
+        entries = self._read_vocabulary()
+        rows = [f"{hyponym}\t{hypernym}\tTrue" for hyponym, hypernym in chosen]
+        while len(rows) < count:
+            rows.append(f"{draw.choice(chosen)[0]}\t{draw.choice(entries)}\tFalse")
+        return self.write(f"{count}-pairs.tsv", ["hyponym\thypernym\tlabel", *rows])
+
+    def terms(self, small: int, large: int) -> Path:
+        """Return terms of music and medicine: SemEval's own, and then entries of its vocabulary."""
+        terms = [term for term, _ in self._read_gold_hypernyms()] + self._read_vocabulary()
+        chosen = list(dict.fromkeys(terms))[: self.count(small, large)]
+        return self.write(f"{len(chosen)}-terms.txt", chosen)
+
+    def vocabulary(self, small: int, large: int) -> Path:
+        """Return entries of SemEval's vocabularies for music and medicine."""
+        chosen = self._read_vocabulary()[: self.count(small, large)]
+        return self.write(f"{len(chosen)}-entries.txt", chosen)
+
+    def text(self, small: int, large: int) -> Path:
+        """Return about so many words of English Wikipedia, with a paragraph on each line."""
+        wanted = self.count(small, large)
+        paragraphs = []
+        word_count = 0
+        for paragraph in self._read_paragraphs():
+            paragraphs.append(paragraph)
+            word_count += len(paragraph.split())
+            if word_count >= wanted:
+                break
+        return self.write(f"{min(wanted, word_count)}-words.txt", paragraphs)
+
+    def parallel(self, small: int, large: int) -> tuple[Path, Path]:
+        """Return Portuguese sentences and their English translations, from Europarl on."""
+        count = self.count(small, large)
+        source, target = (list(islice(self._read_side(code), count)) for code in ("pt", "en"))
+        name = f"{len(source)}-sentences"
+        return self.write(f"{name}.pt", source), self.write(f"{name}.en", target)
+
+    def dump(self) -> Path:
+        """Return a real MediaWiki dump, whose size does not follow ``scale``."""
+        size, name = ("large", _LARGE_DUMP) if self.is_large else ("small", _SMALL_DUMP)
+        copy = self.folder / f"{size}-dump.xml.bz2"
+        copy.write_bytes((self.data / "corpora/mediawiki" / name).read_bytes())
+        return copy
+
+    def ontology(self, small: int, large: int) -> tuple[Path, Path]:
+        """Return OpenWordnet-PT's links in Onto.PT's format, and a list of half of their words."""
+        lines = _read_lines(self.data / "resources/ownpt_hypernym_pairs.tsv")
+        links = [line.split("\t")[:2] for line in lines]
+        links = [link for link in links if all(map(str.isalpha, link))]
+        links = random.Random(0).sample(links, min(self.count(small, large), len(links)))
+        triples = ["@prefix : <http://ontopt.dei.uc.pt/OntoPT.owl#> ."]
+        for number, link in enumerate(links):
+            hyponym, hypernym = (f"a :NomeSynset ; :formaLexical {json.dumps(w)}" for w in link)
+            triples.append(f":x{number} {hyponym} .")
+            triples.append(f":y{number} {hypernym} ; :hiperonimoDe :x{number} .")
+        words = sorted({word for link in links[::2] for word in link})
+        name = f"{len(links)}-links"
+        return self.write(f"{name}.n3", triples), self.write(f"{name}.txt", words)
+
+    def write(self, name: str, lines: Iterable[str]) -> Path:
+        """Write a file of lines, and return its path."""
+        file = self.folder / name
+        file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        return file
+
+    def _read_gold_hypernyms(self) -> Iterator[tuple[str, list[str]]]:
+        for domain in _DOMAINS:
+            terms = _read_lines(self.data / f"discovery/{domain}.training.data.txt")
+            answers = _read_lines(self.data / f"discovery/{domain}.training.gold.txt")
+            for term, hypernyms in zip(terms, answers, strict=True):
+                yield term.split("\t")[0], hypernyms.split("\t")
+
+    def _read_vocabulary(self) -> list[str]:
+        files = [self.data / f"discovery/{domain}.vocabulary.txt.gz" for domain in _DOMAINS]
+        entries = sorted({line.strip() for file in files for line in _read_lines(file)} - {""})
+        random.Random(0).shuffle(entries)
+        return entries
+
+    def _read_paragraphs(self) -> Iterator[str]:
+        for file in sorted(self.data.glob("corpora/enwiki/*/wiki_*"), reverse=True):
+            yield from (line for line in _read_lines(file) if line and not line.startswith("<"))
+
+    def _read_side(self, code: str) -> Iterator[str]:
+        for name in _PARALLEL_TEXTS:
+            yield from _read_lines(self.data / f"parallel/{name}.{code}.gz")
+
+
+def _read_lines(file: Path) -> list[str]:
+    opener = {".gz": gzip.open, ".bz2": bz2.open}.get(file.suffix, open)
+    with opener(file, "rt", encoding="utf-8", newline="\n") as lines:
+        return [line.rstrip("\r\n") for line in lines]
