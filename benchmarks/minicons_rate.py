@@ -1,13 +1,16 @@
-"""Run by versus_minicons in minicons' own venv: sentences in, their rate by batch size out."""
+"""Run by versus_minicons in its own process: sentences in, their rate by batch size out."""
 
 import json
 import sys
 import time
 
-from minicons.scorer import MaskedLMScorer
+from benchmarks.peers import add_peers_to_path
 
 
 def main(model: str) -> None:
+    add_peers_to_path(with_old_transformers=True)
+    from minicons.scorer import MaskedLMScorer
+
     sentences = json.load(sys.stdin)
     scorer = MaskedLMScorer(model, "cpu")
     scorer.sequence_score(sentences[:2])

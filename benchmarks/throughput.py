@@ -1,9 +1,9 @@
 """The bare scorers' speed, as a share of the device's matrix-product rate in the same run.
 
-    python -m benchmarks.throughput [--device cuda] [--precision int16] [--pairs N]
+    python -m benchmarks.throughput [--device cuda] [--precision fp32] [--pairs N]
 
 It uses a randomly initialised BERT-base and generated words, so it needs no download, no Ray
-and no Hydra.
+and no Hydra. In int16 the share is of the rate in fp32, and may pass 100%.
 """
 
 import argparse
@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument("--precision", choices=["auto", "fp32", "bf16", "int16"], default="auto")
     parser.add_argument("--pairs", type=int, help="for BHearst; cloze gets 20 times as many")
     arguments = parser.parse_args()
-    runtime = choose_runtime(arguments.device, arguments.precision)
+    runtime = choose_runtime(arguments.device, arguments.precision, allows_int16=True)
     count = arguments.pairs or (100_000 if runtime.device == "cuda" else 480)
     print(f"{runtime}, {torch.get_num_threads()} threads")
     model = random_bert(runtime)
