@@ -6,7 +6,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
-from transformers.activations import ACT2FN
 
 from lexrel_dist.models.runtime import Precision
 
@@ -37,7 +36,7 @@ class Layer:
         self._attention_out = dense("attention.output.dense")
         self._attention_norm = make_norm(weights, "attention.output.LayerNorm", config)
         self._widen = dense("intermediate.dense")
-        self._activation = ACT2FN[config.hidden_act]
+        self._activation = _find_activation(config.hidden_act)
         self._narrow = dense("output.dense")
         self._output_norm = make_norm(weights, "output.LayerNorm", config)
 
@@ -82,6 +81,14 @@ def make_norm(weights: Callable[[str], Tensor], name: str, config: Any) -> Linea
     weight, bias = weights(f"{name}.weight"), weights(f"{name}.bias")
     epsilon = config.layer_norm_eps
     return lambda inputs: functional.layer_norm(inputs, weight.shape, weight, bias, epsilon)
+
+
+def _find_activation(name: str) -> Linear:
+    if name == "gelu":
+        return functional.gelu
+    from transformers.activations import ACT2FN  # It takes a second to import.
+
+    return ACT2FN[name]
 
 
 def _join(tensors: list[Tensor]) -> Tensor:
