@@ -12,6 +12,7 @@ Finished runs are kept in --folder, so the command resumes. Delete the folder to
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -33,7 +34,8 @@ def spell_command(name: str, keys: Mapping[str, object]) -> list[str]:
     """Return the arguments with which Python runs a job or makes a call."""
     if name in CALLS:
         return ["-m", "benchmarks.everything.calls", name, *map(str, keys.values())]
-    return ["-m", "jobs", *name.split(), *(f"{key}={value}" for key, value in keys.items())]
+    job_and_keys = name.partition("(")[0].split()
+    return ["-m", "jobs", *job_and_keys, *(f"{key}={value}" for key, value in keys.items())]
 
 
 def time_peer(peer: Peer, folder: Path, seconds: float) -> tuple[float, str]:
@@ -51,7 +53,7 @@ def time_peer(peer: Peer, folder: Path, seconds: float) -> tuple[float, str]:
 def time_trial(name: str, trial: Trial, folder: Path, peer_seconds: float) -> str:
     """Return the cells of the table that hold a trial's figures."""
     commands = [spell_command(*command) for command in (*trial.before, (name, trial.keys))]
-    timing = time_once(commands, folder / name.replace(" ", "_"))
+    timing = time_once(commands, folder / re.sub(r"[ ()]+", "_", name))
     ours = f"{timing.seconds:.1f} | {timing.peak_bytes / 1e9:.2f}"
     if not trial.peers:
         return f"{ours} | no peer | |"

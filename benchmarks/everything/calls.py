@@ -27,6 +27,10 @@ def discover(terms: str, vocabulary: str) -> object:
     return lexrel_dist.Hypernymy().discover(read_lines(terms), vocabulary=read_lines(vocabulary))
 
 
+def build_taxonomy(terms: str) -> object:
+    return lexrel_dist.Hypernymy().build_taxonomy(read_lines(terms)).links
+
+
 def extract(text: str) -> object:
     return lexrel_dist.Expressions().extract(read_lines(text))
 
@@ -38,6 +42,7 @@ def translate(source: str, target: str) -> object:
 CALLS = {
     "Hypernymy.score": score,
     "Hypernymy.discover": discover,
+    "Hypernymy.build_taxonomy": build_taxonomy,
     "Expressions.extract": extract,
     "Expressions.translate": translate,
 }

@@ -1,7 +1,8 @@
 """What is timed: the input and the peers of each job and of each call of the API.
 
-A case's name is that of its job or call. Any ``key=value`` after a job's name is passed to the job.
-Other keys only name inputs, so the settings are the defaults.
+A case's name is that of its job or call. Any ``key=value`` after a job's name is passed to the job,
+and a remark in brackets tells two cases of one job apart. The other keys only name inputs, so the
+settings are the defaults.
 """
 
 import inspect
@@ -140,6 +141,26 @@ def discover_in_given_vocabulary(inputs: Inputs) -> Trial:
     terms, vocabulary = inputs.terms(*TERMS), inputs.vocabulary(*VOCABULARY)
     keys = {"terms": terms, "vocabulary": vocabulary}
     return Trial(_describe(terms, vocabulary), keys, [_encode(terms, vocabulary)])
+
+
+@case("discover_hypernyms (vocabulary and counts)")
+def discover_with_counts(inputs: Inputs) -> Trial:
+    trial = discover_in_given_vocabulary(inputs)
+    counts = inputs.hearst_counts(5_000, 400_000)
+    keys = {**trial.keys, "counts": counts}
+    return Trial(f"{trial.input}, {_describe(counts)}", keys, trial.peers)
+
+
+@case("build_taxonomy", "Hypernymy.build_taxonomy")
+def build_taxonomy(inputs: Inputs) -> Trial:
+    terms = inputs.terms(30, 1_000)
+    return Trial(_describe(terms), {"terms": terms}, [_encode(terms)])
+
+
+@case("build_taxonomy (from a corpus)")
+def build_taxonomy_from_corpus(inputs: Inputs) -> Trial:
+    text = inputs.text(5_000, 100_000)
+    return Trial(_describe(text), {"corpus": text})
 
 
 @case("clean_corpus")

@@ -58,6 +58,12 @@ class Inputs:
         chosen = self._read_vocabulary()[: self.count(small, large)]
         return self.write(f"{len(chosen)}-entries.txt", chosen)
 
+    def hearst_counts(self, small: int, large: int) -> Path:
+        """Return rows of the Hearst counts of Roller et al. 2018."""
+        rows = _read_lines(self.data / "resources/hearst_counts.txt.gz")
+        chosen = random.Random(0).sample(rows, min(self.count(small, large), len(rows)))
+        return self.write(f"{len(chosen)}-counts.txt", chosen)
+
     def text(self, small: int, large: int) -> Path:
         """Return about so many words of English Wikipedia, with a paragraph on each line."""
         wanted = self.count(small, large)

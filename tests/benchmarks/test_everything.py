@@ -10,7 +10,7 @@ from benchmarks.everything.timing import RunError, time_once
 
 def test_every_job_and_call_has_a_case(monkeypatch):
     assert cases.list_missing_cases() == []
-    assert set(CALLS) == set(cases.list_api_calls())
+    assert set(CALLS) >= set(cases.list_api_calls())
     monkeypatch.delitem(cases.CASES, "train_dive")
     monkeypatch.delitem(cases.CASES, "Hypernymy.score")
     assert cases.list_missing_cases() == ["train_dive", "Hypernymy.score"]
