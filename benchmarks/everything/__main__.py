@@ -4,7 +4,7 @@
     python -m benchmarks.everything DATA [NAME ...] [--scale 10]
 
 Each run is a new process with an empty store, and its time includes start-up, as does the peer's.
-Memory is that of all its processes, sampled four times a second. A peer that is too slow does a
+Memory is that of all its processes, sampled about once a second. A peer that is too slow does a
 random share of its work, which the table states, and its time is estimated from that.
 
 Finished runs are kept in --folder, so the command resumes. Delete the folder to measure again.
@@ -99,5 +99,5 @@ if __name__ == "__main__":
     parser.add_argument("--folder", type=Path, default=Path("out/everything"))
     parser.add_argument("--size", choices=["small", "large"], help="by default, both")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the large inputs")
-    parser.add_argument("--peer-seconds", type=float, default=4, help="the work that a peer does")
+    parser.add_argument("--peer-seconds", type=float, default=3, help="how long a peer works")
     main(parser.parse_intermixed_args())

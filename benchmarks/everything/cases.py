@@ -110,12 +110,13 @@ def score_ontopt(inputs: Inputs) -> Trial:
 
 @case("train_scorer")
 def train_scorer(inputs: Inputs) -> Trial:
-    pairs = inputs.pairs(100, 2_000)
+    pairs = inputs.pairs(100, 500)
     return Trial(_describe(pairs), {"pairs": pairs})
 
 
 @case("compare_scorers analysis=false")
 def compare_scorers(inputs: Inputs) -> Trial:
+    """Leave out the analysis, which runs 15 patterns on a published set, whatever the input."""
     pairs = inputs.pairs(8, 30)
     return Trial(_describe(pairs), {"datasets": pairs})
 
@@ -125,8 +126,9 @@ def build_dataset(inputs: Inputs) -> Trial:
     if inputs.is_large:
         wordnet = inputs.data / "resources/wordnet30.tar.gz"
         return Trial("WordNet 3.0", {"source": "wordnet", "input": wordnet})
-    ontology, _ = inputs.ontology(200, 200)
-    return Trial(_describe(ontology), {"source": "ontopt", "input": ontology, "language": "pt"})
+    ontology, vocabulary = inputs.ontology(200, 200)
+    keys = {"source": "ontopt", "input": ontology, "vocabulary": vocabulary, "language": "pt"}
+    return Trial(_describe(ontology), keys)
 
 
 @case("discover_hypernyms")

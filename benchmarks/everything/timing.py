@@ -14,7 +14,9 @@ from pathlib import Path
 import psutil
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-_SECONDS_BETWEEN_SAMPLES = 0.25
+_FEWEST_SECONDS_BETWEEN_SAMPLES = 0.1
+# Measuring large processes is slow, and must take little from the run that is being timed.
+_SHARE_OF_A_CORE_FOR_SAMPLES = 0.03
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,11 @@ def _time_process(arguments: Sequence[str], folder: Path) -> Timing:
             command, cwd=folder, env=environment, stdout=output, stderr=output
         )
         while process.poll() is None:
+            spent_before = time.process_time()
             peak_bytes = max(peak_bytes, _measure_memory(process.pid))
+            pause = (time.process_time() - spent_before) / _SHARE_OF_A_CORE_FOR_SAMPLES
             with suppress(subprocess.TimeoutExpired):
-                process.wait(_SECONDS_BETWEEN_SAMPLES)
+                process.wait(max(pause, _FEWEST_SECONDS_BETWEEN_SAMPLES))
         seconds = time.perf_counter() - start
     if process.returncode:
         raise RunError(f"failed: see {log}")
