@@ -8,6 +8,7 @@ takes the list in random order, and stops after SECONDS. The time for the rest i
 
 import json
 import random
+import re
 import runpy
 import sys
 import time
@@ -95,8 +96,11 @@ def align_words(source: str, target: str) -> Work:
     def align(pairs: list[tuple[str, str]]) -> None:
         for document, translation in tagger.pipe(pairs, as_tuples=True):
             verbs = [token.i for token in document if token.lemma_ in _LIGHT_VERBS]
-            if any(token.pos_ == "NOUN" for at in verbs for token in document[at + 1 : at + 4]):
-                aligner.get_word_aligns([token.text for token in document], translation.split())
+            objects = [token for at in verbs for token in document[at + 1 : at + 4]]
+            # SimAlign fails on a word that has no pieces, such as a space.
+            sides = [re.findall(r"\w+", text) for text in (document.text, translation)]
+            if all(sides) and any(token.pos_ == "NOUN" for token in objects):
+                aligner.get_word_aligns(*sides)
 
     return Work(list(zip(read_lines(source), read_lines(target), strict=True)), align, 32)
 

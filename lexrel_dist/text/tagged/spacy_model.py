@@ -215,7 +215,7 @@ def _split_rules(components: Sequence[Any], vocab: Any) -> tuple[list[Any], list
     from spacy.pipeline import AttributeRuler
 
     for_words = list(components)
-    phrases = []
+    phrases: list[list[dict[str, Any]]] = []
     for at, component in enumerate(components):
         if not isinstance(component, AttributeRuler):
             continue

@@ -145,7 +145,7 @@ def _find_word_continuations(written: _Written) -> set[int]:
     spaCy's English splits "x-ray" in three. Joined again, the word takes its last part's tag.
     """
     _, words, spaces = written
-    continuing = set()
+    continuing: set[int] = set()
     for at, word in enumerate(words[1:-1], 1):
         is_inner_hyphen = word == "-" and not spaces[at - 1] and not spaces[at]
         if is_inner_hyphen and words[at - 1][-1].isalnum() and words[at + 1][0].isalnum():
