@@ -2,7 +2,7 @@
 
     python -m benchmarks.choose_mix DATA WEIGHTS [--cloze]
 
-WEIGHTS is the out of ``benchmarks.shipped_near_head --development``, so no term here was trained on.
+WEIGHTS is the out of ``benchmarks.shipped_near_head --development``, so no term here was seen.
 DATA also has resources/hearst_counts.txt.gz, the counts of Roller et al. 2018. Discovery's
 development terms are 500 English and 500 Portuguese nouns, whose gold is three links up.
 """

@@ -4,12 +4,10 @@ import logging
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from lexrel_dist.hypernymy.discovery.ranker import Ranker
-from lexrel_dist.hypernymy.taxonomy.checking import check_links
-from lexrel_dist.hypernymy.taxonomy.growing import Growth, grow_tree
-
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.text import normalise_term
+from lexrel_dist.hypernymy.discovery.ranker import Ranker
+from lexrel_dist.hypernymy.taxonomy.checking import check_links
 from lexrel_dist.hypernymy.taxonomy.concepts import (
     ADDED,
     BASE,
@@ -21,6 +19,7 @@ from lexrel_dist.hypernymy.taxonomy.concepts import (
     label_key,
 )
 from lexrel_dist.hypernymy.taxonomy.decisions import DecidedLinks, match_decisions, refuse_cycles
+from lexrel_dist.hypernymy.taxonomy.growing import Growth, grow_tree
 from lexrel_dist.review.decisions import ACCEPTED, NEW
 from lexrel_dist.review.links import IN_BASE, LinkDecision
 

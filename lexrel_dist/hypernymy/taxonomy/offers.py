@@ -40,7 +40,7 @@ _CHILDREN_AT_ONCE = 20_000
 
 
 class Offer(NamedTuple):
-    """A possible parent. ``weight`` says how direct it is, and ``score`` how likely, from 0 to 1."""
+    """A possible parent. ``weight`` says how direct it is, and ``score`` is its probability."""
 
     parent: int
     weight: float

@@ -227,6 +227,6 @@ def _scan(
                 length += 1
             if 1 <= length <= MOST_WORDS:
                 for slot in range(length):
-                    places.append(words[slot])  # noqa: PERF401
+                    places.append(words[slot])
                 ends.append(len(places))
     return np.array(places), np.array(ends)
