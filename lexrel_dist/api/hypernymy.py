@@ -25,7 +25,7 @@ from lexrel_dist.hypernymy.scoring import score_tables
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.devices import check_device, choose_runtime, count_gpus
 from lexrel_dist.models.model import MaskedLm
-from lexrel_dist.models.runtime import Device, Precision
+from lexrel_dist.models.runtime import Device, Precision, suits_int16
 from lexrel_dist.models.terms import EncoderId
 from lexrel_dist.settings.hypernyms import MIN_PROBABILITY, Probability, ScoreKeys
 from lexrel_dist.validation import check_keys, check_value
@@ -68,12 +68,15 @@ class Hypernymy:
         precision = check_value("precision", precision, Literal["auto", Precision])
         if device == "auto":
             device = "cuda" if count_gpus() else "cpu"
-        runtime = choose_runtime(device, precision)
+        runtime = choose_runtime(device, precision, allows_int16=True)
         check_device(runtime)
-        self._prober = LocalProber(
-            lambda: MaskedLm.load(self._checkpoint.folder(), runtime),
-            choose_runtime(device, precision, allows_int16=True),
-        )
+
+        def load_masked_model() -> MaskedLm:
+            allows_int16 = suits_int16(self._checkpoint.read_config())
+            masked_runtime = choose_runtime(device, precision, allows_int16=allows_int16)
+            return MaskedLm.load(self._checkpoint.folder(), masked_runtime)
+
+        self._prober = LocalProber(load_masked_model, runtime)
         # Kept, so that later calls need not encode the candidates again.
         self._term_vectors: dict[EncoderId, TermVectors] = {}
 

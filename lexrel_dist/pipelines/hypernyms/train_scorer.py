@@ -27,8 +27,7 @@ from lexrel_dist.hypernymy.learned.validation import Validated, check_size, trai
 from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
 from lexrel_dist.hypernymy.reports.training_page import render_training_report
 from lexrel_dist.keys import report_idle_keys
-from lexrel_dist.models.devices import count_gpus
-from lexrel_dist.models.runtime import Device
+from lexrel_dist.models.devices import choose_device
 from lexrel_dist.models.terms import EMPTY, TOO_LONG, EncoderId, term_key
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.build_dataset import read_lexicon
@@ -111,7 +110,7 @@ def train_and_report(
     examples = examples.hiding(examples.mask_of(faults))
     check_size(examples, title)
 
-    device: Device = "cuda" if settings.device == "auto" and count_gpus() else "cpu"
+    device = choose_device(settings.device)
     head = start.head if start else None
     validated = train_and_validate(examples, vectors, head, device, settings.seed, settings.steps)
     metrics = measure_held_out(validated.pairs)
