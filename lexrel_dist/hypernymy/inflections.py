@@ -44,6 +44,15 @@ class Inflections:
             if end.endswith("s") and word.endswith(end)
         ]
 
+    def make_singular(self, word: str) -> str:
+        """Return the word's singular, if both the endings and the lemmas say that it has one."""
+        singulars = self.list_singulars(word)
+        lemma = self._look_up_lemma(word) if singulars else word
+        # The dictionary may give another gender, so "políticas" would become "político".
+        if lemma in singulars and lemma[:-1] == singulars[0][:-1]:
+            return singulars[0]
+        return lemma if lemma in singulars else word
+
     def could_be_forms(self, first: str, second: str) -> bool:
         """Tell whether two phrases may be forms of the same one.
 
@@ -68,10 +77,12 @@ class Inflections:
         }
 
     def _guess_lemmas(self, word: str) -> set[str]:
-        lemmas = self._undo_endings(word)
+        return set(map(_make_key, {*self._undo_endings(word), self._look_up_lemma(word)}))
+
+    def _look_up_lemma(self, word: str) -> str:
         with suppress(ValueError):  # The dictionary lacks the language.
-            lemmas.add(simplemma.lemmatize(word, self.language).casefold())
-        return set(map(_make_key, lemmas))
+            return simplemma.lemmatize(word, self.language).casefold()
+        return word
 
 
 def _make_key(*words: str) -> str:

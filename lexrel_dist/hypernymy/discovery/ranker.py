@@ -6,6 +6,7 @@ Discovery, growing a taxonomy and checking one all rest on a ``Search``.
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,11 +29,15 @@ from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 from lexrel_dist.text.word_lists import commonest_words
 
-# The mix, and the curve from its logit to the chance that a pair is true, were chosen by
+# The mix, and the slope from its logit to the chance that a pair is true, were fitted by
 # benchmarks/choose_mix.py.
-HEAD_BONUS = 1.5
-HEARST_WEIGHT = 1.3
+_HEAD_BONUS = 1.5
+_HEARST_WEIGHT = 1.3
 _SLOPE = 0.67
+# In a corpus's terms, unlike a wordnet's, the head word is nearly always right, however little the
+# model knows of it. So its logit is lifted, from the first of these to the second. That spares a
+# surname, to which the model gives -7 or less.
+_HEAD_LIFT = ([-8, -6, -0.5], [-6.5, 0.5, 1])
 
 _CLUE_NAMES = {Clue.HEAD_WORD: "head word", Clue.HEAD_PHRASE: "head phrase", Clue.ENDING: "ending"}
 # The model counts as evidence if, with no help, it gives a pair at least this chance.
@@ -80,22 +85,33 @@ class Ranker:
             "encoder": f"{encoder.name}, layer {encoder.layer}",
         }
 
-    def list_general_words(self) -> list[str]:
-        """Return the language's nouns and noun phrases that are known to have hyponyms.
+    @cached_property
+    def general_words(self) -> dict[str, str]:
+        """The language's nouns and noun phrases that have hyponyms, each with its singular.
 
         For a language that the head was not trained on, its commonest words stand in.
         """
         code = self.language.code
-        if code in self.head.hypernyms:
-            return self.head.hypernyms[code]
-        common = commonest_words(code, _COMMON_WORDS)
-        return sorted({term_key(word) for word in common if word.isalpha()})
+        words = self.head.hypernyms.get(code)
+        if words is None:
+            common = commonest_words(code, _COMMON_WORDS)
+            words = sorted({term_key(word) for word in common if word.isalpha()})
+        singulars = {}
+        for word in words:
+            head = self.rules.find_head_word(word)
+            singular = self.rules.inflections.make_singular(head)
+            # A wordnet has some synsets in the plural alone. A phrase cannot simply be mended.
+            if head in (word, singular):
+                singulars[word] = singular if head == word else word
+        return singulars
 
     def propose_words(self, term: str, known: Collection[str]) -> Iterator[str]:
         """Yield what the term's own head and the corpus propose, whether it is ``known`` or not."""
         head = self.rules.find_head_word(term)
         if head != term and head.isalpha() and len(head) > 1:
-            yield self.rules.find_singular(head, known) or head
+            yield self.rules.find_singular(head, known) or self.rules.inflections.make_singular(
+                head
+            )
         yield from self.hearst.get(term, ())
 
     @torch.no_grad()
@@ -177,8 +193,12 @@ class Search:
     def score(self, rows: Ints, columns: Ints) -> Floats:
         """Return the logit that each candidate is a near hypernym, with all its evidence."""
         logits = self.ask_head(rows, columns, Goal.NEAR)
-        logits += HEAD_BONUS * self.is_head(rows, columns)
-        return logits + HEARST_WEIGHT * self.weigh_matches(rows, columns)
+        clues = self.clues.of_pairs(rows, columns)
+        # No surname is a phrase.
+        before_lift = np.where(clues == Clue.HEAD_PHRASE, logits.clip(_HEAD_LIFT[0][1]), logits)
+        lifted = np.maximum(logits + _HEAD_BONUS, np.interp(before_lift, *_HEAD_LIFT, left=-np.inf))
+        logits = np.where(self.is_head(rows, columns), lifted, logits)
+        return logits + _HEARST_WEIGHT * self.weigh_matches(rows, columns)
 
     def is_head(self, rows: Ints, columns: Ints) -> Mask:
         """Tell which candidates are their term's head word or head phrase."""

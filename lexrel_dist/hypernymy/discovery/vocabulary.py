@@ -49,7 +49,7 @@ def choose_candidates(
     heads and Hearst counts propose.
     """
     terms = list(map(term_key, terms))
-    spellings = _index_entries(ranker.list_general_words() if vocabulary is None else vocabulary)
+    spellings = ranker.general_words if vocabulary is None else _index_entries(vocabulary)
     usable = [key for key in spellings if not _is_stop_word(key, stopwords)]
     dropped = Counter({"stop word": len(spellings) - len(usable)})
     searched = _keep_likeliest(usable, ranker)

@@ -6,17 +6,28 @@ from itertools import product
 
 import networkx as nx
 import numpy as np
+from scipy.special import expit
 
 from lexrel_dist.hypernymy.discovery.ranker import (
     Ranker,
-    probability_of,
+    find_favourites,
     sort_best_first,
     split_by_row,
 )
+from lexrel_dist.hypernymy.learned.near.clues import Clue
+from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.taxonomy.offers import Concepts, ParentSearch
 
 UNREADABLE = "not checked, as the model cannot read a label"
 
+# What tells a true link from one to a sister of the true hypernym, fitted on development words. A
+# low logit counts for less against a rare word, for which the head has no good answer either.
+MIX = {
+    "logit": 0.39,
+    "best logit of a general word": -0.5,
+    "is spelt within the term": 2,
+    "constant": 2.5,
+}
 # A better parent is sought for so many of the least likely links, and must be this likely.
 _MOST_MENDED = 2000
 _LEAST_FOR_BETTER = 0.5
@@ -48,14 +59,21 @@ def check_links(
     if not pairs:
         return checked
     numbers, rows, columns = np.array(pairs).T
-    scores = probability_of(parents.search.score(rows, columns))
+    clues = parents.search.clues.of_pairs(rows, columns)
+    features = {
+        "logit": parents.search.score(rows, columns),
+        "best logit of a general word": _find_best_logits(ranker, list(row_of))[rows],
+        "is spelt within the term": np.isin(clues, [Clue.HEAD_WORD, Clue.HEAD_PHRASE, Clue.ENDING]),
+        "constant": 1,
+    }
+    scores = expit(sum(MIX[name] * values for name, values in features.items()))
     order = sort_best_first(numbers, scores)
     best = np.array([order[each.start] for each in split_by_row(numbers, len(links)) if each])
     evidence = parents.search.explain(rows[best], columns[best])
 
     suspects = best[np.argsort(scores[best])[:_MOST_MENDED]]
     children = sorted({links[number][0] for number in numbers[suspects]})
-    offers = parents.make_offers(children, _LEAST_FOR_BETTER)
+    offers = parents.make_offers(dict.fromkeys(children, _LEAST_FOR_BETTER))
     graph = nx.DiGraph(links)
     for pair, its_evidence in zip(best, evidence, strict=True):
         child, _ = links[numbers[pair]]
@@ -63,12 +81,19 @@ def check_links(
         better = (
             offer.parent
             for offer in offers.get(child, ())
-            if offer.score >= max(_LEAST_FOR_BETTER, 2 * scores[pair])
+            if offer.score >= max(_LEAST_FOR_BETTER, scores[pair])
             and not _are_in_line(graph, child, offer.parent)
         )
         score = float(scores[pair])
         checked[numbers[pair]] = CheckedLink(score, "; ".join(its_evidence), next(better, None))
     return checked
+
+
+def _find_best_logits(ranker: Ranker, terms: list[str]) -> np.ndarray:
+    """Return how sure the head is of its own best answer for each term."""
+    search = ranker.search(terms, list(ranker.general_words))
+    best = find_favourites(search.queries[Goal.NEAR].vectors, search.keys, 1)[:, 0]
+    return search.ask_head(np.arange(len(terms)), best, Goal.NEAR, sees_spelling=False)
 
 
 def _are_in_line(graph: nx.DiGraph, first: int, second: int) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import networkx as nx
@@ -17,15 +17,17 @@ from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, ParentSearch
 NO_BETTER_PARENT = "no better parent"
 
 # Rather than take a link that is less likely than this, a term goes without a parent.
-_LEAST_WITHOUT_ROOT = 0.25
-# Or, if there is a root, directly under it.
-_LEAST_WITH_ROOT = 0.02
+_LEAST_FOR_TERM = 0.3
+# The top of a branch takes a weaker one, so that the tree has few roots.
+_LEAST_FOR_BRANCH = 0.15
+# With a root, everything must hang somewhere, and even a weak guess beats the root itself.
+_LEAST_WITH_ROOT = 0.001
 # A general word is added only if it is so much likelier than any parent that the term has.
 _COST_OF_ADDING = 1.5
 _WEIGHT_OF_VOTES = 0.2
 _SUGGESTIONS = 4
 _MOST_CLIMBS = 5
-_FEW_ROOTS = 5
+_FEW_ROOTS = 3
 _ALTERNATIVES = 5
 
 
@@ -74,49 +76,68 @@ def grow_tree(
     """
     concepts = Concepts(labels, standing, rejected)
     orphans = [orphan for orphan in orphans if orphan != root]
+    least_of = dict.fromkeys(orphans, _LEAST_FOR_TERM if root is None else _LEAST_WITH_ROOT)
     if adds_words and orphans:
-        _climb(ranker, concepts, orphans)
+        least_of |= _climb(ranker, concepts, least_of)
+    offers = ParentSearch(ranker, concepts).make_offers(least_of, root)
+    chosen = _choose_parents(offers, least_of, standing, root, len(concepts))
     added = range(len(labels), len(concepts))
-    least = _LEAST_WITHOUT_ROOT if root is None else _LEAST_WITH_ROOT
-    offers = ParentSearch(ranker, concepts).make_offers([*orphans, *added], least, root)
-    chosen = _choose_parents(offers, standing, root, least, len(concepts))
     return _collect_growth(concepts, offers, chosen, standing, added)
 
 
-def _climb(ranker: Ranker, concepts: Concepts, orphans: Sequence[int]) -> None:
-    """Add a general word for each concept that it suits better than any there, and go on up."""
-    stopwords = set(ranker.language.stopwords())
+def _climb(ranker: Ranker, concepts: Concepts, orphans: Mapping[int, float]) -> dict[int, float]:
+    """Add a general word for each concept that it suits better than any there, and go on up.
+
+    Returns:
+        The added words and the other tops of branches, with the least score of a link for each.
+    """
+    branches: dict[int, float] = {}
+    climbing = orphans
+    without_parent: set[int] = set()
+    parents = {parent for each in concepts.parents.values() for parent in each}
     for _ in range(_MOST_CLIMBS):
-        suggestions = _suggest_words(ranker, concepts, orphans, stopwords)
-        offers = ParentSearch(ranker, concepts).make_offers(orphans, _LEAST_WITHOUT_ROOT)
+        suggestions = _suggest_words(ranker, concepts, list(climbing))
+        offers = ParentSearch(ranker, concepts).make_offers(climbing)
         wanted = []
-        for orphan in orphans:
-            best = max((offer.score for offer in offers[orphan]), default=0)
-            least = max(_odds(_LEAST_WITHOUT_ROOT), _odds(best) * _COST_OF_ADDING)
-            scores = suggestions[orphan].items()
-            wanted.append({word: _odds(score) for word, score in scores if _odds(score) >= least})
-        # Of the words that would do, a concept leans to one that serves others too.
-        votes = Counter(word for odds in wanted for word in odds)
-        taken = {
-            max(odds, key=lambda word: odds[word] * votes[word] ** _WEIGHT_OF_VOTES)
-            for odds in wanted
-            if odds
-        }
-        orphans = [concepts.add(word) for word in sorted(taken)]
-        if len(orphans) <= _FEW_ROOTS:
-            return
+        for child, least in climbing.items():
+            likely = [offer for offer in offers[child] if offer.score >= least]
+            to_beat = max((_odds(offer.score) * _COST_OF_ADDING for offer in likely), default=0)
+            scores = suggestions[child].items()
+            words = {word: _odds(p) for word, p in scores if p >= least and _odds(p) > to_beat}
+            if words:
+                wanted.append(words)
+            elif likely:
+                parents.add(likely[0].parent)
+            elif child not in branches:
+                without_parent.add(child)
+        tops = [concepts.add(word) for word in _choose_words(wanted)]
+        tops += sorted(without_parent & parents - branches.keys())
+        climbing = dict.fromkeys(tops, _LEAST_FOR_BRANCH)
+        branches |= climbing
+        if len(tops) <= _FEW_ROOTS:
+            break
+    return branches
+
+
+def _choose_words(wanted: Sequence[Mapping[str, float]]) -> list[str]:
+    """Choose one word for each concept, by its odds, leaning to those that serve others too."""
+    votes = Counter(word for odds in wanted for word in odds)
+    chosen = set()
+    for odds in wanted:
+        merits = {word: odds[word] * votes[word] ** _WEIGHT_OF_VOTES for word in odds}
+        chosen.add(max(merits, key=merits.__getitem__))
+    return sorted(chosen)
 
 
 def _suggest_words(
     ranker: Ranker,
     concepts: Concepts,
     children: Sequence[int],
-    stopwords: Collection[str],
 ) -> dict[int, dict[str, float]]:
     """Discover each child's hypernyms that are no concept yet, with their probabilities."""
     terms = [concepts.keys[child][0] for child in children]
-    candidates = choose_candidates(ranker, terms, None, stopwords)
-    rows = Discovery(ranker, candidates, _SUGGESTIONS, _LEAST_WITHOUT_ROOT).run(terms)
+    candidates = choose_candidates(ranker, terms, None, set(ranker.language.stopwords()))
+    rows = Discovery(ranker, candidates, _SUGGESTIONS, _LEAST_FOR_BRANCH).run(terms)
     found = defaultdict(dict[str, float])
     for row in rows.filter(rows["reason"].is_null()).to_pylist():
         if not ranker.rules.find_singular(row["hypernym"], concepts.named):
@@ -135,9 +156,9 @@ def _odds(probability: float) -> float:
 
 def _choose_parents(
     offers: dict[int, list[Offer]],
+    least_of: Mapping[int, float],
     standing: Sequence[tuple[int, int]],
     root: int | None,
-    least: float,
     count: int,
 ) -> dict[int, Offer | None]:
     """Take at most one offer for each orphan. If there is a root, it takes the others."""
@@ -147,6 +168,7 @@ def _choose_parents(
     top = count
     edges: list[tuple[int, int, float, Offer | None]] = []
     for orphan, its_offers in offers.items():
+        least = least_of[orphan]
         likely = [offer for offer in its_offers if offer.score >= least]
         # Where a cycle must be broken, the concept that is least sure of its parent gives way.
         loss = math.log(likely[0].score / least) + 1 if likely else 0

@@ -1,7 +1,7 @@
 """The parents that each concept could take among the others, and how well each would do."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from lexrel_dist.hypernymy.discovery.ranker import (
     Ranker,
     find_favourites,
     probability_of,
-    sort_best_first,
     split_by_row,
 )
 from lexrel_dist.hypernymy.learned.near.clues import Clue
@@ -22,12 +21,13 @@ from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 
-# What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py.
+# What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py,
+# but for the head word's. That is higher, which costs nothing there and suits a corpus's terms.
 MIX = {
     "head's logit": 0.43,
     "head's logit for the reverse": -0.21,
     "likeness": 6.2,
-    "is the head word or phrase": 0.54,
+    "is the head word or phrase": 2.5,
     "is an ending": 0.75,
     "Hearst matches": 0.41,
     "frequency": 0.19,
@@ -107,15 +107,16 @@ class ParentSearch:
         }
 
     def make_offers(
-        self, children: Sequence[int], least: float, root: int | None = None
+        self, least_of: Mapping[int, float], root: int | None = None
     ) -> dict[int, list[Offer]]:
-        """Return a few parents for each child: first those whose score is at ``least``, by weight.
+        """Return a few parents for each child: by weight, but the likely ones first.
 
-        A ``root`` is always considered.
+        ``least_of`` has the children, each with the least score that is likely enough for it. A
+        ``root`` is always considered.
         """
-        offers: dict[int, list[Offer]] = {child: [] for child in children}
+        offers: dict[int, list[Offer]] = {child: [] for child in least_of}
         keys = self._concepts.keys
-        readable = [child for child in children if keys[child][0] in self.row_of]
+        readable = [child for child in least_of if keys[child][0] in self.row_of]
         for start in range(0, len(readable), _CHILDREN_AT_ONCE):
             block = readable[start : start + _CHILDREN_AT_ONCE]
             wanted = np.unique([self.row_of[keys[child][0]] for child in block])
@@ -123,10 +124,11 @@ class ParentSearch:
             weights = self.weigh(rows, columns)
             scores = probability_of(self.search.score(rows, columns))
             evidence = self.search.explain(rows, columns)
-            order = sort_best_first(rows, weights - 1e3 * (scores < least))
             places = split_by_row(rows, len(self._labels))
             for child in block:
-                for pair in order[places[self.row_of[keys[child][0]]]].tolist():
+                pairs = np.array(places[self.row_of[keys[child][0]]])
+                order = np.lexsort([-weights[pairs], scores[pairs] < least_of[child]])
+                for pair in pairs[order].tolist():
                     parent = self._choose_sense(child, self._labels[columns[pair]], offers[child])
                     if parent is not None:
                         facts = float(weights[pair]), float(scores[pair]), "; ".join(evidence[pair])
