@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import stream_tsv
-from lexrel_dist.hypernymy.hearst.count_files import FILE
+from lexrel_dist.hypernymy.hearst.count_files import EXAMPLES, FILE
 from lexrel_dist.hypernymy.hearst.grammar import Grammar
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
@@ -37,7 +37,6 @@ from lexrel_dist.text.tagged.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
-EXAMPLES = "hearst_examples.tsv"
 _SAMPLE_SIZE = 4096
 
 _PAIR = ["hyponym", "hypernym"]

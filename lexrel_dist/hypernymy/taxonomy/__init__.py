@@ -1,0 +1,1 @@
+"""Taxonomies: reading them, growing and checking them, and writing them as tables and SKOS."""
