@@ -16,7 +16,7 @@ from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
 from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
 from tests.support.models import random_pairs, random_words, save_tiny_model, score
 
-ON_ONE_CPU = ("device=cpu", "cluster.actors=1", "cluster.cpus_per_actor=1")
+ON_ONE_CPU = ("device=cpu", "precision=fp32", "cluster.actors=1", "cluster.cpus_per_actor=1")
 
 
 def score_of(row):
@@ -70,7 +70,7 @@ def test_gpu4_on_an_existing_cluster_equals_the_bare_scorer(
     write_tsv(tmp_path / "pairs.tsv", pairs)
     result = run_job(
         *("score_pairs", "pairs=pairs.tsv", f"model={tiny_model}", "out=out", "batch_tokens=77"),
-        *("+cluster=gpu4", f"cluster.address={ray_address}", "device=cpu"),
+        *("+cluster=gpu4", f"cluster.address={ray_address}", "device=cpu", "precision=fp32"),
         cwd=tmp_path,
     )
     assert result.returncode == 0, result.stderr
@@ -163,7 +163,13 @@ def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, 
     def pairs_run(pairs, *arguments, model=tiny_model):
         shards_run.clear()
         write_tsv(tmp_path / "pairs.tsv", pairs)
-        keys = {"scorer": "cloze", "device": "cpu", "model": model, "out": "out"}
+        keys = {
+            "scorer": "cloze",
+            "device": "cpu",
+            "precision": "fp32",
+            "model": model,
+            "out": "out",
+        }
         call_job("score_pairs", *arguments, pairs="pairs.tsv", **keys)
         return sum(len(shard.request.pairs) for shard in shards_run)
 
