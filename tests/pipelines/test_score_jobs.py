@@ -145,6 +145,7 @@ def test_another_normaliser_or_combination_reruns_no_model(
     write_tsv(tmp_path / "pairs.tsv", pairs)
     write_tsv(tmp_path / "words.txt", [[word] for word in words])
     keys = {"pairs": "pairs.tsv", "vocabulary": "words.txt", "model": tiny_model, "out": "out"}
+    keys["precision"] = "fp32"
     call_job("score_pairs", scorer="bhearst", top_k=2, **keys)
     assert shards_run
     shards_run.clear()
@@ -160,13 +161,13 @@ def test_another_normaliser_or_combination_reruns_no_model(
 
 
 def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, tmp_path):
-    def pairs_run(pairs, *arguments, model=tiny_model):
+    def pairs_run(pairs, *arguments, model=tiny_model, precision="fp32"):
         shards_run.clear()
         write_tsv(tmp_path / "pairs.tsv", pairs)
         keys = {
             "scorer": "cloze",
             "device": "cpu",
-            "precision": "fp32",
+            "precision": precision,
             "model": model,
             "out": "out",
         }
@@ -187,7 +188,7 @@ def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, 
     longer = [*pairs, *((hyponym, "tree") for hyponym in sorted(dict(pairs))[:90])]
     assert pairs_run(longer) == 90
     assert scores_in(tmp_path / "out") == score(tiny_prober, longer, scorer="cloze")
-    assert pairs_run(pairs, "precision=bf16") == len(pairs)
+    assert pairs_run(pairs, precision="bf16") == len(pairs)
     assert pairs_run(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == len(pairs)
 
 
