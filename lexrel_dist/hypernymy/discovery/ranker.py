@@ -109,9 +109,8 @@ class Ranker:
         """Yield what the term's own head and the corpus propose, whether it is ``known`` or not."""
         head = self.rules.find_head_word(term)
         if head != term and head.isalpha() and len(head) > 1:
-            yield self.rules.find_singular(head, known) or self.rules.inflections.make_singular(
-                head
-            )
+            singular = self.rules.inflections.make_singular(head)
+            yield self.rules.find_singular(head, known) or singular
         yield from self.hearst.get(term, ())
 
     @torch.no_grad()
@@ -190,12 +189,15 @@ class Search:
         rows, columns = np.hstack([favoured, supported]).astype(np.int64)
         return np.divmod(np.unique(rows * len(self.keys) + columns), len(self.keys))
 
-    def score(self, rows: Ints, columns: Ints) -> Floats:
-        """Return the logit that each candidate is a near hypernym, with all its evidence."""
+    def score(self, rows: Ints, columns: Ints, doubts_heads: bool = True) -> Floats:
+        """Return the logit that each candidate is a near hypernym, with all its evidence.
+
+        Unless the candidates are known to be terms, a head word may be a surname.
+        """
         logits = self.ask_head(rows, columns, Goal.NEAR)
         clues = self.clues.of_pairs(rows, columns)
-        # No surname is a phrase.
-        before_lift = np.where(clues == Clue.HEAD_PHRASE, logits.clip(_HEAD_LIFT[0][1]), logits)
+        may_be_surname = doubts_heads & (clues == Clue.HEAD_WORD)
+        before_lift = np.where(may_be_surname, logits, logits.clip(_HEAD_LIFT[0][1]))
         lifted = np.maximum(logits + _HEAD_BONUS, np.interp(before_lift, *_HEAD_LIFT, left=-np.inf))
         logits = np.where(self.is_head(rows, columns), lifted, logits)
         return logits + _HEARST_WEIGHT * self.weigh_matches(rows, columns)

@@ -73,7 +73,7 @@ def check_links(
 
     suspects = best[np.argsort(scores[best])[:_MOST_MENDED]]
     children = sorted({links[number][0] for number in numbers[suspects]})
-    offers = parents.make_offers(dict.fromkeys(children, _LEAST_FOR_BETTER))
+    offers = parents.make_offers(children, _LEAST_FOR_BETTER)
     graph = nx.DiGraph(links)
     for pair, its_evidence in zip(best, evidence, strict=True):
         child, _ = links[numbers[pair]]

@@ -17,17 +17,18 @@ from lexrel_dist.hypernymy.discovery.ranker import (
 from lexrel_dist.hypernymy.learned.near.clues import Clue
 from lexrel_dist.hypernymy.learned.near.head import Goal, NearHead
 from lexrel_dist.hypernymy.learned.walks import look_up_frequencies
+from lexrel_dist.hypernymy.phrases import PhraseRules
 from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 
 # What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py,
-# but for the head word's. That is higher, which costs nothing there and suits a corpus's terms.
+# but for the longest head's. That is higher, which costs nothing there and suits a corpus's terms.
 MIX = {
     "head's logit": 0.43,
     "head's logit for the reverse": -0.21,
     "likeness": 6.2,
-    "is the head word or phrase": 2.5,
+    "is the longest head": 2.5,
     "is an ending": 0.75,
     "Hearst matches": 0.41,
     "frequency": 0.19,
@@ -100,6 +101,9 @@ class ParentSearch:
         self.search = ranker.search(self._labels, self._labels, list(Goal), variants)
         self._topics = NearHead.extract_topics(self.search.keys)
         rows = {key: row for row, key in enumerate(self._labels)}
+        self._longest_heads = np.array(
+            [_find_longest_head(key, rows, ranker.rules) for key in rows]
+        )
         self._traits = {
             "frequency": look_up_frequencies(rows, np.ones(len(rows), bool), ranker.language.code),
             "number of words": np.log([1 + label.count(" ") for label in self._labels]),
@@ -107,27 +111,26 @@ class ParentSearch:
         }
 
     def make_offers(
-        self, least_of: Mapping[int, float], root: int | None = None
+        self, children: Sequence[int], least: float, root: int | None = None
     ) -> dict[int, list[Offer]]:
-        """Return a few parents for each child: by weight, but the likely ones first.
+        """Return a few parents for each child: by weight, but first those that score ``least``.
 
-        ``least_of`` has the children, each with the least score that is likely enough for it. A
-        ``root`` is always considered.
+        A ``root`` is always considered.
         """
-        offers: dict[int, list[Offer]] = {child: [] for child in least_of}
+        offers: dict[int, list[Offer]] = {child: [] for child in children}
         keys = self._concepts.keys
-        readable = [child for child in least_of if keys[child][0] in self.row_of]
+        readable = [child for child in children if keys[child][0] in self.row_of]
         for start in range(0, len(readable), _CHILDREN_AT_ONCE):
             block = readable[start : start + _CHILDREN_AT_ONCE]
             wanted = np.unique([self.row_of[keys[child][0]] for child in block])
             rows, columns = self.shortlist(wanted, root)
             weights = self.weigh(rows, columns)
-            scores = probability_of(self.search.score(rows, columns))
+            scores = probability_of(self.search.score(rows, columns, doubts_heads=False))
             evidence = self.search.explain(rows, columns)
             places = split_by_row(rows, len(self._labels))
             for child in block:
                 pairs = np.array(places[self.row_of[keys[child][0]]])
-                order = np.lexsort([-weights[pairs], scores[pairs] < least_of[child]])
+                order = np.lexsort([-weights[pairs], scores[pairs] < least])
                 for pair in pairs[order].tolist():
                     parent = self._choose_sense(child, self._labels[columns[pair]], offers[child])
                     if parent is not None:
@@ -165,7 +168,7 @@ class ParentSearch:
             "head's logit": search.ask_head(rows, columns, Goal.DIRECT),
             "head's logit for the reverse": search.ask_head(columns, rows, Goal.DIRECT),
             "likeness": torch.cat(likeness).numpy(),
-            "is the head word or phrase": search.is_head(rows, columns),
+            "is the longest head": self._longest_heads[rows] == columns,
             "is an ending": search.clues.of_pairs(rows, columns) == Clue.ENDING,
             "Hearst matches": search.weigh_matches(rows, columns),
             **{name: values[columns] for name, values in self._traits.items()},
@@ -198,3 +201,9 @@ class ParentSearch:
             return float((self._topics[rows] @ topic).max()) if rows else 0
 
         return max(senses, key=measure_fit)
+
+
+def _find_longest_head(term: str, row_of: Mapping[str, int], rules: PhraseRules) -> int:
+    """Return the row of the longest of the term's heads that has one, or else -1."""
+    heads = (rules.find_singular(head, row_of) for head in reversed(rules.list_heads(term)))
+    return next((row_of[head] for head in heads if head and head != term), -1)

@@ -1,0 +1,150 @@
+"""Adding the general words that a list of terms lacks: parents first, and at last a few roots."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import networkx as nx
+import numpy as np
+import torch
+
+from lexrel_dist.hypernymy.discovery.ranker import Ranker, probability_of
+from lexrel_dist.hypernymy.discovery.search import Discovery
+from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
+from lexrel_dist.hypernymy.learned.near.head import Goal
+from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, ParentSearch
+
+# A general word is added only if it is so much likelier than any parent that the term has.
+_COST_OF_ADDING = 1.5
+_WEIGHT_OF_VOTES = 0.2
+_SUGGESTIONS = 4
+# Further up, a word's other senses lead astray: a "state" becomes an "administrative district".
+_CLIMBS = 2
+_MOST_ROOTS = 10
+_LEAST_FOR_BRANCH = 0.2
+_LEAST_FOR_ROOT = 0.12
+
+
+def add_parents(ranker: Ranker, concepts: Concepts, orphans: Sequence[int], least: float) -> None:
+    """Add a general word for each orphan that it suits better than any concept, and go on up."""
+    for _ in range(_CLIMBS):
+        suggestions = _suggest_words(ranker, concepts, orphans, least)
+        offers = ParentSearch(ranker, concepts).make_offers(orphans, least)
+        wanted = []
+        for orphan in orphans:
+            best = max((_odds(offer.score) for offer in offers[orphan]), default=0)
+            to_beat = max(_odds(least), best * _COST_OF_ADDING)
+            wanted.append({word: odds for word, odds in suggestions[orphan] if odds > to_beat})
+        orphans = [concepts.add(word) for word in _choose_words(wanted)]
+        if not orphans:
+            return
+
+
+def gather_under_roots(
+    ranker: Ranker, concepts: Concepts, tree: nx.DiGraph, movable: set[int]
+) -> None:
+    """Put the tops of the tree's branches under a few general words.
+
+    A concept is judged together with its children, which tell in what sense it is meant. First, a
+    link that the model alone proposed is cut if the children do not bear it out.
+
+    Args:
+        ranker: The evidence.
+        concepts: The tree's concepts, to which the roots are added.
+        tree: Links from child to parent. A proposed one has its ``offer``.
+        movable: The concepts whose parent may be changed.
+    """
+    faults = ranker.vectors.faults
+    readable = {node for node in tree if concepts.keys[node][0] not in faults}
+    branches = sorted(node for node in movable & readable if readable & {*tree.pred[node]})
+    if not branches:
+        return
+    labels = list(dict.fromkeys(concepts.keys[node][0] for node in sorted(readable)))
+    words = _list_possible_roots(ranker)
+    candidates = list(dict.fromkeys([*words, *labels]))
+    search = ranker.search(labels, candidates)
+    row_of = {label: row for row, label in enumerate(labels)}
+    column_of = {label: column for column, label in enumerate(candidates)}
+    queries = search.queries[Goal.NEAR].vectors
+
+    def ask_branch(node: int, keys: torch.Tensor) -> np.ndarray:
+        own, *below = (row_of[concepts.keys[n][0]] for n in (node, *readable & {*tree.pred[node]}))
+        query = (queries[own] + queries[below].mean(0)) / 2
+        return probability_of((keys @ query).numpy())
+
+    for node in branches:
+        for _, parent, offer in list(tree.out_edges(node, data="offer")):
+            key = search.keys[column_of[concepts.keys[parent][0]]]
+            if offer.evidence.startswith("model") and ask_branch(node, key) < _LEAST_FOR_BRANCH:
+                tree.remove_edge(node, parent)
+
+    tops = [node for node in branches if not tree.out_degree(node)]
+    chances = np.array([ask_branch(top, search.keys[: len(words)]) for top in tops])
+    roots = _choose_roots(chances) if len(tops) > 1 else []
+    for top, its_chances in zip(tops, chances, strict=True):
+        if concepts.keys[top][0] in (words[root] for root in roots):
+            continue
+        for root in sorted(roots, key=lambda root: -its_chances[root]):
+            parent = (concepts.named.get(words[root]) or [concepts.add(words[root])])[0]
+            tree.add_node(parent)
+            is_allowed = not (concepts.is_rejected(top, parent) or nx.has_path(tree, parent, top))
+            if is_allowed and its_chances[root] >= _LEAST_FOR_ROOT:
+                tree.add_edge(
+                    top, parent, offer=Offer(parent, 0, float(its_chances[root]), "model")
+                )
+                break
+
+
+def _suggest_words(
+    ranker: Ranker, concepts: Concepts, children: Sequence[int], least: float
+) -> dict[int, list[tuple[str, float]]]:
+    """Discover each child's hypernyms that are no concept yet, with their odds."""
+    terms = [concepts.keys[child][0] for child in children]
+    candidates = choose_candidates(ranker, terms, None, set(ranker.language.stopwords()))
+    rows = Discovery(ranker, candidates, _SUGGESTIONS, least).run(terms)
+    found = defaultdict(list)
+    for row in rows.filter(rows["reason"].is_null()).to_pylist():
+        if not ranker.rules.find_singular(row["hypernym"], concepts.named):
+            found[row["term"]].append((row["hypernym"], _odds(math.exp(row["score"]))))
+    return {
+        child: [
+            (word, odds) for word, odds in found[term] if (child, word) not in concepts.rejected
+        ]
+        for child, term in zip(children, terms, strict=True)
+    }
+
+
+def _choose_words(wanted: Sequence[Mapping[str, float]]) -> list[str]:
+    """Choose one word for each concept, by its odds, leaning to those that serve others too."""
+    votes = Counter(word for odds in wanted for word in odds)
+    chosen = set()
+    for odds in filter(None, wanted):
+        merits = {word: odds[word] * votes[word] ** _WEIGHT_OF_VOTES for word in odds}
+        chosen.add(max(merits, key=merits.__getitem__))
+    return sorted(chosen)
+
+
+def _list_possible_roots(ranker: Ranker) -> list[str]:
+    """Return the general words that are in the singular, and are no stop words."""
+    stopwords = set(ranker.language.stopwords())
+    words = (word for word, singular in ranker.general_words.items() if word == singular)
+    return [word for word in words if word not in stopwords]
+
+
+def _choose_roots(chances: np.ndarray) -> list[int]:
+    """Choose the columns that together suit the rows best, each adding most to the earlier ones."""
+    roots: list[int] = []
+    covered = np.full((len(chances), 1), _LEAST_FOR_ROOT)
+    while len(roots) < _MOST_ROOTS:
+        gains = (chances - covered).clip(min=0)
+        # A root that would serve one branch alone gathers nothing.
+        totals = gains.sum(axis=0) * (np.count_nonzero(gains, axis=0) > 1)
+        if not totals.any():
+            break
+        roots.append(int(totals.argmax()))
+        covered = np.maximum(covered, chances[:, roots[-1:]])
+    return roots
+
+
+def _odds(probability: float) -> float:
+    return probability / max(1 - probability, 1e-6)
