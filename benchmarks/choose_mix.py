@@ -7,6 +7,7 @@ DATA also has resources/hearst_counts.txt.gz, the counts of Roller et al. 2018. 
 development terms are 500 English and 500 Portuguese nouns, whose gold is three links up.
 """
 
+import random
 import sys
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.gold_taxonomies import draw_link
 from benchmarks.held_out import GoldSets
 from lexrel_dist import Hypernymy
 from lexrel_dist.hypernymy.discovery import cloze
@@ -26,6 +28,7 @@ from lexrel_dist.hypernymy.discovery.ranker import (
 )
 from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
 from lexrel_dist.hypernymy.learned.near.head import Goal
+from lexrel_dist.hypernymy.taxonomy.checking import describe_links
 from lexrel_dist.hypernymy.taxonomy.offers import MIX, Concepts, ParentSearch
 from lexrel_dist.retrieval import measure_ranked_lists
 
@@ -68,7 +71,9 @@ def fit_discovery(code, ranker, gold):
     logits = search.score(rows, columns)
     order = sort_best_first(rows, logits)
     first = [order[each][:5] for each in split_by_row(rows, len(terms))]
-    curve = LogisticRegression(C=100).fit(logits[np.ravel(first), None], is_right[np.ravel(first)])
+    # Head words are lifted for a corpus's terms, so a wordnet's would bend the curve.
+    plain = np.ravel(first)[~search.is_head(rows, columns)[np.ravel(first)]]
+    curve = LogisticRegression(C=100).fit(logits[plain, None], is_right[plain])
     print(code, "slope and intercept:", curve.coef_[0, 0].round(2), curve.intercept_[0].round(2))
     best = np.array(first)[:, 0]
     for least in (0.05, 0.1, 0.15, 0.25, 0.5):
@@ -103,6 +108,19 @@ def fit_parents(ranker, taxonomies):
     print(dict(zip(MIX, weights.round(2).tolist(), strict=True)))
 
 
+def fit_checking(ranker, sets, words):
+    draw, pairs = random.Random(0), []
+    for word in 3 * words:
+        pairs += [(word, hypernym) for hypernym in draw_link(sets, word, draw) or ()]
+    terms = sorted({term for pair in pairs for term in pair})
+    parents = ParentSearch(ranker, Concepts([[term] for term in terms]))
+    rows, columns = np.array([[parents.row_of[term] for term in pair] for pair in pairs]).T
+    features = describe_links(ranker, parents, rows, columns)
+    model = LogisticRegression(C=10, fit_intercept=False, max_iter=1000)
+    model.fit(np.stack(list(features.values()), 1), np.arange(len(pairs)) % 2 == 0)
+    print(dict(zip(features, model.coef_[0].round(2).tolist(), strict=True)))
+
+
 def main(data, weights, *flags):
     sets = GoldSets(data)
     counts = read_count_table(f"{data}/resources/hearst_counts.txt.gz")
@@ -122,6 +140,7 @@ def main(data, weights, *flags):
         if code == "en":
             fit_parents(model._make_ranker(weights, None), sets.list_development_taxonomies())
             fit_parents(ranker, sets.list_development_taxonomies())
+            fit_checking(model._make_ranker(weights, None), sets, words)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ benchmarks/held_out.py describes DATA. With the WEIGHTS of ``benchmarks.shipped_
 
 import random
 import sys
+from itertools import islice
 from statistics import fmean
 
 from benchmarks.held_out import SCIENCE, GoldSets
@@ -45,23 +46,32 @@ def measure_tree(model, name, root, gold, weights):
     return f1
 
 
-def measure_checking(model, sets, words, weights):
-    """Move some of the held-out words' links to a sister of the true hypernym, and find them."""
-    graph, found = sets.graph, []
+def draw_link(sets, word, draw):
+    """Return a direct hypernym of the word and a sister of that hypernym, or None."""
+    graph = sets.graph
+    parents = sorted(graph.successors(draw.choice(sets.senses["en"][word])))
+    if not parents:
+        return None
+    parent = draw.choice(parents)
+    above = sets.find_hypernyms("en", word, height=99) | {word}
+    sisters = {sets.name(each) for top in graph[parent] for each in graph.predecessors(top)} - above
+    if sisters and sets.name(parent) != word:
+        return sets.name(parent), draw.choice(sorted(sisters))
+    return None
+
+
+def measure_checking(model, sets, title, words, weights):
+    """Move some of the words' links to a sister of the true hypernym, and find them."""
+    found = []
     for seed in range(DRAWS):
-        draw, links = random.Random(seed), {}
-        for word in draw.sample(words, len(words)):
-            parent = draw.choice(sorted(graph.successors(draw.choice(sets.senses["en"][word]))))
-            above = sets.find_hypernyms("en", word, height=99) | {word}
-            sisters = {sets.name(each) for top in graph[parent] for each in graph.predecessors(top)}
-            if (sisters := sorted(sisters - above)) and sets.name(parent) != word:
-                links[word] = draw.choice(sisters) if len(links) < MOVED else sets.name(parent)
-            if len(links) == LINKS:
-                break
-        pairs = list(links.items())
-        checked = model.build_taxonomy(base=pairs, weights=weights).least_likely_links
-        found.append(len(set(list_pairs(checked[:MOVED])) & set(pairs[:MOVED])))
-    print(f"Of {MOVED} moved links, among the {MOVED} least likely: {fmean(found):.1f} {found}")
+        draw = random.Random(seed)
+        drawn = ((word, draw_link(sets, word, draw)) for word in draw.sample(words, len(words)))
+        links = list(islice((link for link in drawn if link[1]), LINKS))
+        moved = [(word, sister) for word, (_, sister) in links[:MOVED]]
+        real = [(word, parent) for word, (parent, _) in links[MOVED:]]
+        checked = model.build_taxonomy(base=real + moved, weights=weights).least_likely_links
+        found.append(len(set(list_pairs(checked[:MOVED])) & set(moved)))
+    print(f"{title}: {fmean(found):.1f} of {MOVED} moved links are the least likely {found}")
 
 
 def main(data, weights=None):
@@ -74,7 +84,8 @@ def main(data, weights=None):
         for name in SCIENCE:
             measure_tree(model, name, "science", sets.read_science(name), weights)
     words = sets.sample_words("development" if weights else "test")["en"]
-    measure_checking(model, sets, words, weights)
+    measure_checking(model, sets, "Held-out nouns", words, weights)
+    measure_checking(model, sets, "Any nouns, most trained on", sorted(sets.senses["en"]), weights)
 
 
 if __name__ == "__main__":

@@ -88,6 +88,10 @@ def summarise_training(metrics: Mapping[str, Any], out: Location) -> str:
         lines.append(f"  {name}".ljust(width) + "".join(f"{figures[key]:15.2f}" for key in titles))
     if metrics["kept"] == "start":
         lines.append("Training did not help, so the head that it started from is kept.")
+    if discovery := metrics.get("discovery"):
+        ranks = ", ".join(f"{titles[key]} {mrr:.1f}" for key, mrr in discovery["mrr"].items())
+        kept = " The earlier head is kept." if discovery["kept"] == "start" else ""
+        lines.append(f"Discovery, MRR on held-out terms: {ranks}.{kept}")
     lines.append(f"Report: {out / 'report.html'}")
     return "\n".join([*lines, f"To score with it, pass weights={out}"])
 

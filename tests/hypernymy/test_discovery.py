@@ -1,16 +1,24 @@
 """Discovering hypernyms, and the taxonomy made from them."""
 
+import math
+
 import networkx as nx
 import pyoxigraph
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import logit, logsumexp
 
 from lexrel_dist import Hypernymy, LexrelError
 from lexrel_dist.api import packaged_language
+from lexrel_dist.hypernymy.discovery import ranker
+from lexrel_dist.hypernymy.discovery import vocabulary as vocabularies
+from lexrel_dist.hypernymy.discovery.cloze import CLOZE_WEIGHT
 from lexrel_dist.hypernymy.discovery.hierarchy import build_acyclic_graph
+from lexrel_dist.hypernymy.discovery.search import UNSURE
 from lexrel_dist.hypernymy.inflections import Inflections
 from lexrel_dist.retrieval import measure_ranked_lists
+from tests.support.heads import save_random_head
 from tests.support.jobs import call_job, read_tsv, write_tsv
 from tests.support.models import ROBERTA, random_words
 from tests.support.reference import Reference
@@ -19,41 +27,91 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 
 @pytest.fixture(scope="module")
-def tiny(tiny_model):
-    return Hypernymy(model=tiny_model, device="cpu")
+def english():
+    return Hypernymy(device="cpu")
 
 
-def assert_ranked_as_by_transformers(hypernymy, model, term, vocabulary):
-    cloze = Reference(model).cloze
-    expected = {
-        y: cloze("a {x} or any other {y}.", term, y)
-        - 0.5 * cloze("the {x} or some other {y}.", "cat", y, hide_x=True)
-        + 0.25 * cloze("a {y} such as {x}.", term, y)
-        for y in vocabulary
-    }
-    rows = hypernymy.discover([term], vocabulary=vocabulary).to_pylist()
-    assert [row["hypernym"] for row in rows] == sorted(expected, key=expected.get, reverse=True)
-    assert {row["hypernym"]: row["score"] for row in rows} == pytest.approx(expected, abs=1e-3)
-    return rows
+def answers(rows):
+    """Return each term's hypernyms, in order."""
+    found = {}
+    for row in rows.to_pylist():
+        found.setdefault(row["term"], []).extend([row["hypernym"]] if row["hypernym"] else [])
+    return found
 
 
-def test_scores_match_transformers(tiny, tiny_model):
-    assert_ranked_as_by_transformers(tiny, tiny_model, "bcd", ["oak", "oak tree", "dog", "fgh"])
+def logits_of(rows):
+    chances = {row["hypernym"]: math.exp(row["score"]) for row in rows.to_pylist()}
+    return {word: logit(chance) / ranker._SLOPE for word, chance in chances.items()}
 
 
-def test_roberta_finds_a_phrase():
-    vocabulary = ["motor vehicle", "musical instrument", "spoon"]
-    roberta = Hypernymy(model=ROBERTA, device="cpu")
-    rows = assert_ranked_as_by_transformers(roberta, ROBERTA, "violin", vocabulary)
-    assert rows[0]["hypernym"] == "musical instrument"
+def test_near_hypernyms_come_first_with_their_evidence(english):
+    rows = english.discover(["violin", "sparrow", "optical amplifiers", "Marie Curie"], top_k=3)
+    found = answers(rows)
+    assert "instrument" in " ".join(found["violin"])
+    assert "bird" in found["sparrow"]
+    assert found["optical amplifiers"][0] == "amplifier"
+    assert "curie" not in found["Marie Curie"]
+    assert not {"entity", "object", "organism"} & {y for each in found.values() for y in each}
+    evidence = {(row["term"], row["hypernym"]): row["evidence"] for row in rows.to_pylist()}
+    assert evidence["sparrow", "bird"] == "model"
+    assert evidence["optical amplifiers", "amplifier"].startswith("head word")
 
 
-def test_bert_finds_hypernyms_among_its_own_words():
-    rows = Hypernymy(device="cpu").discover(["violin", "sparrow"], top_k=1).to_pylist()
-    assert [row["hypernym"] for row in rows] == ["instrument", "bird"]
+def test_portuguese_terms_get_portuguese_nouns_with_no_masked_model():
+    found = answers(Hypernymy("pt").discover(["vaso sanguíneo", "malária", "pediatra"], top_k=3))
+    assert found["vaso sanguíneo"][0] == "vaso"
+    assert "doença" in found["malária"]
+    assert "médico" in found["pediatra"]
 
 
-def test_never_the_term_its_forms_or_stop_words(tiny):
+def test_it_abstains_rather_than_guess(english):
+    keys = {"terms": "sparrow", "vocabulary": ["spoon", "tax"]}
+    assert english.discover(**keys)["reason"].to_pylist() == [UNSURE]
+    assert len(english.discover(**keys, min_probability=0)) == 2
+
+
+def test_a_score_depends_on_neither_the_other_terms_nor_the_vocabulary(english):
+    alone = english.discover("sparrow", vocabulary=["bird"])
+    together = english.discover(["oak", "sparrow"], vocabulary=["tree", "bird", "fish"])
+    (score,) = together.filter(together["hypernym"].to_numpy() == "bird")[-1:]["score"].to_pylist()
+    assert alone["score"].to_pylist() == pytest.approx([score], abs=2e-3)
+
+
+def test_hearst_counts_propose_what_the_model_does_not_know(english, tmp_path):
+    counts = write_tsv(tmp_path / "counts.tsv", [("zorblet", "enzyme", 400), ("oak", "zorblet", 1)])
+    assert "enzyme" not in answers(english.discover("Zorblet", top_k=3))["Zorblet"]
+    (first,) = english.discover("Zorblet", top_k=1, counts=counts).to_pylist()
+    assert (first["hypernym"], first["evidence"]) == ("enzyme", "400 Hearst matches")
+
+
+def test_a_long_vocabulary_keeps_its_likely_entries_and_the_terms_heads(english, monkeypatch):
+    monkeypatch.setattr(vocabularies, "MOST_SEARCHED", 3)
+    vocabulary = [*random_words(50), "bird", "fish", "tree", "zorblet"]
+    found = answers(english.discover(["sparrow", "red zorblet"], 9, vocabulary, min_probability=0))
+    assert sorted(found["sparrow"]) == ["bird", "fish", "tree"]
+    assert sorted(found["red zorblet"]) == ["bird", "fish", "tree", "zorblet"]
+
+
+@pytest.mark.parametrize("name", ["tiny", ROBERTA])
+def test_a_masked_model_adds_the_cloze_that_transformers_gives(name, english, tiny_model):
+    model, vocabulary = tiny_model if name == "tiny" else name, ["oak", "oak tree", "dog", "tree"]
+    reference = Reference(model)
+    keys = {"terms": "cat", "vocabulary": vocabulary, "min_probability": 0}
+    before = logits_of(english.discover(**keys))
+    after = logits_of(Hypernymy(model=model, device="cpu", precision="fp32").discover(**keys))
+    expected = {}
+    for y in vocabulary:
+        total = (
+            reference.cloze("a {x} or any other {y}.", "cat", y)
+            - 0.5 * reference.cloze("the {x} or some other {y}.", "cat", y, hide_x=True)
+            + 0.25 * reference.cloze("a {y} such as {x}.", "cat", y)
+        )
+        expected[y] = before[y] + CLOZE_WEIGHT * total / len(y.split())
+    shift = logsumexp(list(before.values())) - logsumexp(list(expected.values()))
+    assert after == pytest.approx({y: each + shift for y, each in expected.items()}, abs=0.05)
+
+
+def test_never_the_term_its_forms_or_stop_words(english):
     vocabulary = [
         "cat",
         "Cats",
@@ -67,7 +125,7 @@ def test_never_the_term_its_forms_or_stop_words(tiny):
         "oak",
     ]
     for term, others in (("cat", {"mouse", "mice"}), ("Mice", {"cat", "Cats"})):
-        found = set(tiny.discover([term], vocabulary=vocabulary)["hypernym"].to_pylist())
+        found = set(answers(english.discover(term, 15, vocabulary, min_probability=0))[term])
         assert [len(found & forms) for forms in ({"oak"}, {"animal", "animals"}, others)] == [1] * 3
         assert len(found) == 3
 
@@ -94,19 +152,51 @@ def test_inflections(language, first, second, expected):
     assert inflections.could_be_forms(first, second) is expected
 
 
-def test_the_job_on_ray_equals_the_api(ray_address, tiny, tiny_model, tmp_path):
+@pytest.mark.parametrize(
+    ("language", "term", "heads"),
+    [
+        ("en", "end-of-line marker", ["marker", "line marker", "of-line marker"]),
+        ("en", "hard disk of a server", ["disk", "hard disk"]),
+        ("en", "mercury (planet)", ["mercury"]),
+        ("pt", "banco de dados", ["banco", "banco de dados"]),
+        ("pt", "células-tronco", ["células", "células-tronco"]),
+    ],
+)
+def test_heads_of_phrases(language, term, heads):
+    assert packaged_language(language).phrase_rules().list_heads(term)[:3] == heads
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "singular"),
+    [
+        ("en", "wolves", "wolf"),
+        ("en", "glass", "glass"),
+        ("pt", "políticas", "política"),
+        ("pt", "país", "país"),
+        ("pt", "funções", "função"),
+    ],
+)
+def test_singulars(language, word, singular):
+    assert packaged_language(language).phrase_rules().inflections.make_singular(word) == singular
+
+
+def test_the_job_on_ray_equals_the_api(ray_address, tiny_model, tmp_path):
+    weights = save_random_head(tmp_path / "head", tiny_model)
     terms, vocabulary = [*dict.fromkeys(random_words(30)), "null", "虎"], random_words(60, seed=1)
     summary = call_job(
         *("discover_hypernyms", "device=cpu", "cluster.actors=1", "top_k=3", "accept_rank=2"),
+        weights=weights,
+        min_probability=0,
         terms=write_tsv(tmp_path / "terms.txt", [[term] for term in terms]),
         vocabulary=write_tsv(tmp_path / "words.txt", [[w] for w in (*vocabulary, "b" * 7)]),
         **{"model": tiny_model, "out": tmp_path / "out", "store": tmp_path / "store"},
     )
     written = read_tsv(tmp_path / "out/hypernyms.tsv")
-    assert list(written[0]) == ["term", "rank", "hypernym", "score"]
-    alone = [tiny.discover([term], 3, vocabulary).to_pylist() for term in terms[:-1]]
+    assert list(written[0]) == ["term", "rank", "hypernym", "score", "evidence"]
+    tiny = Hypernymy(model=tiny_model, device="cpu")
+    rows = tiny.discover(terms[:-1], 3, vocabulary, weights=weights, min_probability=0)
     assert [(r["term"], int(r["rank"]), r["hypernym"], float(r["score"])) for r in written] == [
-        tuple(row.values())[:4] for rows in alone for row in rows
+        tuple(row.values())[:4] for row in rows.to_pylist()
     ]
     assert read_tsv(tmp_path / "out/skipped.tsv") == [
         {"term": "虎", "reason": "term has a piece unknown to the model"}
@@ -127,8 +217,10 @@ def test_the_job_on_ray_equals_the_api(ray_address, tiny, tiny_model, tmp_path):
 def test_users_text_stays_text_and_a_rerun_is_free(shards_run, tiny_model, tmp_path):
     write_tsv(tmp_path / "terms.txt", [["<b> c"], ["[MASK]"]])
     keys = {"terms": "terms.txt", "model": tiny_model, "out": "out", "patterns": "x is a y"}
+    keys |= {"weights": save_random_head("head", tiny_model), "min_probability": 0}
+    write_tsv(tmp_path / "words.txt", [["oak"], ["tree"]])
     for is_first in (True, False):
-        call_job("discover_hypernyms", **keys)
+        call_job("discover_hypernyms", **keys, vocabulary="words.txt")
         assert bool(shards_run) is is_first
         shards_run.clear()
     objects = {triple.object for triple in pyoxigraph.parse(path=tmp_path / "out/taxonomy.ttl")}

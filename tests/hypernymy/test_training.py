@@ -13,11 +13,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
 
 from lexrel_dist import Hypernymy, LexrelError
+from lexrel_dist.api import packaged_language
 from lexrel_dist.hypernymy.calibration import Calibration
 from lexrel_dist.hypernymy.datasets.taxonomy import Taxonomy
 from lexrel_dist.hypernymy.learned import training
 from lexrel_dist.hypernymy.learned.examples import Examples, Exclusions, Source
-from lexrel_dist.hypernymy.learned.training import Schedule, Trainer
+from lexrel_dist.hypernymy.learned.near.lessons import Lessons
+from lexrel_dist.hypernymy.learned.optimising import Schedule
+from lexrel_dist.hypernymy.learned.training import Trainer
 from lexrel_dist.hypernymy.learned.walks import NOTHING
 from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
 from tests.support.browser import MARKUP, needs_browser, opened
@@ -61,6 +64,32 @@ def test_true_pairs_alone_teach_a_rule_that_holds_for_new_terms(train, tmp_path)
     scored = Hypernymy().score(pairs, weights=tmp_path / "out")
     labels = [pair in unseen for pair in pairs]
     assert average_precision_score(labels, scored["probability"]) > 0.85
+
+
+def test_training_teaches_discovery_the_users_hypernyms(train, tmp_path):
+    metrics = train(TRUE, steps=60)["discovery"]
+    assert (metrics["kept"], metrics["held_out_terms"]) == ("new", 12)
+    assert metrics["mrr"]["new"] > 85
+    unseen = dict(pair for pair in made_up_pairs(40, seed=1) if pair not in TRUE)
+    rows = Hypernymy().discover(list(unseen), top_k=1, weights=tmp_path / "out").to_pylist()
+    assert sum(unseen[row["term"]] == row["hypernym"] for row in rows) > 0.85 * len(unseen)
+    assert "Discovery and taxonomies" in (tmp_path / "out/report.html").read_text()
+
+
+def test_the_near_head_draws_no_excluded_hyponym_and_no_hidden_term():
+    source = tree(60)
+    examples = Examples([source], Exclusions(hyponyms={"w8", "w30"}, terms={"w5"}))
+    lessons = Lessons(examples, source, packaged_language("en"), examples.terms)
+    random, names = np.random.default_rng(0), np.array(examples.terms)
+    terms = lessons.draw_terms(3000, random)
+    hypernyms = lessons.draw_hypernym(terms, random)
+    candidates, _ = lessons.draw_candidates(500, random)
+    assert not {"w8", "w30", "w5"} & set(names[terms])
+    assert "w8" in names[hypernyms]
+    assert "w5" not in [*names[hypernyms], *names[candidates]]
+    assert not lessons.closeness[[examples.row_of["w8"]]].nnz
+    for x, y in zip(names[terms], names[hypernyms], strict=True):
+        assert int(y[1:]) in [int(x[1:]) >> links for links in range(1, 6)]
 
 
 def test_the_figures_are_those_of_the_held_out_pairs_and_a_seed_fixes_them(train, tmp_path):

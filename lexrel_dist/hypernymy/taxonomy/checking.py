@@ -17,17 +17,13 @@ from lexrel_dist.hypernymy.discovery.ranker import (
 from lexrel_dist.hypernymy.learned.near.clues import Clue
 from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.taxonomy.offers import Concepts, ParentSearch
+from lexrel_dist.models.tokenizer import Ints
 
 UNREADABLE = "not checked, as the model cannot read a label"
 
-# What tells a true link from one to a sister of the true hypernym, fitted on development words. A
-# low logit counts for less against a rare word, for which the head has no good answer either.
-MIX = {
-    "logit": 0.39,
-    "best logit of a general word": -0.5,
-    "is spelt within the term": 2,
-    "constant": 2.5,
-}
+# What tells a true link from one to a sister of the true hypernym, as benchmarks/choose_mix.py
+# fits it. A low logit counts for less against a rare word, which has no good answer anyway.
+MIX = {"logit": 0.39, "best logit of a general word": -0.5, "is an ending": 2.3, "constant": 2.4}
 # A better parent is sought for so many of the least likely links, and must be this likely.
 _MOST_MENDED = 2000
 _LEAST_FOR_BETTER = 0.5
@@ -59,13 +55,7 @@ def check_links(
     if not pairs:
         return checked
     numbers, rows, columns = np.array(pairs).T
-    clues = parents.search.clues.of_pairs(rows, columns)
-    features = {
-        "logit": parents.search.score(rows, columns),
-        "best logit of a general word": _find_best_logits(ranker, list(row_of))[rows],
-        "is spelt within the term": np.isin(clues, [Clue.HEAD_WORD, Clue.HEAD_PHRASE, Clue.ENDING]),
-        "constant": 1,
-    }
+    features = describe_links(ranker, parents, rows, columns)
     scores = expit(sum(MIX[name] * values for name, values in features.items()))
     order = sort_best_first(numbers, scores)
     best = np.array([order[each.start] for each in split_by_row(numbers, len(links)) if each])
@@ -89,11 +79,21 @@ def check_links(
     return checked
 
 
-def _find_best_logits(ranker: Ranker, terms: list[str]) -> np.ndarray:
-    """Return how sure the head is of its own best answer for each term."""
-    search = ranker.search(terms, list(ranker.general_words))
-    best = find_favourites(search.queries[Goal.NEAR].vectors, search.keys, 1)[:, 0]
-    return search.ask_head(np.arange(len(terms)), best, Goal.NEAR, sees_spelling=False)
+def describe_links(
+    ranker: Ranker, parents: ParentSearch, rows: Ints, columns: Ints
+) -> dict[str, np.ndarray]:
+    """Return each pair's values for the parts of ``MIX``."""
+    search = parents.search
+    terms = list(parents.row_of)
+    general = ranker.search(terms, list(ranker.general_words))
+    best = find_favourites(general.queries[Goal.NEAR].vectors, general.keys, 1)[:, 0]
+    best_logits = general.ask_head(np.arange(len(terms)), best, Goal.NEAR, sees_spelling=False)
+    return {
+        "logit": search.score(rows, columns, doubts_heads=False),
+        "best logit of a general word": best_logits[rows],
+        "is an ending": search.clues.of_pairs(rows, columns) == Clue.ENDING,
+        "constant": np.ones(len(rows)),
+    }
 
 
 def _are_in_line(graph: nx.DiGraph, first: int, second: int) -> bool:

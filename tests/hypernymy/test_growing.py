@@ -1,0 +1,119 @@
+"""Choosing parents: the arborescence, growing a tree, and checking one."""
+
+from itertools import product
+
+import networkx as nx
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lexrel_dist import Hypernymy
+from lexrel_dist.hypernymy.discovery import ranker as ranking
+from lexrel_dist.hypernymy.taxonomy.arborescence import choose_edges
+from lexrel_dist.hypernymy.taxonomy.checking import UNREADABLE, check_links
+from lexrel_dist.hypernymy.taxonomy.growing import grow_tree
+
+WORDS = ["animal", "dog", "poodle", "guide dog", "bird", "sparrow", "tree", "oak", "red oak"]
+
+
+@pytest.fixture(scope="module")
+def ranker():
+    return Hypernymy(device="cpu")._make_ranker(None, None)
+
+
+def grow(ranker, words, root=None, standing=(), rejected=(), adds_words=False):
+    """Return each word's proposed parent, and the growth."""
+    settled = {child for child, _ in standing}
+    orphans = [index for index in range(len(words)) if index not in settled]
+    labels = [word.split("|") for word in words]
+    growth = grow_tree(ranker, labels, orphans, standing, rejected, root, adds_words)
+    names = [*words, *growth.added]
+    return {names[link.child]: names[link.parent] for link in growth.links}, growth
+
+
+@given(st.integers(0, 10**6), st.integers(1, 5))
+def test_the_arborescence_is_the_best_of_all_choices(seed, size):
+    random = np.random.default_rng(seed)
+    # Each node has an edge to the root, and two more that may be loops or repeats.
+    children = np.arange(size).repeat(3)
+    parents = np.where(np.arange(3 * size) % 3, random.integers(0, size, 3 * size), size)
+    weights = random.integers(-5, 5, 3 * size) - 4.0 * (parents == size)
+    is_edge = children != parents
+    children, parents, weights = children[is_edge], parents[is_edge], weights[is_edge]
+
+    def is_tree(edges):
+        return nx.is_directed_acyclic_graph(nx.DiGraph([(children[e], parents[e]) for e in edges]))
+
+    choices = product(*(np.flatnonzero(children == child) for child in range(size)))
+    best = max(weights[list(edges)].sum() for edges in choices if is_tree(edges))
+    chosen = choose_edges(children, parents, weights)
+    assert children[chosen].tolist() == list(range(size))
+    assert is_tree(chosen)
+    assert weights[chosen].sum() == best
+
+
+def test_a_search_in_blocks_finds_what_the_whole_table_would(monkeypatch):
+    monkeypatch.setattr(ranking, "_SCORES_AT_ONCE", 100)
+    generator = torch.Generator().manual_seed(0)
+    queries, keys = torch.randn(2, 40, 8, generator=generator).double()
+    expected = np.argsort(-(queries @ keys.T).numpy())[:, :3]
+    assert (ranking.find_favourites(queries, keys, 3) == expected).all()
+
+
+def test_each_term_gets_its_direct_parent_under_the_root(ranker):
+    parents, _ = grow(ranker, ["organism", *WORDS], root=0)
+    assert parents.keys() == set(WORDS)
+    direct = {"poodle": "dog", "guide dog": "dog", "sparrow": "bird", "red oak": "oak"}
+    assert direct.items() | {("oak", "tree"), ("bird", "animal")} <= parents.items()
+
+
+def test_the_longest_head_wins_and_a_plural_is_no_hyponym(ranker):
+    words = ["amplifier", "optical amplifier", "tunable optical amplifier", "amplifiers"]
+    parents, _ = grow(ranker, words)
+    assert parents[words[2]] == words[1]
+    assert parents.get("amplifiers") != "amplifier"
+
+
+def test_general_words_are_added_only_where_they_serve(ranker):
+    words = ["sparrow", "eagle", "pigeon", "kernel module", "虎\U0001f9ff"]
+    parents, growth = grow(ranker, words, adds_words=True)
+    assert parents["kernel module"] == "module"
+    assert "bird" in growth.added
+    assert set(growth.added) <= set(parents.values())
+    assert growth.unplaced == [4]
+    parents, _ = grow(ranker, words, rejected={(0, "Bird")}, adds_words=True)
+    assert parents.get("sparrow") != "bird"
+
+
+def test_a_term_goes_under_the_sense_that_suits_it(ranker):
+    words = ["bird", "machine", "crane", "crane|lifting machine", "whooping crane", "tower crane"]
+    _, growth = grow(ranker, words, standing=[(2, 0), (3, 1)])
+    assert {(4, 2), (5, 3)} <= {(link.child, link.parent) for link in growth.links}
+
+
+@settings(max_examples=25, deadline=None)
+@given(
+    st.permutations(WORDS), st.sets(st.tuples(st.integers(1, 8), st.integers(0, 8))), st.booleans()
+)
+def test_whatever_stands_there_is_no_cycle_and_all_hangs_under_the_root(
+    ranker, words, links, rooted
+):
+    standing = sorted((child, parent) for child, parent in links if child > parent)[:6]
+    _, growth = grow(ranker, words, 0 if rooted else None, standing)
+    tree = nx.DiGraph([*standing, *((link.child, link.parent) for link in growth.links)])
+    assert nx.is_directed_acyclic_graph(tree)
+    assert not {link.child for link in growth.links} & {child for child, _ in standing}
+    if rooted:
+        assert nx.ancestors(tree, 0) == set(range(1, len(words)))
+
+
+def test_a_moved_link_is_the_least_likely_and_gets_a_better_parent(ranker):
+    labels = [[word] for word in (*WORDS, "\U0001f9ff")]
+    links = [(1, 0), (2, 1), (3, 1), (4, 0), (5, 1), (7, 6), (8, 7), (9, 0)]
+    checked = dict(zip(links, check_links(ranker, labels, links), strict=True))
+    assert min(checked, key=lambda link: checked[link].score) == (5, 1)
+    assert checked[5, 1].better_parent == 4
+    assert checked[2, 1].better_parent is None
+    assert checked[9, 0].evidence == UNREADABLE
