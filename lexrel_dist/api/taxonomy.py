@@ -27,7 +27,7 @@ from lexrel_dist.hypernymy.taxonomy.table_files import convert_links
 from lexrel_dist.keys import paths_in
 from lexrel_dist.mwe.decisions.reading import read_decisions
 from lexrel_dist.pipelines.expressions.review_files import list_sheets
-from lexrel_dist.pipelines.hypernyms.build_taxonomy import (
+from lexrel_dist.pipelines.hypernyms.taxonomy_run import (
     FILES,
     JOB,
     TaxonomyRun,

@@ -14,7 +14,7 @@ from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.text import normalise_term
 from lexrel_dist.hypernymy.datasets.pair_layout import PAIRS, TERMS
 
-FILE = "hearst_counts.tsv"
+FILE, EXAMPLES_FILE = "hearst_counts.tsv", "hearst_examples.tsv"
 # "2.000" is two thousand to some and two to others.
 _COUNT = re.compile(r"(\d{1,18})(?:[.,]00?)?")
 _COUNTED_PAIRS = replace(

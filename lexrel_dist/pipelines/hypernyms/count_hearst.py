@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.writing import stream_tsv
-from lexrel_dist.hypernymy.hearst.count_files import FILE
+from lexrel_dist.hypernymy.hearst.count_files import EXAMPLES_FILE, FILE
 from lexrel_dist.hypernymy.hearst.grammar import Grammar
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
@@ -37,7 +37,6 @@ from lexrel_dist.text.tagged.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
-EXAMPLES = "hearst_examples.tsv"
 _SAMPLE_SIZE = 4096
 
 _PAIR = ["hyponym", "hypernym"]
@@ -213,7 +212,7 @@ def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
     settings = context.settings
     _require_grammar(settings.language)
     files = context.list_text_files(settings.corpus)
-    context.check_out([FILE, EXAMPLES], files)
+    context.check_out([FILE, EXAMPLES_FILE], files)
     with open_text_runner(context, files) as runner:
         found = build_hearst_counts(settings, files, runner, settings.examples)
         sums = found.sums
@@ -221,7 +220,7 @@ def count_hearst(context: RunContext[HearstSettings]) -> RunStats:
         written = runner.group("Sorting", sorting)
         counts = Pieces(written.parts_of("counts"), _header(_COUNTS))
         examples = Pieces(written.parts_of("examples"), _header(_TEXTS))
-        results = dict(zip([FILE, EXAMPLES], runner.join_all([counts, examples]), strict=True))
+        results = dict(zip([FILE, EXAMPLES_FILE], runner.join_all([counts, examples]), strict=True))
     return write_with_stats(context, results, found.stats)
 
 

@@ -1,10 +1,9 @@
-"""The terms of a taxonomy: from a list, from the result of ``extract_mwe``, or from a corpus."""
+"""The terms of a taxonomy: reading a list or the result of ``extract_mwe``, and choosing."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,26 +18,15 @@ from lexrel_dist.hypernymy.taxonomy.concepts import TERM, Concept
 from lexrel_dist.mwe.decisions.applying import apply_decisions
 from lexrel_dist.mwe.decisions.reading import Statement
 from lexrel_dist.mwe.decisions.resolving import Decision
-from lexrel_dist.mwe.reports.entries import mark_words
 from lexrel_dist.mwe.reports.result_files import CANDIDATES, TBX
-from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.extractor import extract_terms
-from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
-from lexrel_dist.pipelines.hypernyms.count_hearst import build_hearst_counts
-from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.review.decisions import ACCEPTED, REJECTED
-from lexrel_dist.settings.corpus import DocumentSettings
-from lexrel_dist.settings.taxonomy import TaxonomySettings
 from lexrel_dist.text.glossaries import is_glossary
-from lexrel_dist.text.splits import Reading
 from lexrel_dist.text.word_lists import read_terms
 
 log = logging.getLogger(__name__)
 
 # About as many as a person reviews in an hour or two.
 USUAL_TERMS = 500
-# Extraction gives so many more, among which are the terms that were decided in earlier runs.
-_SPARE_TERMS = 10_000
 ENTRY_COLUMNS = ("expression", "headword", "variants", "part_of_speech", "status")
 _NAME_BUT_NO_ACRONYM = r"^\p{Lu}.*\p{Ll}{2}"
 _NOT_NOUNS = ["verb", "adjective", "adverb", "other"]
@@ -74,15 +62,6 @@ class ChosenTerms:
     rejected: list[str]
 
 
-@dataclass(frozen=True)
-class CorpusEvidence:
-    """What a corpus gives: terms, Hearst counts, and the sentences of the counted pairs."""
-
-    candidates: Candidates
-    counts: pa.Table | None
-    matches: Iterable[tuple[str, str, str]]
-
-
 def read_candidates(source: Location, encoding: str, columns: Columns, language: str) -> Candidates:
     """Read a list of terms, a ``candidates.tsv``, or the folder that has one."""
     if source.is_folder():
@@ -99,31 +78,6 @@ def read_candidates(source: Location, encoding: str, columns: Columns, language:
     if table is not None:
         return Candidates(table, _read_contexts(source.parent / TBX))
     return Candidates.of_words(read_terms(source, encoding, columns, language))
-
-
-def study_corpus(
-    context: RunContext[TaxonomySettings], files: Sequence[Location]
-) -> CorpusEvidence:
-    """Extract a corpus's terms and count its Hearst patterns, by the stages of those two jobs."""
-    settings = context.settings
-    language = settings.language
-    reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
-    count = (settings.max_terms or USUAL_TERMS) + _SPARE_TERMS
-    names = [each.name for each in fields(DocumentSettings) if hasattr(settings, each.name)]
-    documents = DocumentSettings(**{name: getattr(settings, name) for name in names})
-    with open_text_runner(context, files) as runner:
-        text = tag_corpus(files, reading, language, runner)
-        terms, occurrences = extract_terms(text, language, runner, count, settings.min_count)
-        hearst = build_hearst_counts(documents, files, runner, 3) if language.hearst else None
-    examples = defaultdict(list)
-    for each in occurrences:
-        examples[each.expression].append("".join(mark_words(each.source, each.words)))
-    candidates = Candidates(terms, examples, USUAL_TERMS)
-    if hearst is None:
-        return CorpusEvidence(candidates, None, ())
-    counts = hearst.read_counts()
-    matches = _list_matches(hearst.read_examples())
-    return CorpusEvidence(candidates, counts if len(counts) else None, matches)
 
 
 def choose_terms(
@@ -218,8 +172,3 @@ def _read_contexts(termbase: Location) -> dict[str, list[str]]:
                 if sentence := entry.findtext("langSet[1]/tig/descrip[@type='context']"):
                     contexts[entry.findtext("langSet/tig/term", "")] = [sentence]
     return contexts
-
-
-def _list_matches(examples: pa.Table) -> Iterator[tuple[str, str, str]]:
-    for batch in examples.select(["hyponym", "hypernym", "sentence"]).to_batches(10_000):
-        yield from zip(*batch.to_pydict().values(), strict=True)

@@ -1,0 +1,1 @@
+"""Building a taxonomy, checking one, and reading and writing its formats."""

@@ -1,0 +1,159 @@
+"""Building a taxonomy, in steps that the job and the Python API share. They need no engine."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import pyarrow as pa
+
+from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
+from lexrel_dist.files.locations import Location
+from lexrel_dist.files.tables import read_rows
+from lexrel_dist.files.writing import tsv_bytes
+from lexrel_dist.hypernymy.discovery.count_tables import read_count_table
+from lexrel_dist.hypernymy.discovery.ranker import Ranker
+from lexrel_dist.hypernymy.hearst import count_files
+from lexrel_dist.hypernymy.reports.taxonomy_page import render_taxonomy_report
+from lexrel_dist.hypernymy.reports.taxonomy_sheet import render_taxonomy_sheet
+from lexrel_dist.hypernymy.taxonomy.building import Taxonomy, TaxonomyBuilder
+from lexrel_dist.hypernymy.taxonomy.concepts import ADDED, Hierarchy
+from lexrel_dist.hypernymy.taxonomy.reading import read_hierarchy
+from lexrel_dist.hypernymy.taxonomy.sentences import add_sentences
+from lexrel_dist.hypernymy.taxonomy.skos import serialise_skos
+from lexrel_dist.hypernymy.taxonomy.tables import (
+    tabulate_least_likely,
+    tabulate_links,
+    tabulate_unplaced,
+)
+from lexrel_dist.mwe.decisions.reading import Statement, list_link_decisions
+from lexrel_dist.pipelines.hypernyms.taxonomy_terms import (
+    Candidates,
+    choose_terms,
+)
+from lexrel_dist.pipelines.run_stats import RunStats
+from lexrel_dist.review.decisions import ACCEPTED, NEW
+from lexrel_dist.review.links import IN_BASE
+from lexrel_dist.settings.taxonomy import TaxonomyKeys
+
+JOB = "build_taxonomy"
+LINKS, TURTLE, REPORT, SHEET = "taxonomy.tsv", "taxonomy.ttl", "report.html", "judging.xlsx"
+UNPLACED, LEAST_LIKELY = "unplaced.tsv", "least_likely_links.tsv"
+FILES = (LINKS, TURTLE, REPORT, SHEET, UNPLACED, LEAST_LIKELY)
+
+# A hyponym, a hypernym, and a sentence in which a Hearst pattern joins them.
+Matches = Iterable[tuple[str, str, str]]
+
+
+class TaxonomyRun:
+    """One taxonomy, from its inputs to its files. Making it checks the inputs, and runs no model.
+
+    ``source_name`` says where the terms are from, for the title.
+    """
+
+    def __init__(
+        self,
+        keys: TaxonomyKeys,
+        language: str,
+        candidates: Candidates,
+        base: Hierarchy | None,
+        statements: Sequence[Statement],
+        counts: pa.Table | None,
+        source_name: str,
+    ) -> None:
+        self._keys, self._language, self._has_base = keys, language, base is not None
+        self._terms = choose_terms(candidates, statements, counts, keys.max_terms, language)
+        self._builder = TaxonomyBuilder(
+            self._terms.concepts,
+            base,
+            keys.base or "The base",
+            keys.root,
+            list_link_decisions(statements),
+            self._terms.rejected,
+        )
+        given_title = keys.title or (base.title if base else "")
+        self._title = given_title or f"Taxonomy of {keys.root or source_name}"
+        self._title_language = language if given_title else "en"
+
+    def build(self, ranker: Ranker, matches: Matches) -> Taxonomy:
+        """Return the taxonomy, with the sentences of its links."""
+        return add_sentences(self._builder.build(ranker), matches)
+
+    def render_files(self, taxonomy: Taxonomy) -> dict[str, bytes]:
+        """Return the files of ``out`` by their names."""
+        decided_entries = self._terms.decisions.items()
+        entry_rows = [row for key, decision in decided_entries for row in decision.as_rows(key)]
+        files = {
+            LINKS: tsv_bytes(tabulate_links(taxonomy)),
+            TURTLE: serialise_skos(
+                taxonomy.make_hierarchy(),
+                self._language,
+                self._keys.scheme_iri,
+                self._title,
+                self._title_language,
+            ),
+            REPORT: render_taxonomy_report(self._title, taxonomy, self._language, entry_rows),
+            SHEET: render_taxonomy_sheet(taxonomy, self._keys.judging_size),
+            UNPLACED: tsv_bytes(tabulate_unplaced(taxonomy)),
+        }
+        if self._has_base:
+            files[LEAST_LIKELY] = tsv_bytes(tabulate_least_likely(taxonomy))
+        return files
+
+    def count(self, taxonomy: Taxonomy) -> RunStats:
+        """Count what the taxonomy has, and what stayed out of it."""
+        placed = taxonomy.list_placed()
+        statuses = Counter(link.status for link in taxonomy.links)
+        origins = Counter(taxonomy.hierarchy.concepts[index].origin for index in placed)
+        kept = {
+            "concepts": len(placed),
+            "top concepts": len(set(placed) - {link.child for link in taxonomy.links}),
+            "added words": origins[ADDED],
+            "terms that the base has already": self._builder.terms_in_base,
+            "new links": statuses[NEW],
+            "accepted links": statuses[ACCEPTED],
+            "links of the base": statuses[IN_BASE],
+            "links to outside concepts": len(taxonomy.hierarchy.outside_links),
+        }
+        decided = taxonomy.decided
+        dropped = {
+            "terms: not placed": len(taxonomy.unplaced),
+            "terms: rejected": len(self._terms.rejected),
+            "links: rejected": len(decided.rejected) + len(decided.rejected_words),
+        }
+        shown = {name: count for name, count in kept.items() if count or name == "concepts"}
+        return RunStats(shown, +Counter(dropped))
+
+
+def read_base(
+    keys: TaxonomyKeys,
+    language: str,
+    source: Location,
+    encoding: str = "utf-8",
+    columns: Columns = NOT_GIVEN,
+) -> Hierarchy:
+    """Read ``base=``, which may be an earlier run's ``out``, and refuse any outside links."""
+    file = source.or_inside(TURTLE)
+    base = read_hierarchy(file, encoding, columns, language=language, scheme_iri=keys.scheme_iri)
+    if base.outside_links and keys.outside_links == "refuse":
+        raise LexrelError(
+            f"{file} has {len(base.outside_links):,} link(s) to concepts that it does not define, "
+            f"such as {base.describe_outside_link()}. Add those concepts to it or, if it is a part "
+            "of a larger taxonomy, pass outside_links=keep: the links then stay in taxonomy.ttl, "
+            "as skos:broadMatch or skos:narrowMatch."
+        )
+    return base
+
+
+def read_counts(
+    path: str | None, choose_columns: Callable[[Location], Columns] = lambda _: NOT_GIVEN
+) -> tuple[pa.Table | None, Matches]:
+    """Read ``counts=``, and the sentences that ``count_hearst`` has written beside them."""
+    if not path:
+        return None, ()
+    table = read_count_table(path, choose_columns)
+    examples = Location.parse(path).or_inside(count_files.FILE).parent / count_files.EXAMPLES_FILE
+    return table, _read_matches(examples) if examples.is_file() else ()
+
+
+def _read_matches(file: Location) -> Iterator[tuple[str, str, str]]:
+    return ((row.cell(0), row.cell(1), row.cell(3)) for row in read_rows(file) if row.line > 1)
