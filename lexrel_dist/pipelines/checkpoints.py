@@ -9,12 +9,15 @@ from typing import Any
 from tqdm import tqdm
 
 from lexrel_dist.files.locations import Location
+from lexrel_dist.store.parts import Stored
 from lexrel_dist.store.segments import read_if_whole
 from lexrel_dist.store.stages import StageKey, StageWriter, Task
 from lexrel_dist.store.store import Store
 from lexrel_dist.vectors.training import Training
 
 log = logging.getLogger(__name__)
+
+_TRAINING = "training"
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class SaveCheckpoint(Task):
         return {"step": self.step}
 
     def inputs(self) -> Mapping[str, str]:
-        return {"training": self.fingerprint}
+        return {_TRAINING: self.fingerprint}
 
     def run(self, writer: StageWriter) -> None:
         writer.add(self.training.state(), use_dictionary=False)
@@ -43,9 +46,9 @@ class Checkpoints:
     seconds: float
 
     def train(self, training: Training, save: type[SaveCheckpoint], fingerprint: str) -> None:
-        """Train to the end from the latest whole checkpoint, and then remove the checkpoints."""
+        """Train to the end from the latest whole checkpoint. The last one stays, for ``clear``."""
         store = Store(self.store_root) if self.store_root else None
-        saved = _resume(store, save(training, fingerprint, 0)) if store else []
+        saved = _resume(training, _list_checkpoints(store, save, fingerprint)) if store else []
         saved_at = time.monotonic()
         with tqdm(desc="Training", total=training.steps, initial=training.step, unit="step") as bar:
             for step in training.rounds():
@@ -57,23 +60,31 @@ class Checkpoints:
                     _discard(store, [key for key in saved if key != checkpoint.key])
                     saved = [checkpoint.key]
                     saved_at = time.monotonic()
-        if store:
-            _discard(store, saved)
+
+    def clear(self, save: type[SaveCheckpoint], fingerprint: str) -> None:
+        """Remove a training's checkpoints. Call it only once the result has been written."""
+        if self.store_root:
+            store = Store(self.store_root)
+            _discard(store, [key for key, _ in _list_checkpoints(store, save, fingerprint)])
 
 
-def _resume(store: Store, like: SaveCheckpoint) -> list[StageKey]:
-    """Restore the training from its latest whole checkpoint, and return the keys of them all."""
-    found = [
+def _list_checkpoints(
+    store: Store, save: type[SaveCheckpoint], fingerprint: str
+) -> list[tuple[StageKey, Stored]]:
+    return [
         (key, stored)
-        for key, stored in store.list_stages(like.name)
-        if (key.version, key.inputs) == (like.version, like.inputs())
+        for key, stored in store.list_stages(save.name)
+        if (key.version, key.inputs) == (save.version, {_TRAINING: fingerprint})
     ]
-    store.forget_listings()
+
+
+def _resume(training: Training, found: list[tuple[StageKey, Stored]]) -> list[StageKey]:
+    """Restore the training from its latest whole checkpoint, and return the keys of them all."""
     for key, stored in sorted(found, key=lambda each: -each[0].parameters["step"]):
         state = read_if_whole(stored)
         if state is not None:
             log.info("Resuming from step %d.", key.parameters["step"])
-            like.training.restore(key.parameters["step"], state)
+            training.restore(key.parameters["step"], state)
             break
     return [key for key, _ in found]
 

@@ -63,6 +63,21 @@ def kill_driver(job, *arguments, cwd, once):
     return everyone
 
 
+def interrupt_third_round(training, monkeypatch):
+    """Press Ctrl-C once in a kind of training. Return the steps that it reaches from now on."""
+    rounds, reached = training.rounds, []
+
+    def interrupted_once(self):
+        for step in rounds(self):
+            reached.append(step)
+            if len(reached) == 3:
+                raise KeyboardInterrupt
+            yield step
+
+    monkeypatch.setattr(training, "rounds", interrupted_once)
+    return reached
+
+
 def reused(log, what):
     done, total = map(int, re.search(rf"{what} (\d+) of (\d+)", log).groups())
     return done, total

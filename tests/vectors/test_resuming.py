@@ -19,7 +19,8 @@ from lexrel_dist.text.encoded import END
 from lexrel_dist.vectors.bivec import Bivec, BivecTraining
 from lexrel_dist.vectors.dive import DiveTraining
 from lexrel_dist.vectors.word2vec import Block, SkipGram, SkipGramTraining
-from tests.support.disturbances import results
+from lexrel_dist.vectors.word_vectors import WordVectors
+from tests.support.disturbances import finished, interrupt_third_round, results
 from tests.support.jobs import ROOT, call_job
 
 WORDS = {"corpus": ROOT / "examples/corpus_en.txt", "min_count": 1, "dimensions": 4}
@@ -39,16 +40,7 @@ def assert_resumes(job, training, monkeypatch, tmp_path, **keys):
     """A run that is interrupted in its third step repeats only that one, and ends the same."""
     train = partial(call_job, job, **keys, threads=1, checkpoint_seconds=0)
     train(store="calm-store", out="calm")
-    rounds, reached = training.rounds, []
-
-    def interrupted_once(self):
-        for step in rounds(self):
-            reached.append(step)
-            if len(reached) == 3:
-                raise KeyboardInterrupt
-            yield step
-
-    monkeypatch.setattr(training, "rounds", interrupted_once)
+    reached = interrupt_third_round(training, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         train(store="store", out="out")
     assert len(list(tmp_path.glob("store/*_checkpoint/*/*.parquet"))) == 1
@@ -60,6 +52,16 @@ def assert_resumes(job, training, monkeypatch, tmp_path, **keys):
 
 def test_word2vec_resumes_to_the_same_vectors(tasks_run, monkeypatch, tmp_path):
     assert_resumes("train_word2vec", SkipGramTraining, monkeypatch, tmp_path, **WORDS)
+
+
+def test_a_checkpoint_outlives_a_failure_to_store_the_vectors(tasks_run, monkeypatch, tmp_path):
+    def fail(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(WordVectors, "to_table", fail)
+    with pytest.raises(KeyboardInterrupt):
+        call_job("train_word2vec", **WORDS, threads=1, checkpoint_seconds=0, store="store")
+    assert len(finished(tmp_path / "store", "word2vec_checkpoint")) == 1
 
 
 def test_bivec_resumes_within_an_epoch_to_the_same_vectors(tasks_run, monkeypatch, tmp_path):

@@ -24,6 +24,7 @@ from lexrel_dist.vectors.dive_gradient import (
     repel_on_any_device,
 )
 from lexrel_dist.vectors.word_vectors import WordVectors, read_vectors
+from tests.support.disturbances import interrupt_third_round
 from tests.support.jobs import call_job, read_tsv, write_tsv
 
 KINDS = {"animal": ["cat", "dog", "goat"], "tool": ["saw", "axe", "file"]}
@@ -152,16 +153,7 @@ def test_dive_resumes_to_the_same_vectors_and_the_seed_fixes_them(corpus, tmp_pa
 
     expected = trained(store="other", partitions=5)
     assert trained(store="other", seed=1) != expected
-    rounds, reached = DiveTraining.rounds, []
-
-    def interrupted_once(training):
-        for step in rounds(training):
-            reached.append(step)
-            if len(reached) == 3:
-                raise KeyboardInterrupt
-            yield step
-
-    monkeypatch.setattr(DiveTraining, "rounds", interrupted_once)
+    reached = interrupt_third_round(DiveTraining, monkeypatch)
     with pytest.raises(KeyboardInterrupt):
         trained()
     assert trained() == expected

@@ -64,6 +64,7 @@ class TrainDive(Task):
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
         self.checkpoints.train(training, SaveDive, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
+        self.checkpoints.clear(SaveDive, self.key.fingerprint)
 
 
 def train_dive(context: RunContext[DiveSettings]) -> RunStats:

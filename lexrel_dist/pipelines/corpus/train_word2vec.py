@@ -53,6 +53,7 @@ class TrainWord2vec(Task):
         training = SkipGramTraining(self.recipe, counts, blocks, self.threads)
         self.checkpoints.train(training, SaveWord2vec, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
+        self.checkpoints.clear(SaveWord2vec, self.key.fingerprint)
 
 
 def _read_tokens(block: Stored) -> Tokens:

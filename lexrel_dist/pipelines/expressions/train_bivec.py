@@ -61,6 +61,7 @@ class TrainBivec(Task):
             self.checkpoints.train(training, SaveBivec, self.key.fingerprint)
         for side, each in zip(SIDES, training.vectors(), strict=True):
             writer.add(each.to_table(), side)
+        self.checkpoints.clear(SaveBivec, self.key.fingerprint)
 
 
 def train_bivec(context: RunContext[BivecSettings]) -> RunStats:
