@@ -49,8 +49,8 @@ class Pieces:
 
         try:
             objects, gathered = [], self.header
-            for part in self.parts:
-                is_last = part is self.parts[-1]
+            for number, part in enumerate(self.parts, 1):
+                is_last = number == len(self.parts)
                 if not gathered and (is_last or (part.size or 0) >= SMALLEST_JOINED_BYTES):
                     objects.append(part.folder / part.name)
                     continue

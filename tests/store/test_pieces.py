@@ -62,6 +62,13 @@ def test_the_driver_reads_only_what_s3_cannot_join(runner, monkeypatch, header, 
         write_results(out, "job", {"big.txt": file}, {})
 
 
+def test_a_small_piece_may_come_twice(runner):
+    large, small = runner.store.build(WritePieces([LARGE, 3])).parts
+    file = runner.join([small, large, small])
+    write_results(runner.out, "job", {"big.txt": file}, {})
+    assert results(runner.out) == {"big.txt": b"".join(file)}
+
+
 def test_a_failed_run_or_a_damaged_piece_leaves_the_earlier_files(runner):
     def failing():
         yield b"half"
