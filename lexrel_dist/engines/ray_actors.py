@@ -1,6 +1,5 @@
 """What runs on Ray's nodes, and the form in which a shard travels there."""
 
-import errno
 import os
 import pickle
 import socket
@@ -15,6 +14,7 @@ import pyarrow as pa
 
 from lexrel_dist.engines.credentials import Credentials
 from lexrel_dist.engines.engine import MakeWorker
+from lexrel_dist.engines.storage_errors import may_pass
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import STORAGE_ERRORS
 from lexrel_dist.store.parts import Part
@@ -85,7 +85,7 @@ class ShardActor:
             result = error
         except STORAGE_ERRORS as error:
             self._storage_errors[index] += 1
-            if _may_pass(error) and self._storage_errors[index] <= RETRIES:
+            if may_pass(error) and self._storage_errors[index] <= RETRIES:
                 raise PassingStorageError(str(error)) from error
             result = error
         return {"outcome": pickle.dumps(Outcome(index, result, self._name, losses))}
@@ -121,9 +121,3 @@ class _PartFetcher(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         return value.fetch().__reduce_ex__(5) if isinstance(value, Part) else NotImplemented
-
-
-def _may_pass(error: Exception) -> bool:
-    """Tell whether a storage error might be gone at the next try."""
-    is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-    return not is_full and not isinstance(error, FileNotFoundError | PermissionError)

@@ -1,24 +1,15 @@
 """What surrounds each task on Spark: the driver's credentials, retries, and the way back."""
 
-import errno
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from botocore import exceptions as aws
-
 from lexrel_dist.engines.credentials import Credentials
+from lexrel_dist.engines.storage_errors import may_pass
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.locations import STORAGE_ERRORS
 
-_LASTING_ERRORS = (
-    FileExistsError,
-    FileNotFoundError,
-    IsADirectoryError,
-    NotADirectoryError,
-    PermissionError,
-)
-_LASTING_CODES = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.ENAMETOOLONG)
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.5, 30
 
 
@@ -48,19 +39,13 @@ class TaskReports:
         self._credentials.apply()
         try:
             yield
-        except (aws.BotoCoreError, LexrelError, OSError) as error:
+        except (LexrelError, *STORAGE_ERRORS) as error:
             task = TaskContext.get()
             attempt = task.attemptNumber() if task else self._attempts
-            if attempt + 1 < self._attempts and _may_pass(error):
+            if attempt + 1 < self._attempts and may_pass(error):
                 time.sleep(min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS))
                 raise
             self.faults.add({number: error})
-
-
-def _may_pass(error: Exception) -> bool:
-    if isinstance(error, OSError):
-        return not isinstance(error, _LASTING_ERRORS) and error.errno not in _LASTING_CODES
-    return isinstance(error, aws.ConnectionError | aws.HTTPClientError | aws.IncompleteReadError)
 
 
 class _Union:
