@@ -7,7 +7,7 @@ from lexrel_dist import LexrelError
 from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.config import compose as compose_keys
 from lexrel_dist.keys import key
-from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.runtime import Runtime, runs_int16
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.score_pairs import choose_scorer
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
@@ -136,7 +136,8 @@ def test_a_gpu_gets_bf16_and_large_batches(tiny_model, tmp_path):
         context = RunContext("score_pairs", settings(f"store={tmp_path}", *arguments))
         with context, open_prober(context, str(tiny_model)) as prober:
             runtimes.append(prober.runtime)
-    assert runtimes == [Runtime("cuda", "bf16", 65_536), Runtime("cpu", "fp32", 1024)]
+    on_cpu = Runtime("cpu", "int16", 480) if runs_int16() else Runtime("cpu", "fp32", 1024)
+    assert runtimes == [Runtime("cuda", "bf16", 65_536), on_cpu]
 
 
 def test_s3_without_credentials_is_a_plain_error(s3_bucket, tmp_path):

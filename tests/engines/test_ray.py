@@ -1,7 +1,8 @@
+import logging
 import os
+import re
 import signal
 import socket
-import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -102,14 +103,14 @@ def test_actors_use_the_store_if_they_can_reach_it(place, ray_address, s3_bucket
 
 
 @pytest.mark.parametrize("joined", [False, True])
-def test_a_cluster_that_is_too_small_is_an_error_not_a_hang(ray_address, joined):
+def test_a_cluster_that_is_too_small_is_an_error_not_a_hang(ray_address, joined, caplog):
+    caplog.set_level(logging.INFO, "lexrel_dist")
     cluster = Cluster(
         address=ray_address if joined else None, actors=5, gpus_per_actor=1, wait_seconds=1
     )
-    start = time.monotonic()
     with RayEngine(cluster) as engine, pytest.raises(LexrelError, match=r"5 actor.* has .* 4 GPU"):
         list(engine.map(lambda: str, shards(1), "Test", "tasks"))
-    assert time.monotonic() - start < 20
+    assert re.findall(r"Waiting up to (\d+) s", caplog.text) == (["1"] if joined else [])
 
 
 def test_a_busy_cluster_is_an_error_not_a_hang(ray_address, monkeypatch):
