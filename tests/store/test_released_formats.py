@@ -63,7 +63,10 @@ def test_the_series_of_releases_goes_on(release):
     before = results(release / "verbs")
     assert "Built: words, counts, verbs, scores" in call_job("nightly", config="plan.yaml")
     repository = ReleaseRepository(Location.parse("releases"))
-    assert repository.release(repository.current().pointer.release).previous == release.name
+    latest = repository.current().pointer.release
+    assert repository.release(latest).previous == release.name
+    for target in ("words", "counts"):  # No old stage of these has been read as a new one.
+        assert results(release.parent / latest / target) == results(release / target)
     call_job("rollback", config="plan.yaml")
     call_job("prune", config="plan.yaml", keep=1, keep_days=0)
     assert repository.current().pointer.release == release.name
