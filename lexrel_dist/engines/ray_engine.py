@@ -111,7 +111,7 @@ class RayEngine(ExitStack):
         order = sorted(range(len(shards)), key=lambda index: -shards[index].size)
         # A block per shard: Ray would merge small ones, and one actor would get them all. Each is
         # built and handed over in turn, and Ray spills to disk those that its memory cannot hold.
-        blocks = [
+        blocks: list[Any] = [
             ray.put(pack_shard(index, shards[index].build(), with_parts=not self.reaches_store))
             for index in order
         ]
@@ -179,7 +179,7 @@ class RayEngine(ExitStack):
         import ray
 
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        attempts = ray.remote(num_cpus=0, label_selector=here)(Attempts).remote()
+        attempts: Any = ray.remote(num_cpus=0, label_selector=here)(Attempts).remote()
         stack.callback(ray.kill, attempts)
         return attempts
 

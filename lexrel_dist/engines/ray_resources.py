@@ -23,7 +23,8 @@ def list_nodes() -> list[Resources]:
     """Return the resources of each live node."""
     import ray
 
-    return [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    return [node["Resources"] for node in nodes if node["Alive"]]
 
 
 def is_head_alone() -> bool:

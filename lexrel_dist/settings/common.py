@@ -94,7 +94,9 @@ class JobSettings:
     data_dir: str | None = key(
         None, "Searched for published files before they are downloaded", Role.NO_EFFECT, rare=True
     )
-    encoding: str = key("utf-8", "The encoding of your text files", rare=True)
+    encoding: str = key(
+        "utf-8", "Of one file, as old.txt:cp1252, or of all your text files", rare=True
+    )
     columns: ColumnChoices | None = key(
         None, "A table's columns, as hyponym=child,hypernym=2, or none for no header", rare=True
     )

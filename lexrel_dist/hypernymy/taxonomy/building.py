@@ -132,7 +132,7 @@ class TaxonomyBuilder:
         self._warn_of_unmet()
 
         links = self._score_standing(ranker)
-        parents = {link.parent for link in (*links, *growth.links)}
+        parents = {link.parent for link in links} | {link.parent for link in growth.links}
         for each in growth.links:
             # An added word that nothing stands under has no reason to be in the tree.
             is_idle = (

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -107,7 +107,8 @@ def _find_splits(source: SourceFile, reading: Reading, store: Store | None) -> l
         return split_file(file, reading, SPLIT_BYTES)
     found = store.build(FindSplits(source, reading)).read().to_pydict()
     known = replace(reading, corpus_format=found["corpus_format"][0])
-    return [Split(file, known, start, stop) for start, stop in pairwise([*found["start"], None])]
+    starts = found["start"]
+    return [Split(file, known, start, stop) for start, stop in zip_longest(starts, starts[1:])]
 
 
 @dataclass(frozen=True)
