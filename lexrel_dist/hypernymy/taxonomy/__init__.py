@@ -1,1 +1,1 @@
-"""Building a taxonomy, checking one, and reading and writing its formats."""
+"""Taxonomies: reading them, growing and checking them, and writing them as tables and SKOS."""

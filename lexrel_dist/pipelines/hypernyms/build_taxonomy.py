@@ -1,4 +1,4 @@
-"""The job that builds a taxonomy from a list of terms, a corpus or an existing taxonomy."""
+"""Building a taxonomy from terms or a corpus, and writing the files for its review."""
 
 import logging
 

@@ -1,7 +1,7 @@
-"""The terms and the Hearst counts that a corpus gives a taxonomy."""
+"""What a corpus gives a taxonomy: its terms, its Hearst counts, and the sentences of both."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 
 import pyarrow as pa
@@ -12,7 +12,6 @@ from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.extractor import extract_terms
 from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus
 from lexrel_dist.pipelines.hypernyms.count_hearst import build_hearst_counts
-from lexrel_dist.pipelines.hypernyms.taxonomy_run import Matches
 from lexrel_dist.pipelines.hypernyms.taxonomy_terms import USUAL_TERMS, Candidates
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DocumentSettings
@@ -29,7 +28,7 @@ class CorpusEvidence:
 
     candidates: Candidates
     counts: pa.Table | None
-    matches: Matches
+    matches: Iterable[tuple[str, str, str]]
 
 
 def study_corpus(

@@ -1,4 +1,4 @@
-"""Building a taxonomy, in steps that the job and the Python API share. They need no engine."""
+"""The steps from a taxonomy's inputs to its files, which the job and the Python API share."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -151,7 +151,7 @@ def read_counts(
     if not path:
         return None, ()
     table = read_count_table(path, choose_columns)
-    examples = Location.parse(path).or_inside(count_files.FILE).parent / count_files.EXAMPLES_FILE
+    examples = Location.parse(path).or_inside(count_files.FILE).parent / count_files.EXAMPLES
     return table, _read_matches(examples) if examples.is_file() else ()
 
 
