@@ -27,7 +27,12 @@ _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 _INSIDE_A_WORD = re.compile("[\u00b4\u2032\u2212](?<=[^\\W\\d_].)(?=[^\\W\\d_])")
 # How Excel writes a carriage return, and any other control character.
 _EXCEL_ESCAPE = re.compile("_x00[01][0-9A-Fa-f]_")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
+
+
+def remove_colours(text: str) -> str:
+    """Return the text without the codes with which a program such as grep colours its output."""
+    return _TERMINAL_COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def normalise_characters(text: str) -> str:
@@ -37,9 +42,7 @@ def normalise_characters(text: str) -> str:
     """
     if "_" in text:  # Looking for one character is far faster than a search.
         text = _EXCEL_ESCAPE.sub(" ", text)
-    if "\x1b" in text:
-        text = _TERMINAL_COLOUR.sub("", text)
-    text = _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], text)
+    text = _REPLACED.sub(lambda found: _REPLACEMENTS[found[0]], remove_colours(text))
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text)

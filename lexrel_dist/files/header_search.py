@@ -41,6 +41,7 @@ _ROWS_SEARCHED = 20
 ROWS_SAMPLED = 50
 # The spellings of a missing number, folded. A dash folds to nothing.
 _MISSING = names("na nan null none") | {""}
+_HEADING_OR_ENTRY = "cannot tell a heading from an entry"
 
 
 def split_header(
@@ -125,7 +126,8 @@ class _Search:
             roles = dict(zip(ordered, numbered, strict=False)) if not first.cells[0] else {}
             return Header(None, roles, first.line + 1)
         if self._looks_like_header(start):
-            raise unclear_header(self.source, first, self.layout)
+            problem = _HEADING_OR_ENTRY if first.filled == 1 else ""
+            raise unclear_header(self.source, first, self.layout, problem)
         return Header(None, {}, first.line)
 
     def apply_choice(self, columns: Columns) -> Header:
@@ -181,9 +183,7 @@ class _Search:
                 if above and not (len(above) == 1 and self._is_set_apart(index - 1)):
                     continue
                 if fold(next(filter(None, row.cells))) in self.layout.telltales:
-                    raise unclear_header(
-                        self.source, row, self.layout, "cannot tell a heading from an entry"
-                    )
+                    raise unclear_header(self.source, row, self.layout, _HEADING_OR_ENTRY)
             data = [each for each in above if self._could_be_data(each, roles)]
             if not data:
                 return Header(row, roles, row.line + 1)
@@ -223,8 +223,9 @@ class _Search:
         """Tell whether a row above the header could be data, rather than a title or a note."""
         if self.layout.needs_header or row.filled == 1:
             return False
-        first = next(filter(None, row.cells))
-        is_note = first.endswith(":") or first.startswith("#")
+        first, *_, last = filter(None, row.cells)
+        # "Author: | Ana" is a note, but "Nome: | Name:" is a row of a translation.
+        is_note = (first.endswith(":") and not last.endswith(":")) or first.startswith("#")
         needed = [index for role, index in roles.items() if role in self.layout.positions]
         return not is_note and all(map(row.cell, needed))
 
@@ -258,8 +259,10 @@ class _Search:
         row = self.top[index]
         if row.line == PARQUET_NAMES_LINE:
             return len(row.cells) > 1 or len(self.layout.positions) > 1
-        if row.filled == 1 or self._has_value_above_values(index):
+        if self._has_value_above_values(index):
             return False
+        if row.filled == 1:
+            return len(self.layout.positions) == 1 and self._looks_like_list_heading(index)
         filled = {column: cell for column, cell in enumerate(row.cells) if cell}
         if all(map(is_like_a_heading, filled.values())):
             return True
@@ -270,11 +273,21 @@ class _Search:
             is_word = not self._is_value(filled[column]) and fold(filled[column]) not in _MISSING
             if is_word and below and all(map(self._is_value, below)):
                 return True
-        # One or two rows in lower case would prove nothing.
-        return all(
-            filled[column][0].isupper() and len(below) > 2 and all(c[0].islower() for c in below)
-            for column, below in columns.items()
-        )
+        return all(_is_capital_above_lower_case(filled[at], columns[at]) for at in filled)
+
+    def _looks_like_list_heading(self, index: int) -> bool:
+        """Tell whether a lone cell is unlike the entries below it. "entity" may well be one."""
+        column, cell = next(each for each in enumerate(self.top[index].cells) if each[1])
+        below = self._cells_below(index, column)
+        if len(cell) == 1 or self._is_value(cell) or not below:
+            return False
+        is_written_as_heading = cell[0].isupper() or "_" in cell
+        if is_written_as_heading and is_like_a_heading(cell):
+            # In a list of languages, "English" is an entry.
+            return 2 * sum(map(is_like_a_heading, below)) < len(below)
+        # "Einstein" and "DNA" are entries, but "Animals" and "My list" may be headings.
+        is_name = (cell.istitle() or cell.isupper()) and not cell.lower().endswith(("s", ":"))
+        return not is_name and _is_capital_above_lower_case(cell, below)
 
     def _has_value_above_values(self, index: int) -> bool:
         for column, cell in enumerate(self.top[index].cells):
@@ -373,6 +386,11 @@ def _find_heading(row: Row, heading: str) -> list[int]:
     exact = [index for index, cell in enumerate(row.cells) if cell == heading]
     folded = fold(heading)
     return exact or [i for i, cell in enumerate(row.cells) if folded and fold(cell) == folded]
+
+
+def _is_capital_above_lower_case(cell: str, below: Sequence[str]) -> bool:
+    # One or two rows in lower case would prove nothing.
+    return cell[0].isupper() and len(below) > 2 and all(each[0].islower() for each in below)
 
 
 def _is_comment(row: Row) -> bool:

@@ -13,7 +13,7 @@ from fsspec.compression import zstd
 from ftfy.fixes import unescape_html
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.files.characters import normalise_characters
+from lexrel_dist.files.characters import normalise_characters, remove_colours
 from lexrel_dist.files.encodings import advise_encoding, choose_encoding
 from lexrel_dist.files.locations import Location
 
@@ -30,8 +30,8 @@ DAMAGED_ARCHIVE = (
 
 
 def tidy(text: str) -> str:
-    """Return the text with composed accents, and single spaces between its words."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """Return the text with composed accents, no colour codes, and single spaces between words."""
+    return " ".join(unicodedata.normalize("NFC", remove_colours(text)).split())
 
 
 def normalise_term(term: str) -> str:

@@ -1,7 +1,5 @@
 """Word lists: a user's, with or without a count after each entry, or a language's own."""
 
-import logging
-import math
 import re
 from collections import defaultdict
 from itertools import product
@@ -21,12 +19,11 @@ from lexrel_dist.files.headers import (
     show_row,
     unclear_header,
 )
-from lexrel_dist.files.headings import COUNT, fold, names
+from lexrel_dist.files.headings import COUNT, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows
+from lexrel_dist.files.totals import is_total_row
 from lexrel_dist.text.glossaries import is_glossary, read_glossary_terms
-
-log = logging.getLogger(__name__)
 
 PATTERN_HEADINGS = names("pattern patterns padrao padroes")
 
@@ -52,7 +49,6 @@ WORD_LIST = Layout(
     is_value=is_number,
     telltales=_DOUBTFUL,
 )
-_TOTALS = names("total totals grandtotal totalgeral sum soma")
 # As in "1,3-butadiene".
 _CHEMICAL_PREFIX = re.compile(r"\d+['\u2032]?-\D")
 
@@ -113,7 +109,9 @@ def _read_entries(
         if not header.row and not header.is_chosen:
             _refuse_hidden_columns(source, whole)
         rows = whole
-    filled = _list_filled_cells(_drop_total(source, rows))
+    filled = _list_filled_cells(rows[:-1])
+    if not (filled and is_total_row(source, rows[-1], filled.items())):
+        filled = _list_filled_cells(rows)
     column = header.roles.get("term")
     if column is None and filled:
         column = _choose_column(source, header, rows[0], filled)
@@ -169,36 +167,6 @@ def _refuse_hidden_columns(source: Location, rows: list[Row]) -> None:
             f"columns. Give the terms' column, as in {advise(source, 'term=1')}, or pass "
             f"{advise(source, 'none')} to read whole lines."
         )
-
-
-def _drop_total(source: Location, rows: list[Row]) -> list[Row]:
-    """Leave out a last row named "Total", if it has the sum of a column above it."""
-    if len(rows) < 2 or _TOTALS.isdisjoint(map(fold, rows[-1].cells)):
-        return rows
-    *entries, last = rows
-    for column, cells in _list_filled_cells(entries).items():
-        if _is_sum(last.cell(column), cells):
-            log.info(
-                "%s: skipped the total on line %d (%s).", source.name, last.line, show_row(last)
-            )
-            return entries
-    return rows
-
-
-def _is_sum(total: str, cells: list[str]) -> bool:
-    """Tell whether a cell is the sum of others, whichever mark groups their digits."""
-    if total.upper().startswith(("=SUM(", "=SUBTOTAL(")):
-        return True
-    for grouping in ",.":
-        try:
-            whole, *parts = (
-                float(cell.replace(grouping, "").replace(",", ".")) for cell in (total, *cells)
-            )
-        except ValueError:
-            continue
-        if math.isclose(whole, sum(parts)):
-            return True
-    return False
 
 
 def _most_match(pattern: str, words: list[str]) -> bool:

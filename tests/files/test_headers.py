@@ -225,3 +225,58 @@ def test_blocks_have_the_rows_and_the_errors_of_the_plain_reader(monkeypatch):
                 list(read_blocks(file))
         else:
             assert [row for block in read_blocks(file) for row in block.rows()] == expected
+
+
+@pytest.mark.parametrize("heading", ["Animals", "My list", "Source term", "term_en", "English"])
+def test_an_unknown_heading_of_a_list_is_never_read_as_an_entry(heading):
+    content = f"{heading}\ncat\ndog\neel\n"
+    with pytest.raises(LexrelError, match="line 1: cannot tell a heading from an entry"):
+        read("terms", content)
+    assert read("terms", content, f"term={heading}") == ["cat", "dog", "eel"]
+    assert read("terms", content, "none") == [heading, "cat", "dog", "eel"]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ["entity", "cat", "dog", "eel"],
+        ["Einstein", "cat", "dog", "eel"],
+        ["DNA", "cell", "gene", "virus"],
+        ["I", "me", "my", "we"],
+        ["English", "French", "German", "Dutch"],
+    ],
+)
+def test_a_first_entry_that_stands_out_is_kept(entries):
+    assert read("terms", "\n".join(entries)) == entries
+
+
+def test_labels_of_a_form_are_not_dropped_as_notes_above_a_header():
+    with pytest.raises(LexrelError, match="line 1 above it looks like data"):
+        read("parallel", "Nome:,Name:\nOriginal,Translation\nOi,Hi\n")
+    assert read("parallel", "Author:,Ana\nOriginal,Translation\nOi,Hi\n") == HI
+
+
+@pytest.mark.parametrize("total", ["Total,,5", "TOTAL,all,5", ",Soma,5.0", "Total,,=SUM(C1:C2)"])
+def test_a_total_is_no_counted_pair(total):
+    counts = read("counts", f"oak,tree,3\nelm,tree,2\n{total}\n")
+    assert counts == {("oak", "tree"): 3, ("elm", "tree"): 2}
+
+
+def test_a_pair_with_the_word_total_is_counted():
+    assert read("counts", "oak,tree,3\ntotal,amount,2\n")["total", "amount"] == 2
+
+
+@pytest.mark.parametrize("top", ["", "# -*- coding: utf-8 -*-\n"])
+def test_colour_codes_are_no_part_of_a_term(top):
+    content = f"{top}tomar \x1b[01;31m\x1b[Kdecisão\x1b[m\x1b[K\tmake decision\n"
+    assert read("terms", content, suffix="txt") == ["tomar decisão"]
+    assert read("gold", content, suffix="txt") == DECIDE
+
+
+@pytest.mark.parametrize("last", [("12", "3"), ("check this", "")])
+def test_counts_and_remarks_are_not_taken_for_gold_translations(last):
+    content = f"dar aula\tteach\t{last[0]}\nter medo\tfear\t{last[1]}\n"
+    with pytest.raises(LexrelError, match="which of its 3 columns has the translations"):
+        read("gold", content, suffix="tsv")
+    gold = read("gold", content, "expression=1,translation=2", "tsv")
+    assert gold == {"dar aula": {"teach"}, "ter medo": {"fear"}}

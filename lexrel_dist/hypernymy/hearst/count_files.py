@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.column_choices import NOT_GIVEN, Columns
@@ -12,6 +13,7 @@ from lexrel_dist.files.headings import COUNT
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.text import normalise_term
+from lexrel_dist.files.totals import is_total_row
 from lexrel_dist.hypernymy.datasets.pair_layout import PAIRS, TERMS
 
 FILE = "hearst_counts.tsv"
@@ -27,7 +29,12 @@ def read_counted_pairs(source: Location, columns: Columns = NOT_GIVEN) -> Counte
     header, rows = split_header(source, read_rows(source), _COUNTED_PAIRS, columns)
     counts: Counter[tuple[str, str]] = Counter()
     indices = _list_columns(source, header)
-    for row in rows:
+    for row, following in pairwise(chain(rows, [None])):
+        assert row
+        if not following and counts:
+            count_column = (indices[2], [str(counts.total())])
+            if is_total_row(source, row, [count_column]):
+                break
         hyponym, hypernym, count = map(row.cell, indices)
         whole_number = _COUNT.fullmatch(count)
         if not (hyponym and hypernym and whole_number):

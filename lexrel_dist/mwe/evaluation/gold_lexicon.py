@@ -114,11 +114,23 @@ def _find_unnamed_columns(file: Location, rows: list[Row], is_csv: bool) -> tupl
     if is_csv and not any(";" in "".join(row.cells) for row in rows):
         return filled[0], slice(filled[0] + 1, None)
     if len(filled) > 2:
+        advice = advise(file, "expression=1,translation=2")
+        # Counts are numbers, and remarks are on few of the rows.
+        worded = [sum(_has_words(row.cell(column)) for row in rows) for column in filled[1:]]
+        if 2 * worded[-1] <= max(worded):
+            raise LexrelError(
+                f"{file}: cannot tell which of its {len(filled)} columns has the translations. "
+                f"Give its number, as in {advice}."
+            )
         log.warning(
             "%s: the translations are taken from the last of %d columns. To choose, pass %s.",
-            *(file.name, len(filled), advise(file, "expression=1,translation=2")),
+            *(file.name, len(filled), advice),
         )
     return filled[0], slice(filled[-1], None)
+
+
+def _has_words(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def comparable(entry: str) -> str:

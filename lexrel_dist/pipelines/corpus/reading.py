@@ -41,7 +41,7 @@ class CutIntoParts(FileTask):
     An archive that cannot be split binds this stage to one core, so it does as little as it can.
     """
 
-    name, version = "documents", 2
+    name, version = "documents", 3
     tables = {"": DOCUMENT_COLUMNS, TAGGED: Token._fields}
     libraries = ("ftfy",)
 

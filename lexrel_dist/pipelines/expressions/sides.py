@@ -36,7 +36,7 @@ _UNITS_PER_PART = 50_000
 class ReadUnits(FileTask):
     """Reads a file that holds both languages, such as TMX, into a table of lines for each."""
 
-    name, version = "translation_units", 1
+    name, version = "translation_units", 2
     tables = dict.fromkeys(_SIDES, DOCUMENT_COLUMNS)
     libraries = ("langcodes", "wordfreq")
 
