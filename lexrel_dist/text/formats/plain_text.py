@@ -10,7 +10,7 @@ _ENDS_IN_A_STOP = re.compile(r"[.!?…:][\"'”\u2019»)\]]*\s*\Z")
 _END_LENGTH = 8
 # The widths at which editors, mail programs and PDF columns wrap their lines.
 _WRAPPED_WIDTHS = range(30, 131)
-_MOST_WRAPPED_LINES = 100
+_MOST_WRAPPED_LINES = 75  # So many still fit the longest sentence that is tagged whole.
 # A wrapped line fills at least this share of the width of the longest one beside it.
 _LEAST_FILL = 0.7
 
