@@ -16,7 +16,7 @@ from tests.support.jobs import ROOT, call_job, read_tsv, run_job, write_tsv
 from tests.support.lexicons import ONTOPT, ONTOPT_VOCABULARY
 from tests.support.models import random_pairs, random_words, save_tiny_model, score
 
-ON_ONE_CPU = ("device=cpu", "cluster.actors=1", "cluster.cpus_per_actor=1")
+ON_ONE_CPU = ("device=cpu", "precision=fp32", "cluster.actors=1", "cluster.cpus_per_actor=1")
 
 
 def score_of(row):
@@ -70,7 +70,7 @@ def test_gpu4_on_an_existing_cluster_equals_the_bare_scorer(
     write_tsv(tmp_path / "pairs.tsv", pairs)
     result = run_job(
         *("score_pairs", "pairs=pairs.tsv", f"model={tiny_model}", "out=out", "batch_tokens=77"),
-        *("+cluster=gpu4", f"cluster.address={ray_address}", "device=cpu"),
+        *("+cluster=gpu4", f"cluster.address={ray_address}", "device=cpu", "precision=fp32"),
         cwd=tmp_path,
     )
     assert result.returncode == 0, result.stderr
@@ -145,6 +145,7 @@ def test_another_normaliser_or_combination_reruns_no_model(
     write_tsv(tmp_path / "pairs.tsv", pairs)
     write_tsv(tmp_path / "words.txt", [[word] for word in words])
     keys = {"pairs": "pairs.tsv", "vocabulary": "words.txt", "model": tiny_model, "out": "out"}
+    keys["precision"] = "fp32"
     call_job("score_pairs", scorer="bhearst", top_k=2, **keys)
     assert shards_run
     shards_run.clear()
@@ -160,10 +161,16 @@ def test_another_normaliser_or_combination_reruns_no_model(
 
 
 def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, tmp_path):
-    def pairs_run(pairs, *arguments, model=tiny_model):
+    def pairs_run(pairs, *arguments, model=tiny_model, precision="fp32"):
         shards_run.clear()
         write_tsv(tmp_path / "pairs.tsv", pairs)
-        keys = {"scorer": "cloze", "device": "cpu", "model": model, "out": "out"}
+        keys = {
+            "scorer": "cloze",
+            "device": "cpu",
+            "precision": precision,
+            "model": model,
+            "out": "out",
+        }
         call_job("score_pairs", *arguments, pairs="pairs.tsv", **keys)
         return sum(len(shard.request.pairs) for shard in shards_run)
 
@@ -181,7 +188,7 @@ def test_a_rerun_does_only_what_is_missing(shards_run, tiny_model, tiny_prober, 
     longer = [*pairs, *((hyponym, "tree") for hyponym in sorted(dict(pairs))[:90])]
     assert pairs_run(longer) == 90
     assert scores_in(tmp_path / "out") == score(tiny_prober, longer, scorer="cloze")
-    assert pairs_run(pairs, "precision=bf16") == len(pairs)
+    assert pairs_run(pairs, precision="bf16") == len(pairs)
     assert pairs_run(pairs, model=save_tiny_model(tmp_path / "other", seed=1)) == len(pairs)
 
 

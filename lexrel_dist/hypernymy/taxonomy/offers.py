@@ -1,7 +1,7 @@
 """The parents that each concept could take among the others, and how well each would do."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,22 +12,23 @@ from lexrel_dist.hypernymy.discovery.ranker import (
     Ranker,
     find_favourites,
     probability_of,
-    sort_best_first,
     split_by_row,
 )
 from lexrel_dist.hypernymy.learned.near.clues import Clue
 from lexrel_dist.hypernymy.learned.near.head import Goal, NearHead
 from lexrel_dist.hypernymy.learned.walks import look_up_frequencies
+from lexrel_dist.hypernymy.phrases import PhraseRules
 from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 
-# What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py.
+# What makes a candidate the direct parent. The weights were fitted by benchmarks/choose_mix.py,
+# but for the longest head's. That is higher, which costs nothing there and suits a corpus's terms.
 MIX = {
     "head's logit": 0.43,
     "head's logit for the reverse": -0.21,
     "likeness": 6.2,
-    "is the head word or phrase": 0.54,
+    "is the longest head": 2.5,
     "is an ending": 0.75,
     "Hearst matches": 0.41,
     "frequency": 0.19,
@@ -100,6 +101,9 @@ class ParentSearch:
         self.search = ranker.search(self._labels, self._labels, list(Goal), variants)
         self._topics = NearHead.extract_topics(self.search.keys)
         rows = {key: row for row, key in enumerate(self._labels)}
+        self._longest_heads = np.array(
+            [_find_longest_head(key, rows, ranker.rules) for key in rows]
+        )
         self._traits = {
             "frequency": look_up_frequencies(rows, np.ones(len(rows), bool), ranker.language.code),
             "number of words": np.log([1 + label.count(" ") for label in self._labels]),
@@ -109,7 +113,7 @@ class ParentSearch:
     def make_offers(
         self, children: Sequence[int], least: float, root: int | None = None
     ) -> dict[int, list[Offer]]:
-        """Return a few parents for each child: first those whose score is at ``least``, by weight.
+        """Return a few parents for each child: by weight, but first those that score ``least``.
 
         A ``root`` is always considered.
         """
@@ -121,12 +125,13 @@ class ParentSearch:
             wanted = np.unique([self.row_of[keys[child][0]] for child in block])
             rows, columns = self.shortlist(wanted, root)
             weights = self.weigh(rows, columns)
-            scores = probability_of(self.search.score(rows, columns))
+            scores = probability_of(self.search.score(rows, columns, doubts_heads=False))
             evidence = self.search.explain(rows, columns)
-            order = sort_best_first(rows, weights - 1e3 * (scores < least))
             places = split_by_row(rows, len(self._labels))
             for child in block:
-                for pair in order[places[self.row_of[keys[child][0]]]].tolist():
+                pairs = np.array(places[self.row_of[keys[child][0]]])
+                order = np.lexsort([-weights[pairs], scores[pairs] < least])
+                for pair in pairs[order].tolist():
                     parent = self._choose_sense(child, self._labels[columns[pair]], offers[child])
                     if parent is not None:
                         facts = float(weights[pair]), float(scores[pair]), "; ".join(evidence[pair])
@@ -163,7 +168,7 @@ class ParentSearch:
             "head's logit": search.ask_head(rows, columns, Goal.DIRECT),
             "head's logit for the reverse": search.ask_head(columns, rows, Goal.DIRECT),
             "likeness": torch.cat(likeness).numpy(),
-            "is the head word or phrase": search.is_head(rows, columns),
+            "is the longest head": self._longest_heads[rows] == columns,
             "is an ending": search.clues.of_pairs(rows, columns) == Clue.ENDING,
             "Hearst matches": search.weigh_matches(rows, columns),
             **{name: values[columns] for name, values in self._traits.items()},
@@ -196,3 +201,9 @@ class ParentSearch:
             return float((self._topics[rows] @ topic).max()) if rows else 0
 
         return max(senses, key=measure_fit)
+
+
+def _find_longest_head(term: str, row_of: Mapping[str, int], rules: PhraseRules) -> int:
+    """Return the row of the longest of the term's heads that has one, or else -1."""
+    heads = (rules.find_singular(head, row_of) for head in reversed(rules.list_heads(term)))
+    return next((row_of[head] for head in heads if head and head != term), -1)
