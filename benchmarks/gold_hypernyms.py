@@ -7,7 +7,6 @@ near head as jobs.train_scorer trains it on a task's own terms, in five folds. A
 answer counts as wrong.
 """
 
-import gzip
 import random
 import sys
 import tempfile
@@ -48,16 +47,11 @@ def report(title, found, gold):
     )
 
 
-def read_vocabulary(sets, task):
-    with gzip.open(sets.data / "discovery" / f"{task}.vocabulary.txt.gz", "rt") as file:
-        return file.read().splitlines()
-
-
 def measure_shipped(sets, models):
     for name in ("1A.english.dev", *(f"{task}.training" for task in TASKS)):
         task = name.rpartition(".")[0]
         gold = sets.read_task(name)
-        found = discover(models[TASKS[task]], gold, vocabulary=read_vocabulary(sets, task))
+        found = discover(models[TASKS[task]], gold, vocabulary=sets.read_vocabulary(task))
         report(name, found, gold)
     for code, words in sets.sample_words("test").items():
         found = discover(models[code], words)
@@ -83,7 +77,7 @@ def measure_adapted(sets, models):
     for task, code in TASKS.items():
         gold = sets.read_task(f"{task}.training")
         terms = random.Random(0).sample(sorted(gold), len(gold))
-        vocabulary = read_vocabulary(sets, task)
+        vocabulary = sets.read_vocabulary(task)
         found = {}
         for fold in range(FOLDS):
             held_out = terms[fold::FOLDS]

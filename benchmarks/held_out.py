@@ -4,6 +4,7 @@ DATA is a folder with ``discovery/`` (SemEval-2018 task 9), ``taxonomies/`` (Sem
 and ``resources/`` (WordNet 3.0, and the Portuguese and Spanish wordnets' lemmas).
 """
 
+import gzip
 import random
 from collections import defaultdict
 from functools import cached_property
@@ -68,6 +69,10 @@ class GoldSets:
         for term, line in zip(terms, answers, strict=True):
             gold[term_key(term.split("\t")[0])] |= set(map(term_key, line.split("\t")))
         return dict(gold)
+
+    def read_vocabulary(self, task):
+        with gzip.open(self.data / "discovery" / f"{task}.vocabulary.txt.gz", "rt") as file:
+            return file.read().splitlines()
 
     def read_science(self, name):
         lines = (self.data / "taxonomies" / f"{name}.taxo").read_text("utf-8").splitlines()
