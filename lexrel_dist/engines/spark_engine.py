@@ -16,7 +16,7 @@ from lexrel_dist.engines.spark_tasks import TaskReports
 from lexrel_dist.errors import LexrelError
 
 # Enough to even out the load. Each costs Spark about a tenth of a second.
-_TASKS_PER_CORE = 16
+_TASKS_PER_CORE = 8
 _MOST_SHARDS_PER_TASK = 16
 # What work is planned for on a cluster that may grow, and states no limit.
 _UNLIMITED_CORES = 256

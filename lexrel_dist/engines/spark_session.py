@@ -33,6 +33,13 @@ _SETTINGS = {
     # Python does the work, so the JVM needs no second compiler and no collector threads.
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
 }
+# A task makes and frees arrays of many megabytes. The allocators of NumPy (glibc's) and of Arrow
+# would hand each one back to the kernel, which must then clear its pages anew for the next.
+_WORKER_VARIABLES = {
+    "MALLOC_MMAP_THRESHOLD_": str(2**27),
+    "MALLOC_TRIM_THRESHOLD_": str(2**29),
+    "MIMALLOC_PURGE_DELAY": "5000",
+}
 
 
 @contextmanager
@@ -50,6 +57,7 @@ def spark_context(cluster: Cluster) -> Iterator[Any]:
     attempts = given.get(ATTEMPTS, USUAL_ATTEMPTS)
     master = cluster.spark_master or f"local[{cluster.spark_cores or '*'},{attempts}]"
     settings = _SETTINGS | ({} if master == SUBMITTED else {"spark.master": master})
+    settings |= {f"spark.executorEnv.{name}": value for name, value in _WORKER_VARIABLES.items()}
     settings["spark.ui.enabled"] = str(cluster.spark_ui).lower()
     environment = {"PYSPARK_PYTHON": os.environ.get("PYSPARK_PYTHON", sys.executable)}
     if master == SUBMITTED and "PYSPARK_GATEWAY_PORT" not in os.environ:

@@ -1,9 +1,11 @@
 """What surrounds each task on Spark: the driver's credentials, retries, and the way back."""
 
 import errno
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from botocore import exceptions as aws
@@ -55,6 +57,14 @@ class TaskReports:
                 time.sleep(min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS))
                 raise
             self.faults.add({number: error})
+        _freeze_libraries()
+
+
+@cache
+def _freeze_libraries() -> None:
+    """Hide what the first task has loaded from the search for cycles that follows every task."""
+    gc.collect()
+    gc.freeze()
 
 
 def _may_pass(error: Exception) -> bool:

@@ -1,5 +1,6 @@
 """Where the stages of the jobs that read text run: on Spark or, for a little, in this process."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -11,32 +12,51 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.common import JobSettings
+from lexrel_dist.text.tagged.columns import detect_tagged_format
 
-# One core tags so much text in about the time that Spark takes to start and load its taggers.
-SMALL_TEXT_BYTES = 2**20
+# One core cleans or counts so much text in about the time that Spark adds to a job.
+SMALL_TEXT_BYTES = 32 * 2**20
+# A byte that is tagged or parsed counts for so many.
+_COST_OF_TAGGING = 8
 _USUAL_COMPRESSION = 4
 
 
 @contextmanager
 def open_text_runner(
-    context: RunContext[JobSettings], files: Sequence[Location]
+    context: RunContext[JobSettings],
+    files: Sequence[Location],
+    *,
+    tags: bool = True,
+    parses: bool = False,
 ) -> Iterator[StageRunner]:
-    """Run stages on Spark or, if the files are small and no cluster was chosen, in this process."""
+    """Run stages on Spark or, if the work is little and no cluster was chosen, in this process.
+
+    Args:
+        context: The job's context.
+        files: All the text that it reads.
+        tags: Whether it tags the files that are not tagged yet, and does not merely clean them.
+        parses: Whether it runs a parser, which tagged files need too.
+    """
     cluster = context.settings.cluster
-    if not cluster.is_chosen and _is_small(files):
+    if not cluster.is_chosen and _is_small(files, tags, parses):
         yield StageRunner(context.store, lambda _: LocalEngine(), context.out)
         return
     with SparkEngine(cluster) as spark:
         yield StageRunner(context.store, lambda _: spark, context.out)
 
 
-def _is_small(files: Sequence[Location]) -> bool:
-    total = 0
+def _is_small(files: Sequence[Location], tags: bool, parses: bool) -> bool:
+    total = 0.0
     for file in files:
-        is_packed = infer_compression(file.name) or file.name.endswith((".parquet", ".xlsx"))
-        # A web server may not state a size.
-        size = file.describe().size or (0 if file.is_local else SMALL_TEXT_BYTES + 1)
-        total += size * (_USUAL_COMPRESSION if is_packed else 1)
+        needs_model = parses or (tags and not detect_tagged_format(file.name, head_text=""))
+        total += _estimate_bytes(file) * (_COST_OF_TAGGING if needs_model else 1)
         if total > SMALL_TEXT_BYTES:
             return False
     return True
+
+
+def _estimate_bytes(file: Location) -> float:
+    """Return about how large a file's text is. A web server may not state a size."""
+    size = file.describe().size or (0 if file.is_local else math.inf)
+    is_packed = infer_compression(file.name) or file.name.endswith((".parquet", ".xlsx"))
+    return size * (_USUAL_COMPRESSION if is_packed else 1)

@@ -42,10 +42,10 @@ _PAIRS = [(0, 1), (0, 2), (1, 2)]
 
 def count_readings(phrases: Phrases, sentences: Sentences, words: Keys) -> tuple[Indices, pa.Table]:
     """Return the number of each phrase's reading, and their ``COUNTS``, given ``hash_words``."""
-    keys = phrases.hash_text(sentences.encode("lemma"))
     readings = mix_keys(phrases.hash_values(words), phrases.has_gap)
     ids, firsts = number_keys(readings)
-    return ids, pa.table([keys[firsts], readings[firsts], np.bincount(ids)], COUNTS)
+    keys = phrases.take(firsts).hash_text(sentences.encode("lemma"))
+    return ids, pa.table([keys, readings[firsts], np.bincount(ids)], COUNTS)
 
 
 def count_keys(keys: Keys) -> pa.Table:

@@ -40,12 +40,18 @@ def hash_joined(texts: Any, chosen: Indices, offsets: Indices) -> Keys:
     if not len(texts):
         return np.zeros(len(offsets) - 1, np.uint64)
     _, bounds, content = texts.buffers()
-    return _hash_runs(
+    return _hash_joined(
         _as_input(np.frombuffer(content or b"", np.uint8), np.uint8),
         _as_input(np.frombuffer(bounds, np.int64)[texts.offset :], np.int64),
         _as_input(chosen, np.int32),
         _as_input(offsets, np.int32),
     )
+
+
+def hash_runs(values: ArrayLike, chosen: Indices, offsets: Indices) -> Keys:
+    """Return a key for each run of the ``chosen`` integers."""
+    runs = _as_input(chosen, np.int32), _as_input(offsets, np.int32)
+    return _hash_runs(_as_input(values, np.uint64), *runs)  # type: ignore[no-any-return]
 
 
 def hash_words(sentences: Sentences) -> Keys:
@@ -57,9 +63,7 @@ def hash_words(sentences: Sentences) -> Keys:
 def hash_sentences(sentences: Sentences, field: str) -> Keys:
     """Return a key for each sentence, from one field of its tokens."""
     column = sentences.encode(field)
-    places = np.arange(len(column)) - sentences.starts[sentences.rows]
-    sums = np.cumsum(mix_keys(hash_texts(column.dictionary)[column.indices], places))
-    return np.diff(np.append(np.uint64(0), sums)[sentences.starts])
+    return hash_runs(hash_texts(column.dictionary), column.indices.to_numpy(), sentences.starts)
 
 
 def mix_keys(*columns: ArrayLike) -> Keys:
@@ -86,6 +90,14 @@ def sum_earlier(ids: Indices, weights: ArrayLike = 1) -> Indices:
     return _sum_earlier(_as_input(ids, np.int32), _as_input(weights, np.int64))  # type: ignore[no-any-return]
 
 
+def sort_stably(keys: Indices) -> Indices:
+    """Return the order of some numbers. NumPy sorts numbers far faster than it sorts by them."""
+    keys = keys.astype(np.int64, copy=False)
+    if int(keys.max(initial=0)) * len(keys) >= 2**62:
+        return np.argsort(keys, kind="stable")
+    return np.sort(keys * len(keys) + np.arange(len(keys))) % max(len(keys), 1)
+
+
 def _as_input(values: ArrayLike, dtype: type) -> NDArray[Any]:
     """Return a read-only array of that type, so that Numba compiles each function only once."""
     array = np.ascontiguousarray(values, dtype).view()
@@ -108,7 +120,7 @@ def _absorb(key: Any, byte: Any) -> Any:
 
 
 @numba.njit(cache=True)
-def _hash_runs(content: Any, bounds: Any, chosen: Any, offsets: Any) -> Any:
+def _hash_joined(content: Any, bounds: Any, chosen: Any, offsets: Any) -> Any:
     keys = np.empty(len(offsets) - 1, np.uint64)
     for run in range(len(keys)):
         key = _SEED
@@ -117,6 +129,16 @@ def _hash_runs(content: Any, bounds: Any, chosen: Any, offsets: Any) -> Any:
                 key = _absorb(key, np.uint64(content[at]))
             key = _absorb(key, _SPACE)
         keys[run] = _scramble(key)
+    return keys
+
+
+@numba.njit(cache=True)
+def _hash_runs(values: Any, chosen: Any, offsets: Any) -> Any:
+    keys = np.zeros(len(offsets) - 1, np.uint64)
+    for run in range(len(keys)):
+        for item in range(offsets[run], offsets[run + 1]):
+            key = _scramble(_SEED * _ODD + values[chosen[item]])
+            keys[run] += _scramble(key * _ODD + np.uint64(item - offsets[run]))
     return keys
 
 

@@ -21,7 +21,7 @@ Extent = Literal["shortest", "longest"]
 Flags = NDArray[np.bool_]
 
 MOST_WORDS = 32
-FIELDS_MATCHED = ("lemma", "pos", "form", "fine_pos")
+_FIELD_OF_ATTRIBUTE = {"surface": "form", "upos": "pos"}
 _QUOTE_OR_BRACKET = "[\"'“”«»()—-]"
 MATCHES = pa.schema({"row": pa.int64(), "expression": pa.string(), "words": pa.list_(pa.int32())})
 
@@ -35,6 +35,18 @@ def find_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent
 def find_all_matches(sentences: Sentences, patterns: Sequence[Group], extent: Extent) -> pa.Table:
     """Return each match's sentence (``row``), its lemmas, and its ``words`` in that sentence."""
     return _describe(Phrases.of(locate_matches(sentences, patterns, extent)["tokens"]), sentences)
+
+
+def list_fields_matched(patterns: Sequence[Group]) -> list[str]:
+    """Return the fields of the tokens that are needed to match and count these patterns."""
+    fields = {"lemma", "pos"}
+    for automaton in map(Automaton.of, patterns):
+        if automaton.find_gaps():  # A gap stops at the end of a sentence of raw text.
+            fields |= {"form", "fine_pos"}
+        words = [node for node, _, _ in automaton.states if isinstance(node, Word)]
+        attributes = {condition.attribute for word in words for condition in word.conditions}
+        fields |= {_FIELD_OF_ATTRIBUTE.get(each, each) for each in attributes}
+    return sorted(fields)
 
 
 def locate_matches(

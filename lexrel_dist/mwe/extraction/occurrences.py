@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from lexrel_dist.mwe.extraction.collector import pause_collector
 from lexrel_dist.text.tagged.sentences import SCHEMA, Sentence, Sentences
 from lexrel_dist.text.tagged.tags import VERBS
 
@@ -91,6 +92,7 @@ def pack_sentences(sentences: pa.Table) -> pa.StructArray:
     return pa.StructArray.from_arrays([c.combine_chunks() for c in sentences], fields=list(SCHEMA))
 
 
+@pause_collector()
 def unpack_occurrences(packed: pa.Table) -> list[Occurrence]:
     """Return the occurrences in a table that has at least the first four columns of ``PACKED``."""
     _, firsts, same = np.unique(packed["sentence"], return_index=True, return_inverse=True)

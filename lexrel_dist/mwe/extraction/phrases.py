@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike, NDArray
 
-from lexrel_dist.mwe.extraction.keys import Indices, Keys, hash_joined, mix_keys, number_keys
+from lexrel_dist.mwe.extraction.keys import Indices, Keys, hash_joined, hash_runs, number_keys
 from lexrel_dist.text.tagged.sentences import Sentences
 
 
@@ -126,8 +126,7 @@ class Phrases:
 
     def join_distinct(self, column: pa.DictionaryArray) -> pa.DictionaryArray:
         """Return what ``join`` does, but make each distinct text only once."""
-        column = pa.DictionaryArray.from_arrays(column.indices, column.dictionary.cast(pa.string()))
-        ids, firsts = number_keys(self.hash_text(column))
+        ids, firsts = number_keys(self.hash_values(column.indices))
         return pa.DictionaryArray.from_arrays(ids, self.take(firsts).join(column))
 
     def hash_text(self, column: pa.DictionaryArray) -> Keys:
@@ -136,5 +135,4 @@ class Phrases:
 
     def hash_values(self, values: ArrayLike) -> Keys:
         """Return a key for each phrase's sequence of values, given an integer for each token."""
-        sums = np.cumsum(mix_keys(np.asarray(values)[self.tokens], self.slots))
-        return np.diff(sums[self.offsets[1:] - 1], prepend=np.uint64(0))
+        return hash_runs(np.asarray(values), self.tokens, self.offsets)

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexrel_dist.mwe.extraction.collector import pause_collector
 from lexrel_dist.mwe.extraction.keys import Keys, hash_texts, mix_keys
 from lexrel_dist.mwe.extraction.occurrences import WORDS, Occurrence
 from lexrel_dist.mwe.extraction.phrases import Phrases
@@ -40,6 +41,7 @@ _LEXICON_COLUMNS = [
 ]
 
 
+@pause_collector()
 def choose_entries(sightings: pa.Table, rules: FormRules) -> pa.Table:
     """Return a row of ``ENTRIES`` for each key among the rows of ``SIGHTINGS``."""
     fragments, wholes = count_sightings(sightings)

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexrel_dist.mwe.extraction.keys import Keys, hash_texts, mix_keys, number_keys
+from lexrel_dist.mwe.extraction.keys import Keys, hash_texts, mix_keys, number_keys, sort_stably
 from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.forms.capitals import judge_capitals, restore_case
 from lexrel_dist.mwe.forms.fragments import find_fragments, print_fragments
@@ -125,7 +125,7 @@ def count_sightings(sightings: pa.Table) -> tuple[pa.Table, pa.Table]:
     fragments = np.flatnonzero(~is_whole & ~is_mostly_whole)
     fragments = fragments[number_keys(mix_keys(ids[fragments]))[1]]
     wholes = np.flatnonzero(is_whole & is_mostly_whole)
-    return counted.take(fragments), counted.take(wholes[np.argsort(ids[wholes], kind="stable")])
+    return counted.take(fragments), counted.take(wholes[sort_stably(ids[wholes])])
 
 
 def read_sightings(wholes: pa.Table) -> Iterator[tuple[int, Sightings]]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 import pyarrow as pa
@@ -131,15 +130,20 @@ def mark_words(sentence: Sentence, words: Collection[int], context: int = _CONTE
     """Return a sentence with ``words`` highlighted, cut short ``context`` words away from them."""
     start = max(min(words, default=0) - context, 0)
     stop = min(max(words, default=context) + context + 1, len(sentence))
-    highlighted = {_printed_by(sentence, at) for at in words}
+    texts = [token.text for token in sentence[start:stop]]
+    highlighted = {_printed_by(sentence, at) - start for at in words}
     pieces = ["… " if start else ""]
-    for is_highlighted, run in groupby(range(start, stop), highlighted.__contains__):
-        text = "".join(sentence[at].text for at in run)
-        if is_highlighted:
-            pieces += [text.rstrip(), text[len(text.rstrip()) :]]
-        else:
-            pieces[-1] += text
-    pieces[-1] = pieces[-1].rstrip()
+    printed = 0
+    for at in sorted(highlighted):
+        if at < printed:
+            continue
+        pieces[-1] += "".join(texts[printed:at])
+        printed = at
+        while printed in highlighted:
+            printed += 1
+        text = "".join(texts[at:printed])
+        pieces += [text.rstrip(), text[len(text.rstrip()) :]]
+    pieces[-1] = (pieces[-1] + "".join(texts[printed:])).rstrip()
     if stop < len(sentence):
         pieces[-1] += " …"
     return pieces
@@ -147,4 +151,6 @@ def mark_words(sentence: Sentence, words: Collection[int], context: int = _CONTE
 
 def _printed_by(sentence: Sentence, word: int) -> int:
     """Return the token that prints a word: the word itself, or the first of its contraction."""
-    return next((at for at in range(word, 0, -1) if sentence[at].text), 0)
+    while word and not sentence[word].text:
+        word -= 1
+    return word

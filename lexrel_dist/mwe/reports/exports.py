@@ -68,7 +68,9 @@ def render_tbx(title: str, entries: Sequence[Entry], codes: Sequence[str]) -> by
         if entry.senses:
             _add_translations(SubElement(concept, "langSet", {_LANGUAGE: codes[1]}), entry)
     indent(root)
-    return tostring(root, "utf-8", xml_declaration=True) + b"\n"
+    # Asked for bytes, ElementTree would encode each tag on its own.
+    document = f"<?xml version='1.0' encoding='utf-8'?>\n{tostring(root, 'unicode')}\n"
+    return document.encode(errors="xmlcharrefreplace")
 
 
 def _add_headword(language: Element, entry: Entry) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lexrel_dist.files.writing import tsv_bytes
 from lexrel_dist.mwe.decisions.applying import Reviewed
+from lexrel_dist.mwe.extraction.collector import pause_collector
 from lexrel_dist.mwe.extraction.occurrences import Occurrence
 from lexrel_dist.mwe.reports.entries import build_entries
 from lexrel_dist.mwe.reports.exports import render_glossary, render_tbx, select_for_export
@@ -32,6 +33,7 @@ class _Examples(list[Occurrence]):
         return self._count
 
 
+@pause_collector()
 def render_review_files(
     reviewed: Reviewed,
     instances: Sequence[Occurrence],

@@ -34,7 +34,8 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> RunStats:
     extractor = Extractor.of(settings, settings.language, settings.encoding, is_bilingual=False)
     decisions = read_given_decisions(context)
     reading = Reading(settings.corpus_format, settings.encoding, settings.text_field)
-    with ThreadPoolExecutor(1) as thread, open_text_runner(context, files) as runner:
+    parses = extractor.uses_preset("light_verbs")
+    with ThreadPoolExecutor(1) as thread, open_text_runner(context, files, parses=parses) as runner:
         found = extractor.extract(tag_corpus(files, reading, settings.language, runner), runner)
         # Only the presets that add a column to rank by keep all the candidates in one part.
         sample = found.candidates.parts[0].read()

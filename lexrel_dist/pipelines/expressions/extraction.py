@@ -34,7 +34,7 @@ from lexrel_dist.mwe.forms.sightings import FIELDS_SIGHTED, SIGHTINGS, is_sample
 from lexrel_dist.mwe.patterns.model import Group
 from lexrel_dist.pipelines.empty_results import describe_losses, suspect_language
 from lexrel_dist.pipelines.expressions.matches import MatchedBlock, MatchExpressions
-from lexrel_dist.pipelines.expressions.stored_tables import return_to_blocks
+from lexrel_dist.pipelines.expressions.stored_tables import AS_NUMBERS, return_to_blocks
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
 from lexrel_dist.pipelines.expressions.terms import group_terms
 from lexrel_dist.pipelines.run_stats import RunStats
@@ -105,7 +105,7 @@ class TotalCounts(GroupBy[MatchedBlock | Part]):
             members = rows.filter(rows["term"].is_valid())
             replies["term"] = members["term"].take(pc.index_in(counts["key"], members["key"]))
             is_news |= np.asarray(replies["term"].is_valid())
-        writer.add(pa.table(replies, self.replies).filter(is_news), use_dictionary=False)
+        writer.add(pa.table(replies, self.replies).filter(is_news), **AS_NUMBERS)
 
 
 @dataclass(frozen=True)

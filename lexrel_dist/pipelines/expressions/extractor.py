@@ -21,7 +21,6 @@ from lexrel_dist.pipelines.expressions.extraction import (
     extract_candidates,
     warn_if_empty,
 )
-from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
 from lexrel_dist.pipelines.expressions.result_tables import find_examples
 from lexrel_dist.pipelines.expressions.stored_tables import store_table
 from lexrel_dist.pipelines.expressions.tagged_text import TaggedText
@@ -81,6 +80,9 @@ class Extractor:
         )
         warn_if_empty(found, text, language, keys.min_count)
         if marked:
+            # Its model imports scikit-learn, which no other preset should wait for.
+            from lexrel_dist.pipelines.expressions.light_verbs import add_probabilities
+
             found = add_probabilities(found, language, runner)
         if not found.terms:
             return found

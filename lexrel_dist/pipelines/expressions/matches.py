@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexrel_dist.mwe.extraction.candidates import COUNTS, count_keys, count_readings, is_trigram
-from lexrel_dist.mwe.extraction.keys import Indices, hash_words, number_keys, sum_earlier
-from lexrel_dist.mwe.extraction.matching import FIELDS_MATCHED, Extent, drop_repeats, locate_matches
+from lexrel_dist.mwe.extraction.keys import (
+    Indices,
+    hash_words,
+    number_keys,
+    sort_stably,
+    sum_earlier,
+)
+from lexrel_dist.mwe.extraction.matching import (
+    Extent,
+    drop_repeats,
+    list_fields_matched,
+    locate_matches,
+)
 from lexrel_dist.mwe.extraction.occurrences import pack_sentences
 from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.patterns.model import Group
+from lexrel_dist.pipelines.expressions.stored_tables import AS_NUMBERS
 from lexrel_dist.pipelines.expressions.tagged_text import Block
 from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.store.stages import StageWriter, Task
@@ -28,13 +41,15 @@ PLACES = ["source_words", "source_positions"]
 class MatchExpressions(Task):
     """Runs the patterns on a block of tagged text, and counts its readings and its words.
 
-    A match's ``reading`` is a row of ``readings``. If any patterns are ``marked``, ``by_part``
-    tells which matches they find, for tasks that read only one part of the block.
+    A match's ``reading`` is a row of ``readings``. ``tokens`` has the matches' tokens end to end,
+    each as a step from the one before. If any patterns are ``marked``, ``by_part`` tells which
+    matches they find, for tasks that read only one part of the block.
     """
 
-    name, version = "expression_matches", 3
+    name, version = "expression_matches", 4
     tables = {
-        "matches": ["tokens", "reading"],
+        "matches": ["length", "reading"],
+        "tokens": ["step"],
         "by_part": ["part", "row", "words", "is_marked"],
         "readings": COUNTS.names,
         "words": COUNTS.names,
@@ -57,25 +72,23 @@ class MatchExpressions(Task):
         return self.text.rows
 
     def run(self, writer: StageWriter) -> None:
-        sentences = self.text.read(FIELDS_MATCHED)
+        sentences = self.text.read(list_fields_matched(self.patterns))
         found = locate_matches(sentences, self.patterns, self.extent, self.marked)
         matches = drop_repeats(found, sentences)
         phrases, words = Phrases.of(matches["tokens"]), hash_words(sentences)
         ids, readings = count_readings(phrases, sentences, words)
-        writer.add(
-            pa.table({"tokens": matches["tokens"], "reading": ids}),
-            "matches",
-            use_dictionary=False,
-            column_encoding={"tokens.list.element": "DELTA_BINARY_PACKED"},
-        )
+        # Plain columns of small differences are far quicker to store than a column of lists.
+        steps = np.diff(phrases.tokens, prepend=np.int32(0))
+        writer.add(pa.table({"length": phrases.lengths, "reading": ids}), "matches", **AS_NUMBERS)
+        writer.add(pa.table({"step": steps}), "tokens", **AS_NUMBERS)
         if self.marked:
             rows = sentences.rows[phrases.first]
             starts = np.cumsum([0, *(part.rows for part in self.text.parts)])
             parts = np.searchsorted(starts, rows, "right") - 1
             places = [parts, rows - starts[parts], phrases.list_positions(sentences)]
             writer.add(pa.table([*places, matches["is_marked"]], self.tables["by_part"]), "by_part")
-        writer.add(readings, "readings", use_dictionary=False)
-        writer.add(count_keys(words), "words", use_dictionary=False)
+        writer.add(readings, "readings", **AS_NUMBERS)
+        writer.add(count_keys(words), "words", **AS_NUMBERS)
         writer.totals.update(
             sentences=len(sentences),
             tokens=len(words),
@@ -133,7 +146,11 @@ class MatchedBlock:
         """Return the matches of the candidates. Pass any ``readings`` that are already read."""
         if readings is None:
             readings = self.read_totals(self.matches.read("readings"))
-        matches = self.matches.read("matches")
+        stored = self.matches.read("matches")
+        offsets = np.append(0, np.cumsum(stored["length"].to_numpy()))
+        tokens = np.cumsum(self.matches.read("tokens")["step"].to_numpy(), dtype=np.int32)
+        phrases = Phrases(offsets.astype(np.int32), tokens)
+        matches = pa.table({"tokens": phrases.to_arrow(), "reading": stored["reading"]})
         if self.probabilities is not None:
             scored = [part.read()["probability"].combine_chunks() for part in self.probabilities]
             column = pa.chunked_array(scored or [pa.nulls(len(matches), pa.float64())])
@@ -162,7 +179,7 @@ class KeptMatches:
     matches: pa.Table
     readings: pa.Table
 
-    @property
+    @cached_property
     def phrases(self) -> Phrases:
         return Phrases.of(self.matches["tokens"])
 
@@ -194,7 +211,7 @@ class KeptMatches:
         rows = sentences.rows[phrases.first]
         alphabetical = np.empty(len(names), np.int64)
         alphabetical[pc.sort_indices(names)] = np.arange(len(names))
-        order = _sort_stably(rows.astype(np.int64) * len(names) + alphabetical[ids])
+        order = sort_stably(rows.astype(np.int64) * len(names) + alphabetical[ids])
         if "term" in self.readings.column_names:
             names = self.list_terms().take(firsts).combine_chunks()
 
@@ -211,10 +228,3 @@ class KeptMatches:
         if has_words:
             columns["words"] = phrases.list_positions(sentences)
         return pa.table(columns).take(order)
-
-
-def _sort_stably(keys: Indices) -> Indices:
-    """Return the order of some numbers. NumPy sorts numbers far faster than it sorts by them."""
-    if int(keys.max(initial=0)) * len(keys) >= 2**62:
-        return np.argsort(keys, kind="stable")
-    return np.sort(keys * len(keys) + np.arange(len(keys))) % max(len(keys), 1)

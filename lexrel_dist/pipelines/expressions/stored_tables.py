@@ -8,10 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from lexrel_dist.mwe.extraction.keys import sort_stably
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Part, Stored, parquet_bytes
 from lexrel_dist.store.stages import Layout, StageWriter, Task
+
+# Parquet's options for keys and counts, which are seldom equal and are always read whole.
+AS_NUMBERS: dict[str, Any] = {"use_dictionary": False, "write_statistics": False}
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class ReturnToBlocks(GroupBy[Part]):
 
     def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
         for block, own in split_by_block(rows):
-            writer.add(own, group=block, use_dictionary=False)
+            writer.add(own, group=block, **AS_NUMBERS)
 
 
 def return_to_blocks(
@@ -95,7 +99,8 @@ def return_to_blocks(
 def split_by_block(rows: pa.Table) -> Iterator[tuple[int, pa.Table]]:
     """Yield each ``block`` with the other columns of its rows, in the order of their ``index``."""
     blocks = rows["block"].to_numpy().astype(np.int64)
-    order = np.argsort((blocks << 32) + rows["index"].to_numpy(), kind="stable")
+    indices = rows["index"].to_numpy()
+    order = sort_stably(blocks * (int(indices.max(initial=0)) + 1) + indices)
     others = rows.drop_columns("block").combine_chunks()
     sizes = np.bincount(blocks)
     stops = np.cumsum(sizes)

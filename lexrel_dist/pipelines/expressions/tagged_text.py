@@ -25,8 +25,8 @@ from lexrel_dist.text.splits import Reading
 from lexrel_dist.text.tagged.sentences import Sentences, Token
 from lexrel_dist.text.tagged.tagger import Tagger
 
-# Some 800,000 words: enough that a task's fixed costs are small, and that its expressions repeat.
-PARTS_PER_BLOCK = 16
+# Over a million words: enough that a task's fixed costs are small, and that its expressions repeat.
+PARTS_PER_BLOCK = 24
 
 
 @dataclass(frozen=True)
