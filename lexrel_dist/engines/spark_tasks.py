@@ -1,8 +1,10 @@
 """What surrounds each task on Spark: the driver's credentials, retries, and the way back."""
 
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from lexrel_dist.engines.credentials import Credentials
@@ -46,6 +48,14 @@ class TaskReports:
                 time.sleep(min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS))
                 raise
             self.faults.add({number: error})
+        _freeze_libraries()
+
+
+@cache
+def _freeze_libraries() -> None:
+    """Hide what the first task has loaded from the search for cycles that follows every task."""
+    gc.collect()
+    gc.freeze()
 
 
 class _Union:

@@ -162,7 +162,7 @@ def count_cooccurrences(context: RunContext[CountingSettings]) -> RunStats:
     settings = context.settings
     files = context.list_text_files(settings.corpus)
     context.check_out([f"{FOLDER}/part-*.parquet", VOCABULARY], files)
-    with open_text_runner(context, files) as runner:
+    with open_text_runner(context, files, tags=False) as runner:
         corpus = build_clean_corpus(context, files, runner)
         named = _count_and_filter(NameCells, corpus, settings, runner)
         parts = runner.join_all([Pieces([part]) for part in named.parts])

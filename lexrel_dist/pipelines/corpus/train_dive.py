@@ -72,7 +72,7 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
     settings = context.settings
     files = context.list_text_files(settings.corpus)
     context.check_out([FILE], files)
-    with open_text_runner(context, files) as runner:
+    with open_text_runner(context, files, tags=False) as runner:
         corpus = build_clean_corpus(context, files, runner)
         cells = build_matrix(corpus, settings, runner)
     stats = corpus.stats().plus([cells])

@@ -65,7 +65,7 @@ def train_word2vec(context: RunContext[Word2vecSettings]) -> RunStats:
     settings = context.settings
     files = context.list_text_files(settings.corpus)
     context.check_out([FILE], files)
-    with open_text_runner(context, files) as runner:
+    with open_text_runner(context, files, tags=False) as runner:
         corpus = build_clean_corpus(context, files, runner)
     recipe = SkipGram(
         settings.dimensions, settings.window, settings.negatives, settings.epochs, settings.seed

@@ -109,7 +109,8 @@ def translate_mwe(context: RunContext[TranslationSettings]) -> tuple[RunStats, p
     target_patterns = _read_target_patterns(settings)
     given_space = _read_given_space(settings)
 
-    with open_text_runner(context, files) as runner:
+    parses = extractor.uses_preset("light_verbs")
+    with open_text_runner(context, files, parses=parses) as runner:
         source, target = tag_sides(context, file_pairs, runner)
         found = extractor.extract(source, runner)
         text = ParallelText.of(found, target)
