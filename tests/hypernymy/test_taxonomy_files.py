@@ -94,6 +94,11 @@ def test_a_table_has_a_row_for_each_link_or_for_each_concept(save, table):
     assert list_links(hierarchy) == {("oak", "tree"), ("tree", "plant")}
 
 
+def test_a_row_without_its_hyponym_does_not_make_numbers_of_the_others(save):
+    pairs = read_pairs(save("gap.taxo", "0\t\ttree\n1\ttree\tplant\n"))
+    assert pairs["hyponym"].to_pylist() == ["", "tree"]
+
+
 def test_numbers_before_a_label_are_still_hyponyms(save):
     assert read_pairs(save("n.tsv", "7\tnumber\tTrue\n"))["hyponym"].to_pylist() == ["7"]
 

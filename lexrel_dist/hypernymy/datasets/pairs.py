@@ -191,7 +191,7 @@ def name_columns(headings: Mapping[int, str], roles: Mapping[str, int]) -> dict[
 def _skip_numbering(header: Header, top: Sequence[Row]) -> Header:
     """Find the terms in rows of number, hyponym and hypernym, as SemEval's taxonomies have."""
     rows = [row for row in top if row.line >= header.first_line]
-    is_numbered = all(row.filled == 3 and row.cells[0].isdecimal() for row in rows)
+    is_numbered = all(len(row.cells) == 3 and row.cells[0].isdecimal() for row in rows)
     if is_numbered and any(row.cell(2).lower() not in LABELS for row in rows):
         return replace(header, roles={"hyponym": 1, "hypernym": 2})
     return header
