@@ -1,10 +1,14 @@
 """Choose, on development data, how discovery and taxonomies weigh their evidence.
 
-    python -m benchmarks.choose_mix DATA WEIGHTS [--cloze]
+    python -m benchmarks.choose_mix DATA WEIGHTS
+    python -m benchmarks.choose_mix DATA --cloze
 
 WEIGHTS is the out of ``benchmarks.shipped_near_head --development``, so no term here was seen.
 DATA also has resources/hearst_counts.txt.gz, the counts of Roller et al. 2018. Discovery's
 development terms are 500 English and 500 Portuguese nouns, whose gold is three links up.
+
+The weight of cloze is chosen with the shipped head, which saw no term of SemEval-2018. The terms
+are English ones that are not among the 750 that discovery is tested on.
 """
 
 import random
@@ -15,6 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.gold_hypernyms import discover, report
 from benchmarks.gold_taxonomies import draw_link
 from benchmarks.held_out import GoldSets
 from lexrel_dist import Hypernymy
@@ -30,9 +35,9 @@ from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
 from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.taxonomy.checking import describe_links
 from lexrel_dist.hypernymy.taxonomy.offers import MIX, Concepts, ParentSearch
-from lexrel_dist.retrieval import measure_ranked_lists
 
 HEIGHT = 3
+CLOZE_TERMS = 300
 
 
 def fit_choices(features, is_right, rows):
@@ -82,14 +87,14 @@ def fit_discovery(code, ranker, gold):
         print(f"  below {least}: {is_below.sum()} terms, of which {right} are right")
 
 
-def compare_cloze(code, model, weights, gold):
+def compare_cloze(sets):
+    gold, tested = sets.read_task("1A.english.training"), sets.read_task("1A.english.dev")
+    terms = random.Random(0).sample(sorted(gold.keys() - tested.keys()), CLOZE_TERMS)
+    gold = {term: gold[term] for term in terms}
+    model = Hypernymy("en", "google-bert/bert-base-uncased")
     for weight in (0, 0.15, 0.3, 0.6, 1):
         cloze.CLOZE_WEIGHT = weight
-        rows = model.discover(list(gold), weights=weights, min_probability=0).to_pylist()
-        found = {term: [] for term in gold}
-        for row in rows:
-            found[row["term"]].append(row["hypernym"])
-        print(code, f"cloze {weight}: MRR {measure_ranked_lists(found, gold, 15)['mrr']:.1f}")
+        report(f"Cloze {weight}", discover(model, terms, min_probability=0), gold)
 
 
 def fit_parents(ranker, taxonomies):
@@ -121,19 +126,15 @@ def fit_checking(ranker, sets, words):
     print(dict(zip(features, model.coef_[0].round(2).tolist(), strict=True)))
 
 
-def main(data, weights, *flags):
+def main(data, weights):
     sets = GoldSets(data)
+    if weights == "--cloze":
+        compare_cloze(sets)
+        return
     counts = read_count_table(f"{data}/resources/hearst_counts.txt.gz")
-    models = {
-        "en": "google-bert/bert-base-uncased",
-        "pt": "google-bert/bert-base-multilingual-cased",
-    }
     for code, words in sets.sample_words("development").items():
         gold = {word: sets.find_hypernyms(code, word, HEIGHT) for word in words}
         gold = {word: hypernyms for word, hypernyms in gold.items() if hypernyms}
-        if "--cloze" in flags:
-            compare_cloze(code, Hypernymy(code, models[code]), weights, gold)
-            continue
         model = Hypernymy(code)
         ranker = model._make_ranker(weights, counts if code == "en" else None)
         fit_discovery(code, ranker, gold)
@@ -144,6 +145,6 @@ def main(data, weights, *flags):
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     main(*sys.argv[1:])
