@@ -142,15 +142,19 @@ class MatchedBlock:
         rows[index] = np.arange(len(index))
         return counts.append_column("term", names.take(pa.array(rows, mask=rows < 0)))
 
-    def read_kept(self, readings: pa.Table | None = None) -> "KeptMatches":
-        """Return the matches of the candidates. Pass any ``readings`` that are already read."""
-        if readings is None:
-            readings = self.read_totals(self.matches.read("readings"))
+    def read_matches(self) -> pa.Table:
+        """Return the ``tokens`` and the ``reading`` of every match."""
         stored = self.matches.read("matches")
         offsets = np.append(0, np.cumsum(stored["length"].to_numpy()))
         tokens = np.cumsum(self.matches.read("tokens")["step"].to_numpy(), dtype=np.int32)
         phrases = Phrases(offsets.astype(np.int32), tokens)
-        matches = pa.table({"tokens": phrases.to_arrow(), "reading": stored["reading"]})
+        return pa.table({"tokens": phrases.to_arrow(), "reading": stored["reading"]})
+
+    def read_kept(self, readings: pa.Table | None = None) -> "KeptMatches":
+        """Return the matches of the candidates. Pass any ``readings`` that are already read."""
+        if readings is None:
+            readings = self.read_totals(self.matches.read("readings"))
+        matches = self.read_matches()
         if self.probabilities is not None:
             scored = [part.read()["probability"].combine_chunks() for part in self.probabilities]
             column = pa.chunked_array(scored or [pa.nulls(len(matches), pa.float64())])

@@ -40,7 +40,7 @@ class CountTermEvidence(GroupBy[MatchedBlock]):
         return {"matches": self.matches}
 
     def map(self, source: MatchedBlock, writer: StageWriter) -> Iterator[pa.Table]:
-        phrases = Phrases.of(source.matches.read("matches")["tokens"])
+        phrases = Phrases.of(source.read_matches()["tokens"])
         yield gather_evidence(phrases, source.text.read(), source.number)
 
     def combine(self, rows: pa.Table) -> pa.Table:
