@@ -84,7 +84,7 @@ class Discovery:
         hypernyms = entries.take(columns).to_pylist()
 
         order = sort_best_first(rows, scores)
-        answers = {}
+        answers: dict[str, list[Row]] = {}
         for term, places in zip(terms, split_by_row(rows, len(terms)), strict=True):
             best = list(islice(self._skip_forms(term, order[places], hypernyms), self.top_k))
             if not best:

@@ -144,9 +144,8 @@ def measure(keys: Keys, readings: pa.StructArray, size: int) -> tuple[Keys, pa.T
         pairs = np.full((len(rows), len(_PAIRS)), np.nan)
         if length == 3:
             for number in range(len(_PAIRS)):
-                pairs[:, number] = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))[
-                    rows
-                ]
+                margins = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))
+                pairs[:, number] = margins[rows]
         of_length = CandidateCounts(observed[rows], words, pairs, size)
         for name, function in MEASURES.items():
             values[name][rows] = function(of_length)

@@ -51,7 +51,7 @@ def hash_joined(texts: Any, chosen: Indices, offsets: Indices) -> Keys:
 def hash_runs(values: ArrayLike, chosen: Indices, offsets: Indices) -> Keys:
     """Return a key for each run of the ``chosen`` integers."""
     runs = _as_input(chosen, np.int32), _as_input(offsets, np.int32)
-    return _hash_runs(_as_input(values, np.uint64), *runs)  # type: ignore[no-any-return]
+    return _hash_runs(_as_input(values, np.uint64), *runs)
 
 
 def hash_words(sentences: Sentences) -> Keys:
@@ -76,7 +76,7 @@ def mix_keys(*columns: ArrayLike) -> Keys:
 
 def number_keys(keys: Keys) -> tuple[Indices, Indices]:
     """Number the distinct keys as they first appear. Return each row's number, and those rows."""
-    return _number_keys(_as_input(keys, np.uint64))  # type: ignore[no-any-return]
+    return _number_keys(_as_input(keys, np.uint64))
 
 
 def find_keys(keys: Keys, distinct: Keys) -> Indices:
@@ -87,7 +87,7 @@ def find_keys(keys: Keys, distinct: Keys) -> Indices:
 def sum_earlier(ids: Indices, weights: ArrayLike = 1) -> Indices:
     """Return, for each row, the summed weights of the earlier rows that have its id."""
     weights = np.broadcast_to(weights, ids.shape)
-    return _sum_earlier(_as_input(ids, np.int32), _as_input(weights, np.int64))  # type: ignore[no-any-return]
+    return _sum_earlier(_as_input(ids, np.int32), _as_input(weights, np.int64))
 
 
 def sort_stably(keys: Indices) -> Indices:
@@ -100,7 +100,7 @@ def sort_stably(keys: Indices) -> Indices:
 
 def _as_input(values: ArrayLike, dtype: type) -> NDArray[Any]:
     """Return a read-only array of that type, so that Numba compiles each function only once."""
-    array = np.ascontiguousarray(values, dtype).view()
+    array: NDArray[Any] = np.ascontiguousarray(values, dtype).view()
     array.flags.writeable = False
     return array
 

@@ -39,7 +39,7 @@ def measure_signs(usage: pa.Table, keyness: Mapping[str, float]) -> dict[str, Fl
     lengths = np.array([len(each) for each in words])
 
     def share(column: str) -> Floats:
-        return usage[column].to_numpy() / usage["count"].to_numpy()  # type: ignore[no-any-return]
+        return usage[column].to_numpy() / usage["count"].to_numpy()
 
     # Contexts are counted, and not occurrences, so that a repeated heading counts once.
     log_contexts = np.log(usage["contexts"].to_numpy())

@@ -177,7 +177,8 @@ def load_model(name: str) -> SpacyModel:
     except OSError as error:
         raise explain_missing_model(name) from error
     # spaCy stops remembering how it splits words after 10,000 of them.
-    pipeline.tokenizer.max_cache_size = _MOST_WORDS_REMEMBERED
+    tokenizer: Any = pipeline.tokenizer
+    tokenizer.max_cache_size = _MOST_WORDS_REMEMBERED
     return StandardModel(pipeline) if _is_standard(pipeline) else SpacyModel(pipeline)
 
 
@@ -220,7 +221,8 @@ def _split_rules(components: Sequence[Any], vocab: Any) -> tuple[list[Any], list
         if not isinstance(component, AttributeRuler):
             continue
         for_words[at] = AttributeRuler(vocab)
-        for rule in component.patterns:
+        rules: list[dict[str, Any]] = component.patterns
+        for rule in rules:
             if all(len(pattern) == 1 for pattern in rule["patterns"]):
                 for_words[at].add(**rule)
             else:

@@ -52,7 +52,7 @@ class Lessons:
         self._term_weights = (totals > 0) * 10 ** (0.2 * zipf.clip(max=COMMON_ENOUGH))
         self._use = self._term_weights @ targets
         is_kept = self._use > (_LEAST_USE if source.language else 0)
-        self.hypernyms = [terms[row] for row in np.flatnonzero(is_kept)]
+        self.hypernyms = [terms[row] for row in np.flatnonzero(is_kept).tolist()]
 
     def count_hyponyms(self) -> int:
         return int(np.count_nonzero(self._term_weights))

@@ -112,7 +112,7 @@ class NearTrainer:
         closeness = np.pad(closeness, [(0, 0), (0, 1)], constant_values=0.5)
         is_farther = self._to_device(closeness < closeness.max(axis=1, keepdims=True))
         losses = -(log_probabilities + _LEFT_OUT * is_farther).logsumexp(1)
-        return losses[lessons.has_hypernyms(terms)].mean()
+        return losses[self._to_device(lessons.has_hypernyms(terms))].mean()
 
     def _score(
         self, head: NearHead, lessons: Lessons, terms: Ints, candidates: Ints, goal: Goal
