@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from rdflib.namespace import SKOS
 
-from lexrel_dist import Hypernymy, LexrelError
+from lexrel_dist import Expressions, Hypernymy, LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.taxonomy.reading import read_hierarchy
 from tests.support import taxonomies
@@ -101,6 +101,17 @@ def test_a_corpus_gives_terms_counts_and_sentences_and_decisions_stand_in_nightl
     assert "Built: steps, whole." in call_job("nightly", config="plan.yaml")
     rows = read_tsv(max((tmp_path / "releases").glob("2*")) / "whole/taxonomy.tsv")
     assert {("electric guitar", "instrument"), ("trumpet", "horn")} <= list_pairs(rows)
+
+
+def test_a_word_that_occurs_only_inside_a_term_is_none_unless_it_is_accepted(hypernymy, tmp_path):
+    texts = ["We like goat cheese.", "Goat cheese is sharp.", "Cheese is good.", "I like cheese."]
+    extracted = Expressions("en").extract(texts, patterns="terms")
+    assert "goat" in extracted["headword"].to_pylist()
+    links = hypernymy.build_taxonomy(extracted, root="food").links
+    assert set(links["hyponym"].to_pylist()) == {"cheese", "goat cheese"}
+    write_tsv(tmp_path / "d.tsv", [("expression", "status"), ("goat", "accept")])
+    links = hypernymy.build_taxonomy(extracted, root="food", decisions="d.tsv").links
+    assert "goat" in links["hyponym"].to_pylist()
 
 
 def test_terms_join_a_base_whose_links_are_kept_and_checked(hypernymy, tmp_path):

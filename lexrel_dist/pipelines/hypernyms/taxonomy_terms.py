@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 
 # About as many as a person reviews in an hour or two.
 USUAL_TERMS = 500
-ENTRY_COLUMNS = ("expression", "headword", "variants", "part_of_speech", "status")
+ENTRY_COLUMNS = ("expression", "headword", "variants", "part_of_speech", "count", "status")
 _NAME_BUT_NO_ACRONYM = r"^\p{Lu}.*\p{Ll}{2}"
 _NOT_NOUNS = ["verb", "adjective", "adverb", "other"]
 
@@ -101,6 +102,11 @@ def choose_terms(
         table = _put_bare_names_last(table, counts)
 
     count = max_terms or candidates.usual_count or len(table)
+    if candidates.usual_count and "count" in given.column_names:
+        is_fragment = pc.field("expression").isin(_find_fragments(given))
+        wholes = table.filter(~is_fragment)
+        table = pa.concat_tables([wholes, table.filter(is_fragment)])
+        count = min(count, len(wholes))
     placed = [link for link in reviewed.links if link.status != REJECTED]
     words = [word.lower() for link in placed for word in (link.hyponym, link.hypernym)]
     is_decided = (
@@ -122,6 +128,19 @@ def choose_terms(
     concepts = [_make_concept(row, headwords[row["expression"]], candidates) for row in rows]
     rejected = [key for key, each in reviewed.decisions.items() if each.status == REJECTED]
     return ChosenTerms(concepts, reviewed.decisions, [headwords.get(key, key) for key in rejected])
+
+
+def _find_fragments(table: pa.Table) -> pa.Array:
+    """Return the expressions that occur only inside one longer term, as "goat" in "goat cheese"."""
+    counts = dict(zip(table["expression"].to_pylist(), table["count"].to_pylist(), strict=True))
+    fragments = set()
+    for expression, count in counts.items():
+        words = expression.split()
+        for start, stop in combinations(range(len(words) + 1), 2):
+            part = " ".join(words[start:stop])
+            if stop - start < len(words) and counts.get(part) == count:
+                fragments.add(part)
+    return pa.array(fragments, pa.string())
 
 
 def _put_bare_names_last(table: pa.Table, counts: pa.Table | None) -> pa.Table:
