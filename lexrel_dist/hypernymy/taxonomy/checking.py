@@ -11,6 +11,7 @@ from scipy.special import expit
 from lexrel_dist.hypernymy.discovery.ranker import (
     Ranker,
     find_favourites,
+    probability_of,
     sort_best_first,
     split_by_row,
 )
@@ -24,9 +25,11 @@ UNREADABLE = "not checked, as the model cannot read a label"
 # What tells a true link from one to a sister of the true hypernym, as benchmarks/choose_mix.py
 # fits it. A low logit counts for less against a rare word, which has no good answer anyway.
 MIX = {"logit": 0.39, "best logit of a general word": -0.5, "is an ending": 2.3, "constant": 2.4}
-# A better parent is sought for so many of the least likely links, and must be this likely.
+# A better parent is sought for so many of the least likely links. It must be this likely, and so
+# many times as likely as the present one.
 _MOST_MENDED = 2000
-_LEAST_FOR_BETTER = 0.5
+_LEAST_FOR_BETTER = 0.3
+_MARGIN_FOR_BETTER = 2
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ def check_links(
     suspects = best[np.argsort(scores[best])[:_MOST_MENDED]]
     children = sorted({links[number][0] for number in numbers[suspects]})
     offers = parents.make_offers(children, _LEAST_FOR_BETTER)
+    # An offer's score is on the scale of discovery, and so is this.
+    to_beat = _MARGIN_FOR_BETTER * probability_of(features["logit"])
     graph = nx.DiGraph(links)
     for pair, its_evidence in zip(best, evidence, strict=True):
         child, _ = links[numbers[pair]]
@@ -71,7 +76,7 @@ def check_links(
         better = (
             offer.parent
             for offer in offers.get(child, ())
-            if offer.score >= max(_LEAST_FOR_BETTER, scores[pair])
+            if offer.score >= max(_LEAST_FOR_BETTER, to_beat[pair])
             and not _are_in_line(graph, child, offer.parent)
         )
         score = float(scores[pair])

@@ -146,7 +146,7 @@ def measure(keys: Keys, readings: pa.StructArray, size: int) -> tuple[Keys, pa.T
             for number in range(len(_PAIRS)):
                 margins = np.where(ever_has_gap, np.nan, sum_margins(MOST_WORDS + number))
                 pairs[:, number] = margins[rows]
-        of_length = CandidateCounts(observed[rows], words, pairs, size)
+        of_length = CandidateCounts(observed[rows].astype(float), words, pairs, size)
         for name, function in MEASURES.items():
             values[name][rows] = function(of_length)
     measures = [pa.array(column, from_pandas=True) for column in values.values()]
