@@ -19,6 +19,8 @@ NO_BETTER_PARENT = "no better parent"
 _LEAST_WITHOUT_ROOT = 0.3
 # With a root, everything must hang somewhere, and even a weak guess beats the root itself.
 _LEAST_WITH_ROOT = 0.001
+# However direct a link would be, it is not taken if another parent is so much likelier.
+_LEAST_SHARE_OF_LIKELIEST = 0.125
 _ALTERNATIVES = 5
 
 
@@ -98,7 +100,9 @@ def _choose_parents(
     top = count
     edges: list[tuple[int, int, float, Offer | None]] = []
     for orphan, its_offers in offers.items():
-        likely = [offer for offer in its_offers if offer.score >= least]
+        likeliest = max((offer.score for offer in its_offers), default=0)
+        floor = max(least, _LEAST_SHARE_OF_LIKELIEST * likeliest)
+        likely = [offer for offer in its_offers if offer.score >= floor]
         # Where a cycle must be broken, the concept that is least sure of its parent gives way.
         loss = math.log(likely[0].score / least) + 1 if likely else 0
         edges.append(
