@@ -1,12 +1,11 @@
 """From a document as it was saved to running text, in which a line feed ends a sentence."""
 
 import re
-from functools import cache, partial
-
-import wordfreq
+from functools import partial
 
 from lexrel_dist.files.characters import normalise_characters
 from lexrel_dist.text import markup
+from lexrel_dist.text.frequencies import zipf_frequency
 
 LIBRARIES = (*markup.LIBRARIES, "ftfy", "wordfreq")
 
@@ -62,7 +61,7 @@ def _mend_word(language: str, found: re.Match[str]) -> str:
 
 
 def _is_a_word(letters: str, language: str) -> bool:
-    return _zipf_frequency(letters, language) >= _A_KNOWN_WORD
+    return zipf_frequency(letters, language) >= _A_KNOWN_WORD
 
 
 def _is_a_compound(first: str, second: str, language: str) -> bool:
@@ -71,17 +70,7 @@ def _is_a_compound(first: str, second: str, language: str) -> bool:
     # Two long words are seldom mere syllables, and people also misspell them as one: "longterm".
     are_long = min(len(first), len(second)) > _LONGEST_FUNCTION_WORD
     limit = _A_KNOWN_WORD if are_long else _A_RARE_WORD
-    return are_words and _zipf_frequency(first + second, language) < limit
-
-
-def _zipf_frequency(word: str, language: str) -> float:
-    """Return how common a word is, which is 0 in a language that has no list."""
-    return wordfreq.zipf_frequency(word, language) if _has_word_list(language) else 0
-
-
-@cache  # wordfreq lists its folder on every call.
-def _has_word_list(language: str) -> bool:
-    return language in wordfreq.available_languages()
+    return are_words and zipf_frequency(first + second, language) < limit
 
 
 def _unwrap_lines(document: str) -> str:

@@ -23,6 +23,7 @@ from lexrel_dist.files.headings import COUNT, names
 from lexrel_dist.files.locations import Location
 from lexrel_dist.files.tables import is_text, read_rows
 from lexrel_dist.files.totals import is_total_row
+from lexrel_dist.text.frequencies import has_word_list
 from lexrel_dist.text.glossaries import is_glossary, read_glossary_terms
 
 PATTERN_HEADINGS = names("pattern patterns padrao padroes")
@@ -85,7 +86,7 @@ def read_terms(
 
 def commonest_words(language: str, count: int) -> list[str]:
     """Return a language's ``count`` most frequent words, according to wordfreq."""
-    if language not in wordfreq.available_languages():
+    if not has_word_list(language):
         raise LexrelError(f"There is no built-in list of common words for '{language}'.")
     return wordfreq.top_n_list(language, count)
 

@@ -70,6 +70,10 @@ def test_it_abstains_rather_than_guess(english):
     assert len(english.discover(**keys, min_probability=0)) == 2
 
 
+def test_a_made_up_word_gets_no_answer(english):
+    assert english.discover(["xqzvtk", "wrmbl"])["reason"].to_pylist() == [UNSURE] * 2
+
+
 def test_a_score_depends_on_neither_the_other_terms_nor_the_vocabulary(english):
     alone = english.discover("sparrow", vocabulary=["bird"])
     together = english.discover(["oak", "sparrow"], vocabulary=["tree", "bird", "fish"])

@@ -18,7 +18,10 @@ from lexrel_dist.hypernymy.discovery.ranker import (
 )
 from lexrel_dist.hypernymy.discovery.vocabulary import Candidates
 from lexrel_dist.hypernymy.learned.near.head import Goal
+from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.terms import term_key
+from lexrel_dist.models.tokenizer import Ints
+from lexrel_dist.text.frequencies import is_unheard_of
 
 SCHEMA = pa.schema(
     {
@@ -36,6 +39,8 @@ UNSURE = "no candidate is likely enough"
 _SPARE_CANDIDATES = 20
 _TERMS_AT_ONCE = 20_000
 _DECIMALS = 3
+# Of a word that it knows only by its pieces, the model alone is right about half as often.
+_TRUST_IN_GUESSES = 0.5
 
 Row = dict[str, Any]
 
@@ -73,6 +78,7 @@ class Discovery:
         rows, columns = search.shortlist(np.arange(len(terms)), favourites)
         logits = search.score(rows, columns)
         evidence = search.explain(rows, columns)
+        trust = self._weigh_trust(list(terms), rows, evidence)
         if self.cloze:
             hyponyms = pa.array(terms.values()).take(rows)
             pairs = pa.table({"hyponym": hyponyms, "hypernym": entries.take(columns)})
@@ -80,7 +86,7 @@ class Discovery:
             logits = logits + added
             for pair in np.flatnonzero(added > 0):
                 evidence[pair].append("cloze")
-        scores = np.log(probability_of(logits))
+        scores = np.log(probability_of(logits) * trust)
         hypernyms = entries.take(columns).to_pylist()
 
         order = sort_best_first(rows, scores)
@@ -102,6 +108,13 @@ class Discovery:
                     for rank, pair in enumerate(best, 1)
                 ]
         return answers
+
+    def _weigh_trust(self, terms: list[str], rows: Ints, evidence: list[list[str]]) -> Floats:
+        """Return the share of its probability that each pair keeps."""
+        code = self.ranker.language.code
+        is_unknown = np.array([is_unheard_of(term, code) for term in terms])
+        is_guess = np.array([each[0].startswith("model") for each in evidence], bool)
+        return np.where(is_unknown[rows] & is_guess, _TRUST_IN_GUESSES, 1.0)
 
     def _skip_forms(self, term: str, pairs: np.ndarray, hypernyms: list[str]) -> Iterator[int]:
         """Yield the pairs whose hypernym is no form of the term or of an earlier hypernym."""

@@ -12,6 +12,7 @@ from lexrel_dist.hypernymy.discovery.cloze import ClozeEvidence
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
 from lexrel_dist.hypernymy.inflections import words_of
 from lexrel_dist.models.terms import term_key
+from lexrel_dist.text.frequencies import has_word_list
 
 MOST_ENTRIES = 2_000_000
 # Two cores encode so many entries in about a minute. The head would seldom choose a rarer one.
@@ -99,8 +100,7 @@ def _keep_likeliest(entries: list[str], ranker: Ranker) -> list[str]:
         return entries
     code = ranker.language.code
     known = {word for words in ranker.head.hypernyms.values() for word in words}
-    has_frequencies = code in wordfreq.available_languages()
-    frequencies = wordfreq.get_frequency_dict(code) if has_frequencies else {}
+    frequencies = wordfreq.get_frequency_dict(code) if has_word_list(code) else {}
 
     def estimate_frequency(entry: str) -> float:
         if entry in known:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from lexrel_dist.hypernymy.datasets.taxonomy import Taxonomy
 from lexrel_dist.hypernymy.learned.sparse import make_link_matrix
 from lexrel_dist.models.tokenizer import Ints
+from lexrel_dist.text.frequencies import has_word_list
 
 NOTHING = -1
 
@@ -120,7 +121,7 @@ def look_up_frequencies(
 ) -> NDArray[np.float64]:
     """Return the Zipf frequency of each used term, or 0 where it is not known."""
     zipf = np.zeros(len(row_of))
-    if language in wordfreq.available_languages():
+    if has_word_list(language):
         for term, row in row_of.items():
             if is_used[row]:
                 # wordfreq takes a phrase to be nearly as common as its rarest word.

@@ -14,6 +14,7 @@ import wordfreq
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.probing.templates import Template
 from lexrel_dist.models.tokenizer import Ints
+from lexrel_dist.text.frequencies import has_word_list
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,7 @@ class Padding:
     def _words(self) -> list[str]:
         if self.vocabulary is not None:
             return sorted(set(self.vocabulary))
-        if self.language not in wordfreq.available_languages():
+        if not has_word_list(self.language):
             raise LexrelError(
                 f"There is no built-in word list for '{self.language}'. Pass vocabulary=FILE."
             )

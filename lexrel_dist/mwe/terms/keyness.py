@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from functools import cache
 
 import wordfreq
+
+from lexrel_dist.text.frequencies import has_word_list
 
 # A word that is e⁶, or 400, times as frequent is as special as a word can be.
 _HIGHEST = 6
@@ -31,9 +32,3 @@ def measure_keyness(words: Counter[tuple[str, str]], language: str) -> dict[str,
 def find_general_frequency(word: str, language: str) -> float:
     """Return a word's share of general language, or 0 if wordfreq lacks it or the language."""
     return wordfreq.word_frequency(word, language) if has_word_list(language) else 0
-
-
-@cache
-def has_word_list(language: str) -> bool:
-    """Tell whether wordfreq knows the language."""
-    return language in wordfreq.available_languages()

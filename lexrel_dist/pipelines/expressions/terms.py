@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from lexrel_dist.language import Language
 from lexrel_dist.mwe.extraction.phrases import Phrases
 from lexrel_dist.mwe.terms.evidence import EVIDENCE, KINDS, add_up_evidence, gather_evidence
-from lexrel_dist.mwe.terms.keyness import has_word_list
 from lexrel_dist.mwe.terms.ranking import MEMBERS, SCORED, TERMS, list_terms, score_terms
 from lexrel_dist.mwe.terms.usage import USAGE, USES, describe_usage, summarise_usage
 from lexrel_dist.mwe.terms.variants import LINKED, keep_linked, link_definitions, link_spellings
@@ -20,6 +19,7 @@ from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.group_by import GroupBy, sum_by
 from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.text.frequencies import has_word_list
 
 log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ import wordfreq
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.text.frequencies import has_word_list
 from lexrel_dist.text.parallel import Codes
 
 
@@ -52,7 +53,7 @@ def word_frequency(word: str, language: str) -> float:
 
 @cache
 def _load_frequencies(language: str) -> Mapping[str, float]:
-    if language not in wordfreq.available_languages():
+    if not has_word_list(language):
         return {}
     frequencies: Mapping[str, float] = wordfreq.get_frequency_dict(language)
     return frequencies

@@ -1,0 +1,27 @@
+"""How common words are in general language, according to wordfreq."""
+
+from functools import cache
+
+import wordfreq
+
+
+@cache  # wordfreq lists its folder on every call.
+def has_word_list(language: str) -> bool:
+    """Tell whether wordfreq knows the language."""
+    return language in wordfreq.available_languages()
+
+
+def zipf_frequency(word: str, language: str) -> float:
+    """Return how common a word is, which is 0 in a language that has no list."""
+    return wordfreq.zipf_frequency(word, language) if has_word_list(language) else 0
+
+
+def is_unheard_of(term: str, language: str) -> bool:
+    """Tell whether the language's list lacks every word of a term.
+
+    >>> is_unheard_of("xqzvtk", "en"), is_unheard_of("red xqzvtk", "en")
+    (True, False)
+    """
+    if not has_word_list(language):
+        return False
+    return not any(wordfreq.zipf_frequency(word, language) for word in term.split())
