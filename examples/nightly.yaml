@@ -27,3 +27,8 @@ targets:
     language: pt
     source: examples/parallel.pt
     target: examples/parallel.en
+  taxonomy:
+    job: build_taxonomy
+    corpus: examples/market_en.txt
+    root: food
+    decisions: examples/market_decisions.csv
