@@ -20,6 +20,8 @@ from lexrel_dist.validation import check_keys
 
 # Given at the top of the file or on the command line, these apply to every target.
 _SHARED = ("language", "store", "data_dir", "encoding", "columns", "seed", "cluster")
+# A release must equal a build from scratch, and more threads than these would race.
+_REPEATABLE_THREADS = {"train_word2vec": "1", "train_bivec": "2", "translate_mwe": "2"}
 
 
 class _Loader(yaml.BaseLoader):
@@ -97,5 +99,13 @@ def _target(
         raise LexrelError(f"Put {min(placed)}: at the top of the file, for all targets.")
     gate_keys = [key for key in keys if key.startswith("gates.")]
     own_gates = {key.removeprefix("gates."): keys.pop(key) for key in gate_keys}
+    if _trains_on_threads(job, keys):
+        keys.setdefault("threads", _REPEATABLE_THREADS[job])
     config = jobs[job].configure(replace(shared, given={**shared.given, **keys}))
     return Target(name, job, config, check_keys({**gates, **own_gates}, Gates))
+
+
+def _trains_on_threads(job: str, keys: Mapping[str, Any]) -> bool:
+    if job == "translate_mwe":
+        return keys.get("method", "contextual") != "contextual" and "source_vectors" not in keys
+    return job in _REPEATABLE_THREADS

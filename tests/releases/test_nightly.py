@@ -8,6 +8,7 @@ import uuid
 
 import pytest
 
+from jobs.catalogue import JOBS
 from lexrel_dist import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.releases.repository import ReleaseRepository
@@ -352,3 +353,19 @@ def test_mistakes_in_the_file_are_named_by_a_dry_run(plan, message, tmp_path, mo
     (tmp_path / "plan.yaml").write_text(plan)
     with pytest.raises(LexrelError, match=message):
         call_job("nightly", config="plan.yaml", dry_run="true")
+
+
+@pytest.mark.parametrize(
+    ("target", "threads"),
+    [
+        ("job: train_word2vec, corpus: a", 1),
+        ("job: train_word2vec, corpus: a, threads: 8", 8),
+        ("job: train_bivec, source: a", 2),
+        ("job: translate_mwe, source: a, method: pairing", 2),
+        ("job: translate_mwe, source: a", None),
+    ],
+)
+def test_a_target_trains_on_as_many_threads_as_repeat_a_result(target, threads, tmp_path):
+    (tmp_path / "plan.yaml").write_text(f"targets: {{only: {{{target}}}}}")
+    (only,) = JOBS["nightly"].settings_from([f"config={tmp_path}/plan.yaml"]).targets
+    assert JOBS[only.job].check(only.config).threads == threads
