@@ -16,7 +16,9 @@ $(READY): pyproject.toml constraints.txt
 	touch $@
 
 demo: setup
-	$(BIN)/lexrel score_pairs pairs=examples/pairs_en.tsv out=out/demo
+	$(BIN)/lexrel score_pairs pairs=examples/pairs_en.tsv out=out/demo/pairs
+	$(BIN)/lexrel translate_mwe source=examples/solar.tmx language=pt patterns=terms out=out/demo/glossary
+	$(BIN)/lexrel build_taxonomy corpus=examples/market_en.txt root=food out=out/demo/taxonomy
 
 test: setup
 	$(BIN)/pytest

@@ -24,7 +24,7 @@ bhearst:
   combine: min_rank
   development: hypenet_train
 
-# Chosen by benchmarks/choose_cues.py. docs/scoring.md explains the notation.
+# Chosen by benchmarks/choose_cues.py. docs/methods/scorers.md explains the notation.
 contrast:
   - {weight: 1, pattern: "x:indefinite or any other [y]"}
   - {weight: 0.6, pattern: "[y:plural] such as x:plural"}
@@ -91,7 +91,7 @@ particles:
   always: [out, up, down, "off", away, back, forth, forward, apart, aside, ahead, together]
   sometimes: ["on", in, over, through, around, along, across]
 
-# docs/hearst.md explains the notation.
+# docs/reference/patterns.md explains the notation.
 hearst:
   patterns:
     - y such as x
@@ -116,7 +116,7 @@ hearst:
     vague: [amount, bit, case, class, example, form, kind, lot, member, number, one, other, part,
       range, result, series, set, sort, species, thing, type, variety, way, etc, etc.]
 
-# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+# docs/reference/patterns.md explains the syntax. A name in <> stands for one of these word classes.
 word_classes:
   light: "lemma~/(?i:bear|bring|cause|commit|conduct|do|draw|feel|get|give|have|hold|keep|lay|make|\
     offer|pay|perform|place|play|provide|put|raise|reach|receive|run|suffer|take|undergo|undertake)/"

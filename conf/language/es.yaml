@@ -1,4 +1,4 @@
-# Spanish, by configuration alone. docs/languages.md says what has been evaluated.
+# Spanish, by configuration alone. docs/reference/languages.md says what has been evaluated.
 code: es
 model: google-bert/bert-base-multilingual-cased
 
@@ -51,7 +51,7 @@ hearst:
     determiners: [otro, otra, otros, otras, varios, varias]
     vague: [caso, clase, cosa, ejemplo, especie, forma, manera, número, parte, tipo, vez]
 
-# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+# docs/reference/patterns.md explains the syntax. A name in <> stands for one of these word classes.
 word_classes:
   # A word of a term has two characters or more, and a letter. A lone capital may end one.
   word: 'surface~/(?=.*[^\W\d_])\w[\w.+&’''\/–-]*[\w+]/'

@@ -94,7 +94,7 @@ hearst:
     vague: [caso, coisa, cousa, espécie, exemplo, forma, maneira, membro, modo, número, parte,
       série, tipo, variedade, vez, etc, etc.]
 
-# docs/expressions.md explains the syntax. A name in <> stands for one of these word classes.
+# docs/reference/patterns.md explains the syntax. A name in <> stands for one of these word classes.
 word_classes:
   light: "lemma~/(?i:\
     abrir|adotar|alcançar|aplicar|apresentar|assumir|atingir|bater|causar|cometer|conceder|\

@@ -19,7 +19,7 @@ _INTRODUCTION = """\
 [Configuration](configuration.md) says how to give them. An empty default means that the key is
 required, or that the job decides as its meaning says.
 
-The last column is for [nightly builds](nightly.md). A target runs again when the content of an
+The last column is for [nightly builds](releases.md). A target runs again when the content of an
 *input* changes, or the value of any key but those with *no effect* on results.
 """
 
@@ -38,18 +38,18 @@ def job_help(job: Job[Any]) -> str:
         if key.is_rare
     }
     if rare:
-        lines.append("more keys, which docs/keys.md describes:")
+        lines.append("more keys, which docs/reference/keys.md describes:")
         lines += textwrap.wrap("  ".join(rare), _WIDTH, initial_indent="  ", subsequent_indent="  ")
     return "\n".join(lines)
 
 
 def reference_page(jobs: Iterable[Job[Any]]) -> str:
-    """Return docs/keys.md: the keys of every job, and then each job's own."""
+    """Return docs/reference/keys.md: the keys of every job, and then each job's own."""
     common = keys_of(JobSettings)
     sections = [
         _INTRODUCTION,
         "## Every job\n",
-        "But for `rollback` and `prune`.\n",
+        "Every job has these keys, except `rollback` and `prune`.\n",
         _table(common),
     ]
     for job in jobs:

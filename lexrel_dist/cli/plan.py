@@ -78,7 +78,9 @@ def _read_plan(path: str) -> tuple[dict[str, Any], dict[str, Any]]:
         raise LexrelError(f"{file} is not YAML: {' '.join(str(error).split())}") from error
     targets = content.pop("targets", None) if isinstance(content, dict) else None
     if not (targets and isinstance(targets, dict)):
-        raise LexrelError(f"{file} has no 'targets:' with a name for each. See docs/nightly.md.")
+        raise LexrelError(
+            f"{file} has no 'targets:' with a name for each. See docs/guides/nightly.md."
+        )
     return _flatten(content), targets
 
 

@@ -50,9 +50,9 @@ class TaxonomyKeys:
 class _Sources:
     """The keys that say where the terms come from."""
 
-    terms: str | None = key(None, "Or a list of terms, or the out of extract_mwe", Role.INPUT)
+    terms: str | None = key(None, "A list of terms, or the out of extract_mwe", Role.INPUT)
     corpus: str | None = key(
-        None, "Text to extract terms from: a file, a folder or a glob", Role.INPUT
+        None, "Or text to extract terms from: a file, a folder or a glob", Role.INPUT
     )
     corpus_format: Annotated[str, one_of(list_corpus_formats)] = key(
         "auto", "Or text, html, jsonl, parquet, mediawiki, wikiextractor, conllu, ...", rare=True

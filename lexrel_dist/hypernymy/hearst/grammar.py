@@ -31,7 +31,7 @@ class Match(NamedTuple):
 class Grammar:
     """A language's Hearst patterns and noun phrases, from the ``hearst`` key of its file.
 
-    docs/hearst.md explains the notation.
+    docs/reference/patterns.md explains the notation.
     """
 
     patterns: tuple[str, ...]

@@ -23,7 +23,7 @@ _LIST_IS_CLOSED = re.compile("[,!&]|$")
 class PhraseGrammar:
     """Describes a language's noun phrases.
 
-    ``shape`` is a regular expression over the letters that stand for tokens, which docs/hearst.md
+    ``shape`` is a regular expression over the letters that stand for tokens, which docs/reference/patterns.md
     lists.
     """
 

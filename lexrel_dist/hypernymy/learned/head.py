@@ -18,7 +18,7 @@ _PAIR_HIDDEN = 64
 
 # Training sees about as many related pairs as unrelated ones, but a real list has far fewer, so
 # the log-odds of being related are lowered. The power keeps sisters from gaining by that.
-# docs/benchmarks.md says how the two were chosen.
+# docs/benchmarks/hypernyms.md says how the two were chosen.
 RELATED_DISCOUNT = 2
 HYPERNYMY_POWER = 1.5
 FEATURE_WIDTH = 3 * _ROLE_WIDTH + _TRAITS + 1

@@ -49,7 +49,9 @@ def _read_file(file: Location, encoding: str) -> list[Group]:
         is_xml = stream.read(1000).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
     patterns = list(_read_xml(file) if is_xml else _read_lines(file, encoding))
     if not patterns:
-        raise LexrelError(f"{file} has no patterns. docs/expressions.md shows both syntaxes.")
+        raise LexrelError(
+            f"{file} has no patterns. docs/reference/patterns.md shows both syntaxes."
+        )
     return patterns
 
 
@@ -80,5 +82,7 @@ def _parse_and_check(where: str, read: Callable[[], Group]) -> Group:
         pattern = read()
         Automaton.of(pattern)
     except PatternError as error:
-        raise LexrelError(f"{where}: {error}. docs/expressions.md has the syntax.") from error
+        raise LexrelError(
+            f"{where}: {error}. docs/reference/patterns.md has the syntax."
+        ) from error
     return pattern

@@ -259,7 +259,7 @@ def _require_grammar(language: Language) -> Grammar:
     if not language.hearst:
         raise LexrelError(
             f"The language '{language.code}' has no Hearst grammar. Add a hearst key to "
-            "its file: see docs/hearst.md."
+            "its file: see docs/reference/patterns.md."
         )
     return language.hearst
 
