@@ -23,8 +23,8 @@ _LIST_IS_CLOSED = re.compile("[,!&]|$")
 class PhraseGrammar:
     """Describes a language's noun phrases.
 
-    ``shape`` is a regular expression over the letters that stand for tokens, which docs/reference/patterns.md
-    lists.
+    ``shape`` is a regular expression over the letters that stand for tokens, which
+    docs/reference/patterns.md lists.
     """
 
     shape: str
