@@ -49,6 +49,11 @@ class PhraseRules:
         """Return the word that a phrase is built on. A single word is its own head."""
         return next(iter(self.list_heads(term)), term)
 
+    def is_name(self, spelling: str) -> bool:
+        """Tell whether a term, as it was written, has a capital on each word but prepositions."""
+        words = (word for word in split_words(spelling) if word not in self.prepositions)
+        return not spelling.isupper() and all(word[0].isupper() for word in words)
+
     def find_singular(self, phrase: str, known: Collection[str]) -> str | None:
         """Return the phrase if it is known, or else a known singular of it."""
         forms = (phrase, *self.inflections.list_singulars(phrase))

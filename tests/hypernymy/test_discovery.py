@@ -50,7 +50,7 @@ def test_near_hypernyms_come_first_with_their_evidence(english):
     assert "instrument" in " ".join(found["violin"])
     assert "bird" in found["sparrow"]
     assert found["optical amplifiers"][0] == "amplifier"
-    assert "curie" not in found["Marie Curie"]
+    assert found["Marie Curie"][0] == "person"
     assert not {"entity", "object", "organism"} & {y for each in found.values() for y in each}
     evidence = {(row["term"], row["hypernym"]): row["evidence"] for row in rows.to_pylist()}
     assert evidence["sparrow", "bird"] == "model"
@@ -90,7 +90,7 @@ def test_hearst_counts_propose_what_the_model_does_not_know(english, tmp_path):
 
 def test_a_long_vocabulary_keeps_its_likely_entries_and_the_terms_heads(english, monkeypatch):
     monkeypatch.setattr(vocabularies, "MOST_SEARCHED", 3)
-    vocabulary = [*random_words(50), "bird", "fish", "tree", "zorblet"]
+    vocabulary = [*(f"zq{word}" for word in random_words(50)), "bird", "fish", "tree", "zorblet"]
     found = answers(english.discover(["sparrow", "red zorblet"], 9, vocabulary, min_probability=0))
     assert sorted(found["sparrow"]) == ["bird", "fish", "tree"]
     assert sorted(found["red zorblet"]) == ["bird", "fish", "tree", "zorblet"]

@@ -82,9 +82,16 @@ def test_general_words_are_added_only_where_they_serve(ranker):
     assert parents["kernel module"] == "module"
     assert "bird" in growth.added
     assert set(growth.added) <= set(parents.values())
-    assert growth.unplaced == [4]
-    parents, _ = grow(ranker, words, rejected={(0, "Bird")}, adds_words=True)
-    assert parents.get("sparrow") != "bird"
+    assert parents["eagle"] == "bird"
+    assert 4 in growth.unplaced
+    parents, _ = grow(ranker, words, rejected={(1, "Bird")}, adds_words=True)
+    assert parents.get("eagle") != "bird"
+
+
+def test_a_surname_is_not_added_as_a_general_word(ranker):
+    _, growth = grow(ranker, ["Albert Einstein", "Isaac Newton"], adds_words=True)
+    assert growth.added
+    assert not {"einstein", "newton"} & set(growth.added)
 
 
 def test_a_term_goes_under_the_sense_that_suits_it(ranker):

@@ -35,8 +35,8 @@ _HEAD_BONUS = 1.5
 _HEARST_WEIGHT = 1.3
 _SLOPE = 0.67
 # In a corpus's terms, unlike a wordnet's, the head word is nearly always right, however little the
-# model knows of it. So its logit is lifted, from the first of these to the second. That spares a
-# surname, to which the model gives -7 or less.
+# model knows of it. So its logit is lifted, from the first of these to the second. A head that the
+# model all but rules out is spared, as it may be a surname.
 _HEAD_LIFT = ([-8, -6, -0.5], [-6.5, 0.5, 1])
 
 _CLUE_NAMES = {Clue.HEAD_WORD: "head word", Clue.HEAD_PHRASE: "head phrase", Clue.ENDING: "ending"}
@@ -189,15 +189,19 @@ class Search:
         rows, columns = np.hstack([favoured, supported]).astype(np.int64)
         return np.divmod(np.unique(rows * len(self.keys) + columns), len(self.keys))
 
-    def score(self, rows: Ints, columns: Ints, doubts_heads: bool = True) -> Floats:
+    def score(
+        self, rows: Ints, columns: Ints, doubts_heads: bool = True, is_name: Mask | bool = False
+    ) -> Floats:
         """Return the logit that each candidate is a near hypernym, with all its evidence.
 
-        Unless the candidates are known to be terms, a head word may be a surname.
+        Unless the candidates are known to be terms, a head word may be a surname. In the pairs
+        whose term ``is_name``, it is so often one that it is not lifted at all.
         """
         logits = self.ask_head(rows, columns, Goal.NEAR)
         clues = self.clues.of_pairs(rows, columns)
         may_be_surname = doubts_heads & (clues == Clue.HEAD_WORD)
         before_lift = np.where(may_be_surname, logits, logits.clip(_HEAD_LIFT[0][1]))
+        before_lift = np.where(is_name, -np.inf, before_lift)
         lifted = np.maximum(logits + _HEAD_BONUS, np.interp(before_lift, *_HEAD_LIFT, left=-np.inf))
         logits = np.where(self.is_head(rows, columns), lifted, logits)
         return logits + _HEARST_WEIGHT * self.weigh_matches(rows, columns)

@@ -76,7 +76,8 @@ class Discovery:
         queries, keys = search.queries[Goal.NEAR].vectors, search.keys[: self.candidates.searched]
         favourites = find_favourites(queries, keys, self.top_k + _SPARE_CANDIDATES)
         rows, columns = search.shortlist(np.arange(len(terms)), favourites)
-        logits = search.score(rows, columns)
+        is_name = np.array([self.ranker.rules.is_name(term) for term in terms.values()])
+        logits = search.score(rows, columns, is_name=is_name[rows])
         evidence = search.explain(rows, columns)
         trust = self._weigh_trust(list(terms), rows, evidence)
         if self.cloze:

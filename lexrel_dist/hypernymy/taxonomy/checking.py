@@ -28,7 +28,7 @@ MIX = {"logit": 0.39, "best logit of a general word": -0.5, "is an ending": 2.3,
 # A better parent is sought for so many of the least likely links. It must be this likely, and so
 # many times as likely as the present one.
 _MOST_MENDED = 2000
-_LEAST_FOR_BETTER = 0.3
+_LEAST_FOR_BETTER = 0.2
 _MARGIN_FOR_BETTER = 2
 
 

@@ -99,7 +99,7 @@ def _suggest_words(
     ranker: Ranker, concepts: Concepts, children: Sequence[int], least: float
 ) -> dict[int, list[tuple[str, float]]]:
     """Discover each child's hypernyms that are no concept yet, with their odds."""
-    terms = [concepts.keys[child][0] for child in children]
+    terms = [concepts.spellings[child] for child in children]
     candidates = choose_candidates(ranker, terms, None, set(ranker.language.stopwords()))
     rows = Discovery(ranker, candidates, _SUGGESTIONS, least).run(terms)
     found = defaultdict(list)

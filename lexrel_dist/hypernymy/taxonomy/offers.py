@@ -59,6 +59,7 @@ class Concepts:
         rejected: Collection[tuple[int, str]] = (),
     ) -> None:
         self.keys: list[list[str]] = []
+        self.spellings: list[str] = []
         self.named: dict[str, list[int]] = {}
         self.parents = defaultdict(list)
         self.rejected = {(child, term_key(label)) for child, label in rejected}
@@ -76,6 +77,7 @@ class Concepts:
         for key in keys:
             self.named.setdefault(key, []).append(len(self.keys))
         self.keys.append(keys)
+        self.spellings.append(labels[0] if labels else "")
         return len(self.keys) - 1
 
     def is_rejected(self, child: int, parent: int) -> bool:
@@ -191,14 +193,16 @@ class ParentSearch:
             return None
         if len(senses) == 1:
             return senses[0]
-        topic = self._topics[self.row_of[term]]
 
         def measure_fit(sense: int) -> float:
             around = (
                 key for each in (sense, *concepts.parents[sense]) for key in concepts.keys[each]
             )
-            rows = [self.row_of[key] for key in around if key in self.row_of and key != label]
-            return float((self._topics[rows] @ topic).max()) if rows else 0
+            columns = [self.row_of[key] for key in around if key in self.row_of and key != label]
+            if not columns:
+                return -np.inf
+            rows = np.full(len(columns), self.row_of[term])
+            return float(self.search.score(rows, np.array(columns)).max())
 
         return max(senses, key=measure_fit)
 
