@@ -191,7 +191,8 @@ import sys
 sys.modules["ray"] = sys.modules["hydra"] = sys.modules["omegaconf"] = None
 import benchmarks.throughput
 from lexrel_dist import Hypernymy
-print(Hypernymy(model={str(tiny_model)!r}, device="cpu").score([("oak", "tree")])["score"][0])
+english = Hypernymy(model={str(tiny_model)!r}, device="cpu", precision="fp32")
+print(english.score([("oak", "tree")])["score"][0])
 """
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert printed.returncode == 0, printed.stderr

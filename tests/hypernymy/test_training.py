@@ -128,7 +128,10 @@ def test_a_class_that_is_itself_a_hyponym_and_a_store_that_has_some_of_the_terms
 
 def test_a_head_that_training_makes_worse_is_not_kept(train, tmp_path, monkeypatch):
     train(LABELLED, out="good", steps=60)
-    monkeypatch.setattr(Schedule, "for_size", lambda *_: Schedule(3, 32, learning_rate=0.1))
+    harmful = Schedule(3, 32, learning_rate=0.1)
+    monkeypatch.setattr(
+        "lexrel_dist.hypernymy.learned.validation.choose_schedule", lambda *_: harmful
+    )
     metrics = train(LABELLED, weights="good")
     assert metrics["kept"] == "start"
     assert metrics["average_precision"] == metrics["held_out"]["start"] > metrics["held_out"]["new"]

@@ -282,6 +282,10 @@ def test_pruning_spares_what_kept_releases_need(nights, tasks_run):
         nights()
     for name in ("store/notes.txt", f"releases/{old.name}/notes.txt"):
         nights.write(name, "mine")
+    # With every release kept, this takes only the notes that newer ones have superseded.
+    stages = finished(store)
+    nights("keep_days=0", job="prune")
+    assert finished(store) == stages
     before, stages = nights.files(), len(finished(store))
     assert "Would delete 2 release" in nights("keep=1", "keep_days=0", "dry_run=true", job="prune")
     assert "Deleted 0 release(s) and 0 file" in nights("keep_days=0", job="prune")

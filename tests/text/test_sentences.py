@@ -81,8 +81,7 @@ def test_a_file_gives_the_same_in_many_splits(name, tasks_run, tmp_path, monkeyp
     tagged = conllu(["make/VERB decision/NOUN", "take/VERB walk/NOUN"] * 8)
     (tmp_path / name).write_text(tagged if "conllu" in name else "\n".join(lines))
     call_job("extract_mwe", corpus=name, out="whole")
-    split_file = reading.split_file
-    monkeypatch.setattr(reading, "split_file", lambda *given: split_file(*given, size=50))
+    monkeypatch.setattr(reading, "SPLIT_BYTES", 50)
     tasks_run.clear()
     call_job("extract_mwe", corpus=name, out="split")
     assert tasks_run["Reading"] > 3
