@@ -72,6 +72,8 @@ endings: [/s, /es, y/ies, f/ves, fe/ves, is/es, um/a, on/a, us/i, a/ae, ex/ices,
 # Where a noun phrase has its head, and the words that join its parts.
 phrase_head: last
 prepositions: [at, by, for, from, in, of, "on", to, with]
+# In a taxonomy, the branches that fit under no other root go under this word.
+top_word: entity
 
 # The threshold is that of Chang et al. 2018. The rest is chosen on development data.
 dive: {pmi_threshold: 30, negatives: 2, steps: 400, learning_rate: 0.05}

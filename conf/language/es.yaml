@@ -18,6 +18,8 @@ endings: [/s, /es, z/ces, ón/ones, o/a, o/as]
 # Where a noun phrase has its head, and the words that join its parts.
 phrase_head: first
 prepositions: [a, al, con, de, del, e, el, en, la, las, los, para, por, sin, sobre, "y"]
+# In a taxonomy, the branches that fit under no other root go under this word.
+top_word: entidad
 
 # Words whose full stop ends no sentence: anywhere, or only before a number.
 sentences:

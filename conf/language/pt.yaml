@@ -41,6 +41,8 @@ endings: [/s, /es, ão/ões, ão/ães, l/is, l/s, el/éis, ol/óis, m/ns, o/a, o
 phrase_head: first
 prepositions: [a, à, ao, aos, às, com, da, das, de, do, dos, e, em, na, nas, "no", nos, para, pela,
   pelo, por, sem, sobre]
+# In a taxonomy, the branches that fit under no other root go under this word.
+top_word: entidade
 
 # Table 5.2 of Paes 2021.
 dive: {pmi_threshold: 15, negatives: 15, steps: 1200, learning_rate: 0.03}

@@ -26,6 +26,7 @@ class HypernymyConfig:
     ``contrast`` and ``discovery`` hold the cues of the contrast scorer and of discovery. ``forms``
     defines the forms that cues ask for, and ``endings`` the regular inflections. ``phrase_head``
     says where a noun phrase has its head, and ``prepositions`` which words join its parts.
+    ``top_word`` is the noun that everything is a kind of.
     """
 
     code: str
@@ -38,6 +39,7 @@ class HypernymyConfig:
     endings: tuple[str, ...] = ()
     phrase_head: Literal["first", "last"] | None = None
     prepositions: tuple[str, ...] = ()
+    top_word: str | None = None
 
     def phrase_rules(self) -> PhraseRules:
         """Return the rules that find the head of a term."""

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from lexrel_dist import Hypernymy
 from lexrel_dist.hypernymy.discovery import ranker as ranking
+from lexrel_dist.hypernymy.taxonomy import general_words
 from lexrel_dist.hypernymy.taxonomy.arborescence import choose_edges
 from lexrel_dist.hypernymy.taxonomy.checking import UNREADABLE, check_links
 from lexrel_dist.hypernymy.taxonomy.growing import grow_tree
@@ -124,3 +125,12 @@ def test_a_moved_link_is_the_least_likely_and_gets_a_better_parent(ranker):
     assert checked[5, 1].better_parent == 4
     assert checked[2, 1].better_parent is None
     assert checked[9, 0].evidence == UNREADABLE
+
+
+def test_branches_that_fit_no_root_are_gathered_under_the_most_general_word(ranker, monkeypatch):
+    monkeypatch.setattr(general_words, "_MOST_ROOTS", 1)
+    words = ["red wine", "jazz music", "kernel module", "tax law", "oak tree", "heart attack"]
+    parents, growth = grow(ranker, words, adds_words=True)
+    assert "entity" in set(parents.values()) - parents.keys()
+    assert len(set(parents.values()) - parents.keys()) <= 2
+    assert all(0 <= link.score <= 1 for link in growth.links)

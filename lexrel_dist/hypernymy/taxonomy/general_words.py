@@ -12,7 +12,7 @@ from lexrel_dist.hypernymy.discovery.ranker import Ranker, probability_of
 from lexrel_dist.hypernymy.discovery.search import Discovery
 from lexrel_dist.hypernymy.discovery.vocabulary import choose_candidates
 from lexrel_dist.hypernymy.learned.near.head import Goal
-from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, ParentSearch
+from lexrel_dist.hypernymy.taxonomy.offers import NO_BETTER_PARENT, Concepts, Offer, ParentSearch
 
 # A general word is added only if it is so much likelier than any parent that the term has.
 _COST_OF_ADDING = 1.5
@@ -69,7 +69,8 @@ def gather_under_roots(
 
     def ask_branch(node: int, keys: torch.Tensor) -> np.ndarray:
         own, *below = (row_of[concepts.keys[n][0]] for n in (node, *readable & {*tree.pred[node]}))
-        query = (queries[own] + queries[below].mean(0)) / 2
+        # Its only child may have been cut off.
+        query = (queries[own] + queries[below or [own]].mean(0)) / 2
         return probability_of((keys @ query).numpy())
 
     for node in branches:
@@ -81,18 +82,35 @@ def gather_under_roots(
     tops = [node for node in branches if not tree.out_degree(node)]
     chances = np.array([ask_branch(top, search.keys[: len(words)]) for top in tops])
     roots = _choose_roots(chances) if len(tops) > 1 else []
+    left_over = []
     for top, its_chances in zip(tops, chances, strict=True):
         if concepts.keys[top][0] in (words[root] for root in roots):
             continue
         for root in sorted(roots, key=lambda root: -its_chances[root]):
-            parent = (concepts.named.get(words[root]) or [concepts.add(words[root])])[0]
-            tree.add_node(parent)
-            is_allowed = not (concepts.is_rejected(top, parent) or nx.has_path(tree, parent, top))
-            if is_allowed and its_chances[root] >= _LEAST_FOR_ROOT:
-                tree.add_edge(
-                    top, parent, offer=Offer(parent, 0, float(its_chances[root]), "model")
-                )
+            chance = float(its_chances[root])
+            evidence = "model" if chance >= _LEAST_FOR_BRANCH else "model (weak)"
+            if chance >= _LEAST_FOR_ROOT and _link(
+                concepts, tree, top, words[root], chance, evidence
+            ):
                 break
+        else:
+            left_over.append(top)
+    # A less likely root would mostly be wrong. The most general word says little, but is right.
+    if ranker.language.top_word and len(roots) + len(left_over) > _MOST_ROOTS:
+        for top in left_over:
+            _link(concepts, tree, top, ranker.language.top_word, 0, NO_BETTER_PARENT)
+
+
+def _link(
+    concepts: Concepts, tree: nx.DiGraph, child: int, word: str, score: float, evidence: str
+) -> bool:
+    """Put a child under a word, unless that was rejected or closes a cycle. Tell if it was done."""
+    parent = (concepts.named.get(word) or [concepts.add(word)])[0]
+    tree.add_node(parent)
+    if concepts.is_rejected(child, parent) or nx.has_path(tree, parent, child):
+        return False
+    tree.add_edge(child, parent, offer=Offer(parent, 0, score, evidence))
+    return True
 
 
 def _suggest_words(

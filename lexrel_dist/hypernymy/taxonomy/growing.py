@@ -11,9 +11,7 @@ import numpy as np
 from lexrel_dist.hypernymy.discovery.ranker import Ranker
 from lexrel_dist.hypernymy.taxonomy.arborescence import choose_edges
 from lexrel_dist.hypernymy.taxonomy.general_words import add_parents, gather_under_roots
-from lexrel_dist.hypernymy.taxonomy.offers import Concepts, Offer, ParentSearch
-
-NO_BETTER_PARENT = "no better parent"
+from lexrel_dist.hypernymy.taxonomy.offers import NO_BETTER_PARENT, Concepts, Offer, ParentSearch
 
 # Rather than take a link that is less likely than this, a term goes without a parent.
 _LEAST_WITHOUT_ROOT = 0.3

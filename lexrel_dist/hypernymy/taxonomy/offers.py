@@ -35,6 +35,7 @@ MIX = {
     "number of words": 0.92,
     "likeness to the whole list": 6.6,
 }
+NO_BETTER_PARENT = "no better parent"
 _SHORTLIST = 16
 _OFFERS = 6
 _CHILDREN_AT_ONCE = 20_000
