@@ -13,13 +13,15 @@ IN_BASE, MOVED = "base", "moved"
 IS_LINK = "link is right"
 LINK_ANSWERS = ANSWERS[IS_EXPRESSION]
 
-_HYPONYM, _HYPERNYM = names("hyponym hiponimo"), names("hypernym hyperonym hiperonimo")
-LINK_CONVENTIONS = [
-    {"hyponym": _HYPONYM, "hypernym": _HYPERNYM},
-    {"hyponym": names("child narrower filho hijo"), "hypernym": names("parent broader pai padre")},
-    {"term": names("term termo termino"), "hypernym": _HYPERNYM},
-    {"expression": names("expression expressao expresion"), "hypernym": _HYPERNYM},
-]
+_HYPERNYM = names("hypernym hyperonym hiperonimo parent broader pai padre")
+# The hyponym may also be named as an entry of a glossary is.
+_HYPONYMS = {
+    "hyponym": names("hyponym hiponimo child narrower filho hijo"),
+    "term": names("term termo termino"),
+    "expression": names("expression expressao expresion"),
+    "headword": names("headword verbete entrada"),
+}
+LINK_CONVENTIONS = [{role: each, "hypernym": _HYPERNYM} for role, each in _HYPONYMS.items()]
 LINK_QUESTIONS = {
     "is_link": names("linkisright"),
     "corrected_hypernym": names(

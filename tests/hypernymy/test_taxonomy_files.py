@@ -86,6 +86,12 @@ def test_a_wordnet_keeps_its_senses_and_its_outside_links(save):
         "0\toak\ttree\n1\ttree\tplant\n2\toak\ttree\n",
         "parent;child\ntree;oak\nplant;tree\n",
         "hyponym,hypernym,label\noak,tree,True\ntree,plant,1\ntree,oak,False\n",
+        "hyponym,hypernym\ntree,plant\noak,Tree\n",
+        "hyponym,hypernym,hyponym_id\ntree,plant,C2\noak,tree,C3\n",
+        "hyponym,hypernym,relation\noak,tree,hyper\ntree,plant,\noak,leaf,mero\n",
+        "hyponym,hypernym,status\noak,tree,new\ntree,plant,\noak,leaf,rejected\n",
+        "id,child,parent,label\n1,oak,tree,1\n2,tree,plant,1\n",
+        "id,term,hypernym\nC1,plant,\nC2,tree,C1\nC3,oak,C2\n",
         "id,term,parent\n1,plant,\n2,tree,1\n3,oak,Tree\n",
     ],
 )
@@ -97,6 +103,12 @@ def test_a_table_has_a_row_for_each_link_or_for_each_concept(save, table):
 def test_a_row_without_its_hyponym_does_not_make_numbers_of_the_others(save):
     pairs = read_pairs(save("gap.taxo", "0\t\ttree\n1\ttree\tplant\n"))
     assert pairs["hyponym"].to_pylist() == ["", "tree"]
+
+
+def test_the_generic_links_of_a_thesaurus_are_links(save):
+    generic = "<http://purl.org/iso25964/skos-thes#broaderGeneric>"
+    thesaurus = save("iso.ttl", taxonomies.SKOS.replace("skos:broader", generic))
+    assert list_links(read_hierarchy(thesaurus, language="en")) == SKOS_LINKS
 
 
 def test_numbers_before_a_label_are_still_hyponyms(save):

@@ -1,6 +1,7 @@
 """``build_taxonomy`` from its inputs to its files, with the shipped weights."""
 
 import json
+from pathlib import Path
 
 import networkx as nx
 import openpyxl
@@ -177,3 +178,66 @@ def test_score_pairs_keeps_a_wordnets_identifiers(tiny_model, tmp_path):
     call_job("score_pairs", pairs="w.xml", model=tiny_model, out="out")
     rows = read_tsv(tmp_path / "out/scores.tsv")
     assert [row["hyponym_id"] for row in rows] == ["w-bird", "w-machine", "w-crane1", "w-crane2"]
+
+
+CHEESES = ["cheese", "goat cheese", "blue cheese", "soft cheese", "bread", "brie"]
+
+
+def build(hypernymy, terms, decisions="", **keys):
+    """Return the links of a taxonomy, given the text of a CSV file of decisions."""
+    if decisions:
+        Path("d.csv").write_text(decisions)
+        keys["decisions"] = "d.csv"
+    return list_pairs(hypernymy.build_taxonomy(terms, **keys).links.to_pylist())
+
+
+@pytest.mark.parametrize("header", ["term,parent", "termo,pai", "headword,broader"])
+def test_a_decision_is_about_a_link_under_any_pair_of_headings(header, hypernymy):
+    decisions = f"{header},status\nbrie,bread,rejected\ngoat cheese,bread,accepted\n"
+    links = build(hypernymy, CHEESES, decisions, root="food")
+    assert ("goat cheese", "bread") in links
+    assert "brie" in dict(links)
+
+
+def test_a_rejected_term_does_not_come_back_in_another_case_or_as_an_added_word(hypernymy):
+    links = build(hypernymy, ["Cheese", *CHEESES], "expression,status\nCheese,rejected\n")
+    assert links
+    assert "cheese" not in {word.lower() for link in links for word in link}
+
+
+def test_two_accepted_parents_keep_their_own_parent(hypernymy):
+    decisions = "hyponym,hypernym\nbrie,soft cheese\nbrie,blue cheese\n"
+    links = build(hypernymy, CHEESES, decisions, root="food")
+    assert {("soft cheese", "cheese"), ("blue cheese", "cheese")} <= links
+
+
+def test_a_link_stands_when_its_headword_is_corrected(hypernymy):
+    Path("e.csv").write_text("expression,headword\nbrie,Brie de Meaux\n")
+    Path("l.csv").write_text("hyponym,hypernym\nbrie,bread\n")
+    built = hypernymy.build_taxonomy(CHEESES, root="food", decisions=["e.csv", "l.csv"])
+    assert ("Brie de Meaux", "bread") in list_pairs(built.links.to_pylist())
+
+
+def test_the_plural_of_the_root_goes_under_no_other_term(hypernymy):
+    assert ("fruits", "fruit") in build(hypernymy, ["fruits", "apple", "pear"], root="fruit")
+
+
+def test_a_noun_is_neither_a_wordnets_verb_nor_put_under_one(hypernymy):
+    synsets = {"food": (["food"], []), "tea": (["tea"], ["food"]), "verb": (["drink"], [])}
+    lmf = write_lmf(synsets).replace('id="w-verb"', 'id="w-verb" partOfSpeech="v"')
+    Path("w.xml").write_text(lmf)
+    built = hypernymy.build_taxonomy(["drink", "soft drink"], base="w.xml", root="food")
+    rows = built.links.to_pylist()
+    assert {("drink", "food"), ("soft drink", "drink")} <= list_pairs(rows)
+    assert "w-verb" not in {row[end] for row in rows for end in ("hyponym_id", "hypernym_id")}
+
+
+def test_an_earlier_result_stays_valid_skos_when_it_is_edited_and_extended(hypernymy):
+    hypernymy.build_taxonomy(["goat cheese", "blue cheese", "rye bread"]).save("first")
+    turtle = Path("first/taxonomy.ttl").read_text()
+    Path("base.ttl").write_text(turtle.replace('"cheese"@en', '"dairy product"@en'))
+    rows = read_tsv(Path("first/taxonomy.tsv"))
+    of_bread = [(*link, "rejected") for link in list_pairs(rows) if "bread" in link]
+    write_tsv(Path("d.tsv"), [("hyponym", "hypernym", "status"), *of_bread])
+    hypernymy.build_taxonomy(["cheese"], base="base.ttl", decisions="d.tsv").save("second")
+    check_skos(Path("second/taxonomy.ttl").read_bytes())

@@ -77,6 +77,10 @@ class Taxonomy:
         """Return the tree alone, as it is exported."""
         exported = replace(self.hierarchy, concepts=[])
         places = {at: exported.add(self.hierarchy.concepts[at]) for at in self.list_placed()}
+        # An earlier run's added word may have lost its last link.
+        left_out = self.hierarchy.index_of_id.keys() - exported.index_of_id.keys()
+        statements = exported.statements
+        exported.statements = [each for each in statements if each.subject.value not in left_out]
         exported.links = [(places[link.child], places[link.parent]) for link in self.links]
         return exported
 
@@ -158,7 +162,8 @@ class TaxonomyBuilder:
         known = set()
         for term in terms:
             key = label_key(term.label)
-            if senses := hierarchy.find(term.label):
+            senses = [at for at in hierarchy.find(term.label) if hierarchy.concepts[at].is_noun]
+            if senses:
                 known.add(key)
                 if len(senses) == 1:  # Otherwise we cannot tell which sense the sentences show.
                     hierarchy.concepts[senses[0]].examples += term.examples
@@ -197,13 +202,16 @@ class TaxonomyBuilder:
         return decided
 
     def _list_labels(self) -> list[list[str]]:
-        return [list(map(_spell_for_model, each.labels)) for each in self._hierarchy.concepts]
+        """Return the labels that the model is to read. It knows only nouns."""
+        concepts = self._hierarchy.concepts
+        return [list(map(_spell_for_model, c.labels)) if c.is_noun else [""] for c in concepts]
 
     def _grow(self, ranker: Ranker) -> Growth:
         hierarchy, decided = self._hierarchy, self._decided
         labels = self._list_labels()
         standing = decided.list_standing(hierarchy.links)
         settled = {child for child, _ in standing} | {self._root}
+        settled |= {at for at, each in enumerate(hierarchy.concepts) if not each.is_noun}
         if self._root is None:
             # The base's top concepts stay at the top.
             settled |= set(range(self._base_size)) - {child for child, _ in hierarchy.links}
@@ -211,7 +219,10 @@ class TaxonomyBuilder:
         rejected = {(child, labels[parent][0]) for child, parent in decided.rejected}
         rejected |= {(child, _spell_for_model(word)) for child, word in decided.rejected_words}
         adds_words = self._root is None and not self._base_size
-        return grow_tree(ranker, labels, orphans, standing, rejected, self._root, adds_words)
+        barred = self._rejected_terms
+        return grow_tree(
+            ranker, labels, orphans, standing, rejected, self._root, adds_words, barred
+        )
 
     def _find_awaited_words(self, growth: Growth) -> list[str]:
         hyponyms = {label_key(decision.hyponym) for decision in self._decided.unmet}

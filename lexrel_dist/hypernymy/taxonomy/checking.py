@@ -20,7 +20,7 @@ from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.taxonomy.offers import Concepts, ParentSearch
 from lexrel_dist.models.tokenizer import Ints
 
-UNREADABLE = "not checked, as the model cannot read a label"
+UNREADABLE = "not checked, as a label is no noun that the model can read"
 
 # What tells a true link from one to a sister of the true hypernym, as benchmarks/choose_mix.py
 # fits it. A low logit counts for less against a rare word, which has no good answer anyway.

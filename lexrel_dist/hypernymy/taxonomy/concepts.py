@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count
+from urllib.parse import unquote
 
 import networkx as nx
 from pyoxigraph import Triple
@@ -37,6 +38,7 @@ class Concept:
         definition: Its definition in the base, if any.
         examples: Sentences in which it occurs.
         expression: For a term, the name by which decisions on entries know it.
+        is_noun: False for a wordnet's verbs and adjectives, which are only carried over.
         is_described: Whether the hierarchy's ``statements`` have its labels and definition.
     """
 
@@ -47,6 +49,7 @@ class Concept:
     examples: list[str] = field(default_factory=list)
     expression: str = ""
     is_described: bool = False
+    is_noun: bool = True
 
     @property
     def label(self) -> str:
@@ -80,6 +83,7 @@ class Hierarchy:
     title: str = ""
     index_of_id: dict[str, int] = field(default_factory=dict, init=False)
     _by_label: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list), init=False)
+    _names: set[str] = field(default_factory=set, init=False)
 
     @classmethod
     def of_pairs(cls, pairs: Iterable[tuple[str, str]]) -> "Hierarchy":
@@ -96,10 +100,13 @@ class Hierarchy:
         if not concept.id:
             name = make_id(concept.label)
             names = chain([name], (f"{name}_{number}" for number in count(2)))
-            concept.id = next(each for each in names if each not in self.index_of_id)
+            concept.id = next(each for each in names if unquote(each) not in self._names)
         index = len(self.concepts)
         self.concepts.append(concept)
         self.index_of_id[concept.id] = index
+        # A new identifier will end an IRI, so it must differ from the end of any that is here.
+        self._names.add(unquote(concept.id.rpartition("#")[2]))
+        self._names.add(unquote(concept.id))
         for key in dict.fromkeys(map(label_key, concept.labels)):
             self._by_label[key].append(index)
         return index

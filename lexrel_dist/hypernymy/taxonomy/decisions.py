@@ -51,6 +51,8 @@ def match_decisions(
     An accepted parent that the hierarchy lacks is added to it, unless it is a rejected term.
     """
     finder = _Finder(hierarchy)
+    for decision in decisions:
+        finder.refuse_mismatch(decision)
     _add_accepted_parents(finder, decisions, set(map(label_key, rejected_terms)))
     decided, ledger = DecidedLinks(), Ledger()
     moved: dict[int, str] = {}
@@ -102,7 +104,7 @@ class _Finder:
     hierarchy: Hierarchy
 
     def find(self, label: str, identifier: str = "") -> list[int]:
-        """Return the concepts with a label. The identifier chooses among them, or finds it renamed.
+        """Return the concepts with a label. The identifier chooses among them.
 
         People may also type an identifier in the place of a label, or "label (identifier)".
         """
@@ -111,12 +113,24 @@ class _Finder:
         if labelled:
             as_written = [at for at in labelled if label in self.hierarchy.concepts[at].labels]
             return [at for at in labelled if at in identified] or as_written or labelled
-        # An identifier that is made of a label is stale once someone has typed over that label.
-        concepts = self.hierarchy.concepts
-        renamed = [at for at in identified if concepts[at].id != make_id(concepts[at].label)]
         word, _, bracketed = label.removesuffix(")").rpartition(" (")
         described = [at for at in self._find_by_id(bracketed) if at in self.hierarchy.find(word)]
-        return self._find_by_id(label) or described or renamed
+        return self._find_by_id(label) or described or self._by_expression.get(label_key(label), [])
+
+    def refuse_mismatch(self, decision: LinkDecision) -> None:
+        """Refuse an unknown word beside a concept's identifier: either may be the one meant."""
+        for side in ("hyponym", "hypernym"):
+            label, identifier = getattr(decision, side), getattr(decision, f"{side}_id")
+            identified = self._find_by_id(identifier) if identifier else []
+            if not identified or self.find(label):
+                continue
+            concept = self.hierarchy.concepts[identified[0]]
+            # An identifier that is made of a label says nothing once that label is typed over.
+            if concept.id != make_id(concept.label):
+                raise LexrelError(
+                    f"{decision.where}: the {side} is '{label}', but {identifier} is "
+                    f"'{concept.label}'. Write that word, or clear {side}_id to mean the new one."
+                )
 
     def choose_links(
         self, decision: LinkDecision, children: list[int], parents: list[int]
@@ -148,6 +162,12 @@ class _Finder:
         """In taxonomy.ttl, which may be the next base, an identifier ends an IRI."""
         ids = self.hierarchy.index_of_id.items()
         return {unquote(re.sub(".*#", "", identifier)): index for identifier, index in ids}
+
+    @cached_property
+    def _by_expression(self) -> dict[str, list[int]]:
+        """A term keeps its expression when someone corrects its headword."""
+        concepts = enumerate(self.hierarchy.concepts)
+        return {label_key(each.expression): [at] for at, each in concepts if each.expression}
 
     @cached_property
     def _base_links(self) -> set[Edge]:

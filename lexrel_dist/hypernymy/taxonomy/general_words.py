@@ -60,7 +60,7 @@ def gather_under_roots(
     if not branches:
         return
     labels = list(dict.fromkeys(concepts.keys[node][0] for node in sorted(readable)))
-    words = _list_possible_roots(ranker)
+    words = [word for word in _list_possible_roots(ranker) if word not in concepts.barred]
     candidates = list(dict.fromkeys([*words, *labels]))
     search = ranker.search(labels, candidates)
     row_of = {label: row for row, label in enumerate(labels)}
@@ -96,9 +96,10 @@ def gather_under_roots(
         else:
             left_over.append(top)
     # A less likely root would mostly be wrong. The most general word says little, but is right.
-    if ranker.language.top_word and len(roots) + len(left_over) > _MOST_ROOTS:
+    top_word = ranker.language.top_word
+    if top_word and top_word not in concepts.barred and len(roots) + len(left_over) > _MOST_ROOTS:
         for top in left_over:
-            _link(concepts, tree, top, ranker.language.top_word, 0, NO_BETTER_PARENT)
+            _link(concepts, tree, top, top_word, 0, NO_BETTER_PARENT)
 
 
 def _link(
@@ -122,7 +123,8 @@ def _suggest_words(
     rows = Discovery(ranker, candidates, _SUGGESTIONS, least).run(terms)
     found = defaultdict(list)
     for row in rows.filter(rows["reason"].is_null()).to_pylist():
-        if not ranker.rules.find_singular(row["hypernym"], concepts.named):
+        is_concept = ranker.rules.find_singular(row["hypernym"], concepts.named)
+        if not is_concept and row["hypernym"] not in concepts.barred:
             found[row["term"]].append((row["hypernym"], _odds(math.exp(row["score"]))))
     return {
         child: [

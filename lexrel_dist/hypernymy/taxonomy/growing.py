@@ -53,6 +53,7 @@ def grow_tree(
     rejected: Collection[tuple[int, str]],
     root: int | None,
     adds_words: bool,
+    barred: Collection[str] = (),
 ) -> Growth:
     """Find a parent for each of the ``orphans``.
 
@@ -64,19 +65,24 @@ def grow_tree(
         rejected: Children, each with a label that its parent must not have.
         root: The concept that everything must hang under, if any.
         adds_words: Whether general words may be added where the concepts lack them.
+        barred: The words that must not be added.
     """
-    concepts = Concepts(labels, standing, rejected)
+    concepts = Concepts(labels, standing, rejected, barred)
     orphans = [orphan for orphan in orphans if orphan != root]
     least = _LEAST_WITHOUT_ROOT if root is None else _LEAST_WITH_ROOT
     if adds_words and orphans:
         add_parents(ranker, concepts, orphans, least)
         orphans = [*orphans, *range(len(labels), len(concepts))]
     offers = ParentSearch(ranker, concepts).make_offers(orphans, least, root)
-    tree = nx.DiGraph(standing)
-    tree.add_nodes_from(orphans)
-    for child, offer in _choose_parents(offers, standing, root, least, len(concepts)).items():
-        if offer:
-            tree.add_edge(child, offer.parent, offer=offer)
+    if root is not None:
+        offers |= {twin: [] for twin in _find_twins(ranker, concepts, root) if twin in offers}
+    tops = _find_tops(standing, orphans)
+    tree = _make_tree(standing, _choose_parents(offers, tops, set(), root, least))
+    if not nx.is_directed_acyclic_graph(tree):
+        # A link to a concept with several tops was taken for a link to just one of them. That is
+        # safe if those tops stay where they are.
+        pinned = {orphan for above in tops.values() if len(above) > 1 for orphan in above}
+        tree = _make_tree(standing, _choose_parents(offers, tops, pinned, root, least))
     if adds_words and orphans:
         _remove_idle_words(tree, len(labels))
         gather_under_roots(ranker, concepts, tree, set(orphans))
@@ -84,18 +90,35 @@ def grow_tree(
     return _collect_growth(tree, concepts, offers, len(labels))
 
 
+def _find_twins(ranker: Ranker, concepts: Concepts, root: int) -> list[int]:
+    """Return the root's singular or plural, which belongs under no other concept."""
+    list_singulars = ranker.rules.inflections.list_singulars
+    name = concepts.keys[root][0]
+    singulars = list_singulars(name)
+    names = enumerate(keys[0] for keys in concepts.keys)
+    return [at for at, each in names if each in singulars or name in list_singulars(each)]
+
+
+def _make_tree(standing: Sequence[tuple[int, int]], chosen: dict[int, Offer | None]) -> nx.DiGraph:
+    tree = nx.DiGraph(standing)
+    tree.add_nodes_from(chosen)
+    for child, offer in chosen.items():
+        if offer:
+            tree.add_edge(child, offer.parent, offer=offer)
+    return tree
+
+
 def _choose_parents(
     offers: dict[int, list[Offer]],
-    standing: Sequence[tuple[int, int]],
+    tops: dict[int, set[int]],
+    pinned: set[int],
     root: int | None,
     least: float,
-    count: int,
 ) -> dict[int, Offer | None]:
     """Take at most one offer for each orphan. If there is a root, it takes the others."""
-    top_of, pinned = _find_tops(standing, offers.keys())
     fallback = None if root is None else Offer(root, 0, 0, NO_BETTER_PARENT)
-    # The node after the last concept stands for the top, and for all that is already in place.
-    top = count
+    # The node after the last orphan stands for the top, and for all that is already in place.
+    top = 1 + max(offers, default=0)
     edges: list[tuple[int, int, float, Offer | None]] = []
     for orphan, its_offers in offers.items():
         likeliest = max((offer.score for offer in its_offers), default=0)
@@ -107,10 +130,11 @@ def _choose_parents(
             (orphan, top, min((each.weight for each in likely), default=0) - loss, fallback)
         )
         for offer in likely:
-            above = top_of.get(offer.parent, top)
-            is_safe = offer.parent not in top_of or (above != orphan and orphan not in pinned)
-            if is_safe:
-                edges.append((orphan, above, offer.weight, offer))
+            above = tops.get(offer.parent)
+            if not above:
+                edges.append((orphan, top, offer.weight, offer))
+            elif orphan not in above and orphan not in pinned:
+                edges.append((orphan, min(above), offer.weight, offer))
     if not edges:
         return {}
     children, parents, weights, taken = zip(*edges, strict=True)
@@ -120,19 +144,14 @@ def _choose_parents(
 
 def _find_tops(
     standing: Sequence[tuple[int, int]], orphans: Collection[int]
-) -> tuple[dict[int, int], set[int]]:
-    """Return the orphan that each concept hangs under, and the orphans that must stay on top.
-
-    A link to a concept is, as far as cycles go, a link to that orphan. Orphans that share a
-    descendant stay on top, so that a link to it is safe.
-    """
+) -> dict[int, set[int]]:
+    """Return the orphans that each concept hangs under. For cycles, a link to it leads to them."""
     graph = nx.DiGraph(standing)
     tops = defaultdict(set)
     for orphan in orphans:
         for below in {orphan} | (nx.ancestors(graph, orphan) if orphan in graph else set()):
             tops[below].add(orphan)
-    pinned = {orphan for above in tops.values() if len(above) > 1 for orphan in above}
-    return {concept: min(above) for concept, above in tops.items()}, pinned
+    return dict(tops)
 
 
 def _remove_idle_words(tree: nx.DiGraph, first_added: int) -> None:

@@ -22,6 +22,7 @@ from lexrel_dist.hypernymy.taxonomy.skos import PREFIXES, make_node, skos
 log = logging.getLogger(__name__)
 
 _UPWARD, _DOWNWARD = ("hypernym", "instance_hypernym"), ("hyponym", "instance_hyponym")
+_NOT_NOUNS = ("v", "a", "s", "r")
 _INTERLINGUAL_INDEX = "http://globalwordnet.org/ili/"
 _PROLOGUE = (
     b'<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -122,7 +123,9 @@ def _make_concept(synset: Any, lemmas: list[tuple[str, str, str]]) -> Concept:
     )
     labels = list(dict.fromkeys(lemma for lemma, _, _ in in_order)) or [synset["id"]]
     definitions = synset.get("definitions") or [{"text": ""}]
-    return Concept(labels, BASE, synset["id"], definitions[0]["text"], is_described=True)
+    definition = definitions[0]["text"]
+    is_noun = synset.get("partOfSpeech") not in _NOT_NOUNS
+    return Concept(labels, BASE, synset["id"], definition, is_described=True, is_noun=is_noun)
 
 
 def _describe(synset: Any, concept: Concept, language: str, scheme_iri: str) -> Iterator[Triple]:

@@ -58,12 +58,14 @@ class Concepts:
         labels: Sequence[Sequence[str]],
         links: Sequence[tuple[int, int]] = (),
         rejected: Collection[tuple[int, str]] = (),
+        barred: Collection[str] = (),
     ) -> None:
         self.keys: list[list[str]] = []
         self.spellings: list[str] = []
         self.named: dict[str, list[int]] = {}
         self.parents = defaultdict(list)
         self.rejected = {(child, term_key(label)) for child, label in rejected}
+        self.barred = set(map(term_key, barred))
         for names in labels:
             self.add(*names)
         for child, parent in links:

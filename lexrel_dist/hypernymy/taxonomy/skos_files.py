@@ -26,6 +26,10 @@ log = logging.getLogger(__name__)
 
 _PREFERRED, _ALTERNATIVE = skos("prefLabel"), skos("altLabel")
 _BROADER, _NARROWER = skos("broader"), skos("narrower")
+# A thesaurus after ISO 25964 may state only these kinds of broader and narrower.
+_ISO = "http://purl.org/iso25964/skos-thes#"
+_UPWARD = (_BROADER, NamedNode(f"{_ISO}broaderGeneric"), NamedNode(f"{_ISO}broaderInstantial"))
+_DOWNWARD = (_NARROWER, NamedNode(f"{_ISO}narrowerGeneric"), NamedNode(f"{_ISO}narrowerInstantial"))
 _PLAIN_LABEL = NamedNode("http://www.w3.org/2000/01/rdf-schema#label")
 _OLD_TITLE = NamedNode("http://purl.org/dc/elements/1.1/title")
 _LITERAL_FORM = NamedNode(PREFIXES["skosxl"] + "literalForm")
@@ -46,9 +50,9 @@ def read_skos(source: Location, syntax: RdfFormat, language: str) -> Hierarchy:
     links = []
     for subject, predicate, value in triples:
         subjects[subject][predicate].append(value)
-        if predicate == _BROADER:
+        if predicate in _UPWARD:
             links.append((_identify(subject), _identify(value)))
-        elif predicate == _NARROWER:
+        elif predicate in _DOWNWARD:
             links.append((_identify(value), _identify(subject)))
 
     others = [each for each in triples if each.predicate not in (_BROADER, _NARROWER)]
@@ -68,6 +72,8 @@ def read_skos(source: Location, syntax: RdfFormat, language: str) -> Hierarchy:
             "skos:prefLabel and are linked by skos:broader or skos:narrower."
         )
     hierarchy.link_by_ids(links)
+    if not links and len(hierarchy.concepts) > 1:
+        log.warning("%s has no skos:broader or skos:narrower between its concepts.", source.name)
     _warn_of_other_languages(source, triples, language)
     return hierarchy
 

@@ -1,7 +1,11 @@
 """Reading a hierarchy from a table, which has a row for each link or for each concept."""
 
+import logging
 import re
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice, product
+from typing import Any
 
 import pyarrow as pa
 
@@ -15,14 +19,19 @@ from lexrel_dist.files.tables import read_rows
 from lexrel_dist.files.text import tidy
 from lexrel_dist.hypernymy.datasets.pair_layout import LABELS, PAIRS, TERMS
 from lexrel_dist.hypernymy.datasets.pairs import read_pairs
-from lexrel_dist.hypernymy.taxonomy.concepts import ADDED, BASE, Concept, Hierarchy
+from lexrel_dist.hypernymy.taxonomy.concepts import ADDED, BASE, Concept, Hierarchy, label_key
+from lexrel_dist.review.decisions import REJECTED
 
+log = logging.getLogger(__name__)
+
+_PARENT = "parent parents broader hypernym hypernyms hiperonimo pai padre"
+_HYPERNYMY = names("hyper hypernym hypernymy hiperonimo isa broader instance instancehypernym")
 _CONCEPTS = Layout(
     conventions=[
         {
             "id": names("id identifier code uri iri conceptid identificador codigo"),
             "term": names("term label preflabel name concept termo rotulo nome conceito termino"),
-            "parent": names("parent parents parentid broader broaderid hypernymid pai idpai padre"),
+            "parent": names(f"{_PARENT} parentid broaderid hypernymid idpai"),
         }
     ],
     positions=("id", "term", "parent"),
@@ -40,30 +49,44 @@ def read_table_hierarchy(
 ) -> Hierarchy:
     """Read a table of id, term and parent, or else one of hyponym and hypernym."""
     top = list(islice(read_rows(source, encoding), ROWS_SAMPLED))
-    lists_links = any(match_headings(row.cells, PAIRS) for row in top)
-    lists_concepts = any(match_headings(row.cells, _CONCEPTS) for row in top)
-    if "parent" in dict(columns.named) or (lists_concepts and not lists_links):
+    if "parent" in dict(columns.named) or any(_heads_concepts(row.cells) for row in top):
         return _read_concepts(source, encoding, columns)
     return convert_links(read_pairs(source, encoding, columns))
 
 
+def _heads_concepts(cells: Sequence[str]) -> bool:
+    """Tell whether a row is the header of concepts. In "id, child, parent, label" it is not."""
+    concepts, links = match_headings(cells, _CONCEPTS), match_headings(cells, PAIRS)
+    return bool(concepts) and links.get("hyponym") in (None, concepts["term"])
+
+
 def convert_links(pairs: pa.Table) -> Hierarchy:
-    """Make a hierarchy of pairs, leaving out those that are labelled false.
+    """Make a hierarchy of pairs, leaving out those that are false, rejected or otherwise related.
 
     A word is one concept, unless ``hyponym_id`` and ``hypernym_id`` tell its senses apart. A row
     with one word alone gives a concept and no link.
     """
+    given = pairs.rename_columns([fold(name) for name in pairs.column_names]).to_pylist()
+    rows = list(filter(_is_link, given))
+    if len(rows) < len(given):
+        count = len(given) - len(rows)
+        log.info("Left out %d row(s) that are false, rejected or of another relation.", count)
+    ids_of_word = defaultdict(set)
+    for row, side in product(rows, TERMS):
+        if identifier := row.get(f"{side}id"):
+            ids_of_word[label_key(row[side])].add(str(identifier))
     concepts: dict[tuple[str, str], Concept] = {}
     links = []
-    for row in pairs.rename_columns([fold(name) for name in pairs.column_names]).to_pylist():
-        if LABELS.get(str(row.get("label")).lower()) is False:
-            continue
+    for row in rows:
         ends = []
         for side in TERMS:
             label, identifier = tidy(row[side]), str(row.get(f"{side}id") or "")
+            word = label_key(label)
+            if not identifier and len(ids_of_word[word]) == 1:
+                (identifier,) = ids_of_word[word]
             if label:
                 origin = ADDED if row.get(f"{side}origin") == ADDED else BASE
-                key = (identifier, "" if identifier else label)
+                key = (identifier, "" if identifier else word)
                 concept = concepts.setdefault(key, Concept([label], origin, identifier))
                 concept.labels += [label] if label not in concept.labels else []
                 ends.append(concept)
@@ -75,6 +98,15 @@ def convert_links(pairs: pa.Table) -> Hierarchy:
         hierarchy.add(concept)
     hierarchy.link_by_ids((child.id, parent.id) for child, parent in links)
     return hierarchy
+
+
+def _is_link(row: dict[str, Any]) -> bool:
+    if fold(str(row.get("status"))) in (REJECTED, "reject"):
+        return False
+    label = LABELS.get(str(row.get("label")).lower())
+    if label is not None:
+        return label
+    return not row.get("relation") or fold(str(row["relation"])) in _HYPERNYMY
 
 
 def _read_concepts(source: Location, encoding: str, columns: Columns) -> Hierarchy:

@@ -49,8 +49,11 @@ class Candidates:
 
     @classmethod
     def of_words(cls, words: Iterable[str]) -> "Candidates":
-        """Take each distinct word as its own expression and headword."""
-        distinct = pa.array(dict.fromkeys(filter(None, map(tidy, words))), pa.string())
+        """Take each distinct word, in any letter case, as its own expression and headword."""
+        spellings: dict[str, str] = {}
+        for word in filter(None, map(tidy, words)):
+            spellings.setdefault(word.casefold(), word)
+        distinct = pa.array(spellings.values(), pa.string())
         return cls(pa.table({"expression": distinct, "headword": distinct}))
 
 
