@@ -39,6 +39,7 @@ def test_every_stage_of_the_store_is_read_whole(release, tmp_path):
 def test_stored_answers_are_reused_and_an_old_out_is_rerun_into(release, shards_run):
     before = read_pairs(Location.parse(f"{release}/scores/scores.parquet"))
     keys = {"model": "model", "scorer": "cloze", "store": "store", "device": "cpu"}
+    keys["precision"] = "fp32"
     call_job("score_pairs", pairs="pairs.tsv", **keys, out=release / "scores")
     assert not shards_run
     assert read_pairs(Location.parse(f"{release}/scores/scores.parquet")) == before

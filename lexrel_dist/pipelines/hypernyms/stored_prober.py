@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -138,12 +137,9 @@ class StoredProber:
 
     def _fill_from_store(self, sheet: AnswerSheet) -> None:
         store = self.runner.store
-        stage = self._stage_for(sheet, slice(0))
-        precisions = [self.runtime.precision]
-        if self.runner.settings.precision == "auto" and self.runtime.precision == "int16":
-            precisions.append("fp32")  # Such answers are more exact, and were once the default.
-        for precision, version in product(precisions, (stage.version, 1)):
-            like = replace(replace(stage, precision=precision).key, version=version)
+        current = self._stage_for(sheet, slice(0)).key
+        for version in (current.version, 1):
+            like = replace(current, version=version)
             for key, _, answers in read_segments(store, like, "pairs"):
                 # Version 1 gave the same values, but none to a term with an unknown dash or quote.
                 usable = answers.filter(answers["value"].is_valid()) if version == 1 else answers
