@@ -1,6 +1,6 @@
 # lexrel nightly config=examples/nightly.yaml
 out: out/releases  # Or s3://bucket/releases
-store: lexrel-store
+store: out/nightly-store  # Its own, since prune deletes whatever no release needs
 
 targets:
   statistics:

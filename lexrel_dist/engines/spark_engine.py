@@ -21,6 +21,8 @@ _MOST_SHARDS_PER_TASK = 16
 # What work is planned for on a cluster that may grow, and states no limit.
 _UNLIMITED_CORES = 256
 _POLL_SECONDS = 0.1
+# With dynamic allocation, having no worker is usual, and a new one may need a new machine.
+_SECONDS_TO_SCALE_UP = 600
 _JOB_TAG = "lexrel"
 
 
@@ -152,7 +154,8 @@ class SparkEngine(ExitStack):
         context = self.context
         if context.master.startswith("local"):
             return
-        deadline = time.monotonic() + self._cluster.wait_seconds
+        least = _SECONDS_TO_SCALE_UP if _is_dynamic(self._settings) else 0
+        deadline = time.monotonic() + max(self._cluster.wait_seconds, least)
         tracker = context._jsc.statusTracker()
         while len(tracker.getExecutorInfos()) < 2:  # The driver is one of this list.
             if time.monotonic() > deadline:

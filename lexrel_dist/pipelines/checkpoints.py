@@ -62,7 +62,7 @@ class Checkpoints:
                     saved_at = time.monotonic()
 
     def clear(self, save: type[SaveCheckpoint], fingerprint: str) -> None:
-        """Remove a training's checkpoints. Call it only once the result has been written."""
+        """Remove a training's checkpoints. Call it only once the result has been published."""
         if self.store_root:
             store = Store(self.store_root)
             _discard(store, [key for key, _ in _list_checkpoints(store, save, fingerprint)])

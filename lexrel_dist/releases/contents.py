@@ -19,7 +19,7 @@ _NOT_COUNTED = {"skipped.tsv", "scores.parquet", "unplaced.tsv", "least_likely_l
 _CLEANED_TEXT = "cleaned.txt"
 _CONTROLS = {"chance", "hypernym_only"}
 _KEY_COLUMNS = {"word", "term", "hyponym", "hypernym", "expression", "translation"}
-_MOST_ROWS_COMPARED = 5_000_000
+_MOST_ROWS_COMPARED = 1_000_000
 _ENTRIES_SHOWN = 20
 
 

@@ -67,7 +67,7 @@ class CountingSettings(WindowSettings):
         in_language="dive.pmi_threshold",
     )
     partitions: Annotated[int, Field(ge=1, le=10_000)] | None = key(
-        None, "More take less memory each; by default one for 40 million pairs", rare=True
+        None, "More take less memory each; by default they follow corpus and cores", rare=True
     )
 
 

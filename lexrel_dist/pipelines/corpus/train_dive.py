@@ -64,7 +64,6 @@ class TrainDive(Task):
         log.info("Training on %s.", "a GPU" if self.device == "cuda" else "the CPU")
         self.checkpoints.train(training, SaveDive, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
-        self.checkpoints.clear(SaveDive, self.key.fingerprint)
 
 
 def train_dive(context: RunContext[DiveSettings]) -> RunStats:
@@ -91,7 +90,9 @@ def train_dive(context: RunContext[DiveSettings]) -> RunStats:
     )
     checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
     stage = TrainDive(recipe, "cpu", corpus.vocabulary, cells, checkpoints)
-    vectors = WordVectors.from_table(_train_on_best_device(context, stage).read())
+    stored = _train_on_best_device(context, stage)
+    checkpoints.clear(SaveDive, stored.fingerprint)
+    vectors = WordVectors.from_table(stored.read())
 
     at_zero = int((~vectors.matrix.any(axis=1)).sum())
     stats = replace(stats, kept=stats.kept | {"words too rare to leave the zero vector": at_zero})

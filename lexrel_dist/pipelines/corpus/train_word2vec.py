@@ -53,7 +53,6 @@ class TrainWord2vec(Task):
         training = SkipGramTraining(self.recipe, counts, blocks, self.threads)
         self.checkpoints.train(training, SaveWord2vec, self.key.fingerprint)
         writer.add(WordVectors(vocabulary["word"].to_pylist(), training.word_matrix()).to_table())
-        self.checkpoints.clear(SaveWord2vec, self.key.fingerprint)
 
 
 def _read_tokens(block: Stored) -> Tokens:
@@ -73,5 +72,6 @@ def train_word2vec(context: RunContext[Word2vecSettings]) -> RunStats:
     threads = settings.threads or cpu_count()
     checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
     stored = context.store.build(TrainWord2vec(recipe, corpus, threads, checkpoints))
+    checkpoints.clear(SaveWord2vec, stored.fingerprint)
     vectors = WordVectors.from_table(stored.read())
     return write_with_stats(context, {FILE: vectors.text()}, corpus.stats())

@@ -61,7 +61,6 @@ class TrainBivec(Task):
             self.checkpoints.train(training, SaveBivec, self.key.fingerprint)
         for side, each in zip(SIDES, training.vectors(), strict=True):
             writer.add(each.to_table(), side)
-        self.checkpoints.clear(SaveBivec, self.key.fingerprint)
 
 
 def train_bivec(context: RunContext[BivecSettings]) -> RunStats:
@@ -88,6 +87,7 @@ def train_space(
     checkpoints = Checkpoints(context.store.root, settings.checkpoint_seconds)
     stage = TrainBivec(source, target, settings.bivec, settings.seed, threads, checkpoints)
     stored = context.store.build(stage)
+    checkpoints.clear(SaveBivec, stored.fingerprint)
     return BilingualSpace(*(WordVectors.from_table(stored.read(side)) for side in SIDES))
 
 
