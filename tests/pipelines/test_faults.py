@@ -122,12 +122,12 @@ def test_a_killed_actor_and_then_a_killed_node(pairs, s3, tmp_path, monkeypatch)
         wait_until(lambda: finished(STORE), job)
         (actor,) = [each for each in family(second) if "MapWorker" in " ".join(each.cmdline())]
         kill([actor])
-        wait_until(lambda: "was lost" in (tmp_path / "job.log").read_text(), job)
         stored = len(finished(STORE))
         wait_until(lambda: len(finished(STORE)) > stored, job)
         kill(family(second))
         assert job.wait(300) == 0, (tmp_path / "job.log").read_text()
         assert_no_secret(logs, tmp_path, "s3://lexrel")
+    assert "was lost" in (tmp_path / "job.log").read_text()
     assert re.findall(r"on (\d) actor", (tmp_path / "job.log").read_text()) == ["2"], "one pool"
     assert list((tmp_path / "hub").rglob("*.safetensors")), "the nodes fetch the model from S3"
     assert results(OUT) == expected
