@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import scipy  # Its parts load on first use, and every job imports this module.
 from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
-from scipy.optimize import isotonic_regression, minimize
-from scipy.special import expit, logit
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
@@ -56,7 +55,7 @@ class Calibration:
         centres = np.bincount(bins, weights * scored["score"].to_numpy()) / bin_weights
         # Half a pair of each label keeps the curve off 0 and 1.
         true_shares = (true_weights + 0.5) / (bin_weights + 1)
-        rising_shares = isotonic_regression(true_shares, weights=bin_weights).x
+        rising_shares = scipy.optimize.isotonic_regression(true_shares, weights=bin_weights).x
         return cls(
             scores=tuple(centres.round(4).tolist()),
             probabilities=tuple(rising_shares.round(6).tolist()),
@@ -73,18 +72,26 @@ class Calibration:
         labels = pairs["label"].to_numpy()
         weights = _balancing_weights(labels)
         signs = np.where(labels, 1, -1)
-        start_line = np.polyfit(start.scores, logit(start.probabilities), 1) if start else (1, 0)
+        start_line = (
+            np.polyfit(start.scores, scipy.special.logit(start.probabilities), 1)
+            if start
+            else (1, 0)
+        )
 
         def cost(line: NDArray[np.float64]) -> float:
             log_loss = weights @ np.logaddexp(0, -signs * np.polyval(line, scores))
             return log_loss + _PULL_TO_START * np.square(line - start_line).sum()
 
-        fitted = minimize(cost, start_line, bounds=[(0.01, None), (None, None)])
+        fitted = scipy.optimize.minimize(cost, start_line, bounds=[(0.01, None), (None, None)])
         slope, offset = fitted.x.round(4)
         # A straight line needs only its two ends.
         end_log_odds = np.array([-_WIDEST_LOG_ODDS, _WIDEST_LOG_ODDS])
         end_scores = (end_log_odds - offset) / slope
-        return cls(tuple(end_scores.tolist()), tuple(expit(end_log_odds).tolist()), settings={})
+        return cls(
+            tuple(end_scores.tolist()),
+            tuple(scipy.special.expit(end_log_odds).tolist()),
+            settings={},
+        )
 
     @classmethod
     def shipped_for(cls, settings: Mapping[str, Any]) -> "Calibration | None":
@@ -108,8 +115,8 @@ class Calibration:
         self, scores: NDArray[np.float64], positive_share: float = 0.5
     ) -> NDArray[np.float64]:
         """Return each score's probability, given the share of true pairs in the list."""
-        log_odds = np.interp(scores, self.scores, logit(self.probabilities))
-        return expit(log_odds + logit(positive_share)).round(6)
+        log_odds = np.interp(scores, self.scores, scipy.special.logit(self.probabilities))
+        return scipy.special.expit(log_odds + scipy.special.logit(positive_share)).round(6)
 
 
 def _balancing_weights(labels: NDArray[np.bool_]) -> NDArray[np.float64]:

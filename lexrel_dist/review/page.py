@@ -1,18 +1,11 @@
-"""What all reports share: escaping templates, and charts embedded in the page."""
+"""What all reports share: templates that escape their values, and scripts."""
 
 import base64
 import hashlib
-import io
 import json
 from typing import Any
 
 import jinja2
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, GREEN, ORANGE, GREY = "#0072b2", "#009e73", "#d55e00", "#6b7280"
 
 _LOADER = jinja2.PackageLoader("lexrel_dist", ".")
 _TEMPLATES = jinja2.Environment(
@@ -43,19 +36,3 @@ def load_script(*files: str) -> dict[str, str]:
 def identify_report(*content: Any) -> str:
     """Return the name under which a browser keeps the work done on a report with this content."""
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
-
-
-def new_chart(x_label: str, y_label: str) -> Axes:
-    """Return empty, labelled axes in the style that all reports share."""
-    axes = Figure(figsize=(5.2, 3.6), layout="constrained").add_subplot()
-    axes.set(xlabel=x_label, ylabel=y_label)
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def chart_url(axes: Axes) -> str:
-    """Return the chart as a ``data:`` URL, with the same bytes on every run."""
-    svg = io.BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "lexrel-dist"}):
-        axes.figure.savefig(svg, format="svg", metadata={"Date": None})  # type: ignore[union-attr]
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"

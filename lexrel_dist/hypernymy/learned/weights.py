@@ -96,7 +96,7 @@ def _read(source: Location) -> Weights:
         refuse_newer(json.loads(text)["format_version"], source)
         description = TypeAdapter(_Description).validate_json(text)
         width = len(tensors["centre"])
-        with torch.device("meta"):  # Random initial values would be drawn only to be replaced.
+        with torch.random.fork_rng([]):  # Drawing initial values must not move the caller's seed.
             head, near_head = Head(width), NearHead(width, description.hypernyms)
         for network, prefix in ((head, ""), (near_head, _NEAR)):
             own = {name: tensors[prefix + name].float() for name in network.state_dict()}

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import logsumexp
+import scipy  # Its parts load on first use, and every job imports this module.
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.hypernymy.probing.forms import Forms
@@ -84,7 +84,9 @@ class Cue:
         pieces = pieces.astype(np.int32)  # Kept for every pair until the answers are in.
 
         def join(scores: Sequence[Scores]) -> Scores:
-            mean = logsumexp([each.values for each in scores], axis=0) - np.log(len(scores))
+            mean = scipy.special.logsumexp([each.values for each in scores], axis=0) - np.log(
+                len(scores)
+            )
             reasons = first_reason(scores)
             values = self.weight * mean / np.maximum(pieces, 1)
             return Scores(values, _swap_roles(reasons) if self.asks_for_hyponym else reasons)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lexrel_dist.review.page import BLUE, ORANGE, chart_url, new_chart, render
+from lexrel_dist.review.charts import BLUE, ORANGE, chart_url, new_chart
+from lexrel_dist.review.page import render
 
 
 def render_comparison_report(metrics: Mapping[str, Any]) -> bytes:

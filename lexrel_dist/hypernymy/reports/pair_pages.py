@@ -10,16 +10,8 @@ from numpy.typing import NDArray
 
 from lexrel_dist.files.columns import code_column, count_reasons
 from lexrel_dist.hypernymy.evaluation.ranking import Ranking, best_rows
-from lexrel_dist.review.page import (
-    BLUE,
-    GREEN,
-    GREY,
-    ORANGE,
-    chart_url,
-    load_script,
-    new_chart,
-    render,
-)
+from lexrel_dist.review.charts import BLUE, GREEN, GREY, ORANGE, chart_url, new_chart
+from lexrel_dist.review.page import load_script, render
 
 _ROWS_SHOWN = 20
 _CURVE_POINTS = 2000
