@@ -18,7 +18,7 @@ from lexrel_dist.hypernymy.scoring import Floats, score_rows
 from lexrel_dist.models.tokenizer import Ints
 
 # Chosen by benchmarks/choose_mix.py.
-CLOZE_WEIGHT = 0.3
+CLOZE_WEIGHT = 0.6
 
 
 @dataclass(frozen=True)
