@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.models.cores import map_batches
 from lexrel_dist.models.devices import check_device, halve_batch, inference_on
 from lexrel_dist.models.layers import FEWEST_ROWS, Layer, make_norm
 from lexrel_dist.models.runtime import BERT_FAMILY, Runtime
@@ -90,11 +91,14 @@ class Encoder:
         with self._turn, inference_on(self._runtime):
             # The vectors stay on the device until the end, so a GPU never waits for the host.
             vectors = torch.empty(len(ids), self.width, device=self._runtime.device)
+
+            def run(batch: list[Ints]) -> None:
+                rows = self._to_device(np.concatenate([group.ravel() for group in batch]))
+                vectors[rows] = self._run([ids[group] for group in batch], embed)
+
             while True:
                 try:
-                    for batch in self._batches(sequence_lengths):
-                        rows = self._to_device(np.concatenate([group.ravel() for group in batch]))
-                        vectors[rows] = self._run([ids[group] for group in batch], embed)
+                    map_batches(run, self._batches(sequence_lengths), self._runtime)
                     break
                 except torch.OutOfMemoryError as error:
                     longest = int(sequence_lengths.max()) + len(frame)

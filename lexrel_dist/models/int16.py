@@ -7,8 +7,6 @@ processor, and the nodes of a cluster need not be alike. PyTorch has no int16 pr
 kernel. ``benchmarks/precisions.py`` compares it with the alternatives.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any
 
 import numba
@@ -50,22 +48,12 @@ class Int16Linear:
         integers, scales = _quantise(inputs.contiguous().numpy(), _TILE_ROWS)
         outputs = torch.empty(len(integers), *self._scales.shape)
         array = outputs.numpy()
-
-        def multiply(start: int) -> None:
+        for start in range(0, len(integers), _ROWS_IN_CACHE):
             rows = slice(start, start + _ROWS_IN_CACHE)
             _multiply(
                 integers[rows], scales[rows], self._weights, self._scales, self._bias, array[rows]
             )
-
-        threads = torch.get_num_threads()
-        map_blocks = map if threads == 1 else _thread_pool(threads).map
-        list(map_blocks(multiply, range(0, len(integers), _ROWS_IN_CACHE)))
         return outputs.flatten(1)[: len(inputs), : self._outputs]
-
-
-@cache
-def _thread_pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads)
 
 
 @numba.njit(nogil=True, fastmath=True, cache=True)

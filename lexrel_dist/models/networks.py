@@ -25,9 +25,6 @@ class Network(Protocol):
     ) -> Tensor:
         """Return the answers to a ``Batch``, as raw logits or as log-probabilities."""
 
-    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        """Return a row of logits over the whole vocabulary for each slot."""
-
 
 def wrap_network(model: Any, precision: Precision) -> Network:
     """Wrap a transformers model in the fastest network that can run it."""
@@ -77,10 +74,6 @@ class BertNetwork:
         blocks = [block(hidden).logsumexp(1) for block in self._vocabulary_blocks]
         return logits - torch.stack(blocks, 1).logsumexp(1)[slot_of]
 
-    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        hidden = self._encode(sentences, slots)
-        return torch.cat([block(hidden) for block in self._vocabulary_blocks], 1)[: len(slots)]
-
     def _encode(self, sentences: Tensor, slots: Tensor) -> Tensor:
         """Return the vector that the decoder reads at each slot, followed by any padding rows."""
         sentences, slots = _pad_to_fewest_rows(sentences, slots)
@@ -110,13 +103,10 @@ class AnyNetwork:
     def __call__(
         self, sentences: Tensor, slots: Tensor, slot_of: Tensor, pieces: Tensor, log_softmax: bool
     ) -> Tensor:
-        logits = self.logits(sentences, slots)
+        sentences, self._slots = _pad_to_fewest_rows(sentences, slots)
+        logits = self._model(input_ids=sentences).logits[0, : len(slots)]
         answers = logits[slot_of, pieces]
         return answers - logits.logsumexp(1)[slot_of] if log_softmax else answers
-
-    def logits(self, sentences: Tensor, slots: Tensor) -> Tensor:
-        sentences, self._slots = _pad_to_fewest_rows(sentences, slots)
-        return self._model(input_ids=sentences).logits[0, : len(slots)]
 
 
 def _pad_to_fewest_rows(sentences: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:

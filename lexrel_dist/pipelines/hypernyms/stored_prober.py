@@ -35,7 +35,7 @@ from lexrel_dist.store.stages import StageKey
 log = logging.getLogger(__name__)
 
 # So much work is done in this process, unless a cluster was chosen.
-FEW_TERMS, FEW_ANSWERS = 20_000, 1000
+FEW_TERMS, FEW_ANSWERS = 20_000, 5000
 # The segments whose vectors are fetched at one time. One from a GPU holds about 50 MB.
 _VECTORS_AHEAD = 4
 
