@@ -121,7 +121,7 @@ def look_up_frequencies(
 ) -> NDArray[np.float64]:
     """Return the Zipf frequency of each used term, or 0 where it is not known."""
     zipf = np.zeros(len(row_of))
-    if has_word_list(language):
+    if language and has_word_list(language):
         for term, row in row_of.items():
             if is_used[row]:
                 # wordfreq takes a phrase to be nearly as common as its rarest word.

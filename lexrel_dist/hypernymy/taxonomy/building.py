@@ -79,8 +79,11 @@ class Taxonomy:
         places = {at: exported.add(self.hierarchy.concepts[at]) for at in self.list_placed()}
         # An earlier run's added word may have lost its last link.
         left_out = self.hierarchy.index_of_id.keys() - exported.index_of_id.keys()
-        statements = exported.statements
-        exported.statements = [each for each in statements if each.subject.value not in left_out]
+        exported.statements = [
+            each
+            for each in exported.statements
+            if getattr(each.subject, "value", "") not in left_out
+        ]
         exported.links = [(places[link.child], places[link.parent]) for link in self.links]
         return exported
 
