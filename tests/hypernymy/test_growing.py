@@ -55,6 +55,19 @@ def test_the_arborescence_is_the_best_of_all_choices(seed, size):
     assert weights[chosen].sum() == best
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_arborescence_of_a_larger_graph_is_that_of_networkx(seed):
+    random, size = np.random.default_rng(seed), 60
+    children = np.arange(size).repeat(4)
+    neighbours = (children + random.choice([-2, -1, 1, 2, 7], 4 * size)) % size
+    parents = np.where(np.arange(4 * size) % 4, neighbours, size)
+    weights = random.random(4 * size) - 3.0 * (parents == size)
+    graph = nx.MultiDiGraph()
+    graph.add_weighted_edges_from(zip(parents, children, weights, strict=True))
+    expected = nx.maximum_spanning_arborescence(graph).size("weight")
+    assert weights[choose_edges(children, parents, weights)].sum() == pytest.approx(expected)
+
+
 def test_a_search_in_blocks_finds_what_the_whole_table_would(monkeypatch):
     monkeypatch.setattr(ranking, "_SCORES_AT_ONCE", 100)
     generator = torch.Generator().manual_seed(0)

@@ -1,6 +1,9 @@
-"""Choosing one parent for each node, so that there is no cycle and the total weight is highest."""
+"""Choosing one parent for each node, so that there is no cycle and the total weight is highest.
 
-import networkx as nx
+This is the algorithm of Chu, Liu and Edmonds, with SciPy to find the cycles. NetworkX's version
+copies the graph for each cycle, which takes minutes and gigabytes on a large taxonomy.
+"""
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
@@ -8,39 +11,45 @@ from scipy.sparse.csgraph import connected_components
 from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.tokenizer import Ints
 
-_OUTSIDE = -1
-
 
 def choose_edges(children: Ints, parents: Ints, weights: Floats) -> Ints:
     """Return the indices of the edges of a maximum spanning arborescence.
 
-    A node that is never a child is a root, and every child must have a way to one. NetworkX's
-    algorithm is slow on a large graph, so it is given only the groups of nodes that could still
-    form a cycle, once hopeless edges are dropped. That leaves the result exact.
+    A node that is never a child is a root, and every child must have a way to one. No edge may
+    lead from a node to itself.
     """
-    edges = np.lexsort([-weights, children])
-    size = 1 + max(children.max(), parents.max())
-    while True:
-        graph = csr_array((np.ones(len(edges)), (children[edges], parents[edges])), (size, size))
-        _, group_of = connected_components(graph, connection="strong")
-        is_exit = group_of[children[edges]] != group_of[parents[edges]]
-        # An edge that leaves its group closes no cycle, so the child has no use for a worse one.
-        exits_before = np.cumsum(is_exit) - is_exit
-        first_edge_of_child = np.searchsorted(children[edges], children[edges])
-        is_useful = exits_before == exits_before[first_edge_of_child]
-        if is_useful.all():
-            break
-        edges = edges[is_useful]
+    edges = np.arange(len(children))
+    rounds = []
+    # In each round, every node takes its best edge, and each cycle becomes one node of the next.
+    while len(edges):
+        nodes, ends = np.unique([children, parents], return_inverse=True)
+        children, parents = ends.reshape(2, -1)
+        order = np.lexsort([-weights, children])
+        _, firsts = np.unique(children[order], return_index=True)
+        best = order[firsts]
+        rounds.append((edges, children, best))
 
-    graphs: dict[int, nx.DiGraph] = {}
-    is_alone = np.bincount(group_of)[group_of[children[edges]]] == 1
-    # The best of several equal edges is added last.
-    for edge, leaves in zip(edges[~is_alone][::-1], is_exit[~is_alone][::-1], strict=True):
-        graph = graphs.setdefault(group_of[children[edge]], nx.DiGraph())
-        parent = _OUTSIDE if leaves else parents[edge]
-        graph.add_edge(parent, children[edge], weight=weights[edge], index=edge)
-    chosen = edges[is_alone & is_exit].tolist()
-    for graph in graphs.values():
-        tree = nx.maximum_spanning_arborescence(graph)
-        chosen += [graph.edges[ends]["index"] for ends in tree.edges]
+        cycle_of, is_trapped = _find_cycles(children[best], parents[best], len(nodes))
+        best_weights = np.zeros(len(nodes))
+        best_weights[children[best]] = weights[best]
+        # To leave a cycle by another edge costs the weight of the one that is given up.
+        weights = weights - best_weights[children]
+        is_open = is_trapped[children] & (cycle_of[children] != cycle_of[parents])
+        edges, weights = edges[is_open], weights[is_open]
+        children, parents = cycle_of[children[is_open]], cycle_of[parents[is_open]]
+
+    # Going back, a node keeps its best edge unless a later round has chosen another for it.
+    chosen = edges
+    for edges, children, best in reversed(rounds):
+        has_edge = np.isin(children[best], children[np.searchsorted(edges, chosen)])
+        chosen = np.concatenate([chosen, edges[best[~has_edge]]])
     return np.sort(chosen)
+
+
+def _find_cycles(children: Ints, parents: Ints, size: int) -> tuple[Ints, np.ndarray]:
+    """Return a number that the nodes of each cycle share, and which nodes lead into a cycle."""
+    graph = csr_array((np.ones(len(children)), (children, parents)), (size, size))
+    _, cycle_of = connected_components(graph, connection="strong")
+    _, tree_of = connected_components(graph, connection="weak")
+    is_in_cycle = np.bincount(cycle_of)[cycle_of] > 1
+    return cycle_of, np.isin(tree_of, tree_of[is_in_cycle])
