@@ -44,6 +44,10 @@ class Inflections:
             if end.endswith("s") and word.endswith(end)
         ]
 
+    def differ_in_number(self, first: str, second: str) -> bool:
+        """Tell whether either of two words may be the plural of the other."""
+        return first in self.list_singulars(second) or second in self.list_singulars(first)
+
     def make_singular(self, word: str) -> str:
         """Return the word's singular, if both the endings and the lemmas say that it has one."""
         singulars = self.list_singulars(word)

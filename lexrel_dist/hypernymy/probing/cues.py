@@ -84,9 +84,8 @@ class Cue:
         pieces = pieces.astype(np.int32)  # Kept for every pair until the answers are in.
 
         def join(scores: Sequence[Scores]) -> Scores:
-            mean = scipy.special.logsumexp([each.values for each in scores], axis=0) - np.log(
-                len(scores)
-            )
+            total = scipy.special.logsumexp([each.values for each in scores], axis=0)
+            mean = total - np.log(len(scores))
             reasons = first_reason(scores)
             values = self.weight * mean / np.maximum(pieces, 1)
             return Scores(values, _swap_roles(reasons) if self.asks_for_hyponym else reasons)

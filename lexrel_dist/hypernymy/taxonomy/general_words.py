@@ -88,10 +88,10 @@ def gather_under_roots(
             continue
         for root in sorted(roots, key=lambda root: -its_chances[root]):
             chance = float(its_chances[root])
+            if chance < _LEAST_FOR_ROOT:
+                continue
             evidence = "model" if chance >= _LEAST_FOR_BRANCH else "model (weak)"
-            if chance >= _LEAST_FOR_ROOT and _link(
-                concepts, tree, top, words[root], chance, evidence
-            ):
+            if _link(concepts, tree, top, words[root], chance, evidence):
                 break
         else:
             left_over.append(top)

@@ -92,11 +92,9 @@ def grow_tree(
 
 def _find_twins(ranker: Ranker, concepts: Concepts, root: int) -> list[int]:
     """Return the root's singular or plural, which belongs under no other concept."""
-    list_singulars = ranker.rules.inflections.list_singulars
+    are_twins = ranker.rules.inflections.differ_in_number
     name = concepts.keys[root][0]
-    singulars = list_singulars(name)
-    names = enumerate(keys[0] for keys in concepts.keys)
-    return [at for at, each in names if each in singulars or name in list_singulars(each)]
+    return [at for at, keys in enumerate(concepts.keys) if are_twins(name, keys[0])]
 
 
 def _make_tree(standing: Sequence[tuple[int, int]], chosen: dict[int, Offer | None]) -> nx.DiGraph:

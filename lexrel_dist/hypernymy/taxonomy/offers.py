@@ -186,9 +186,7 @@ class ParentSearch:
         """
         concepts = self._concepts
         term = concepts.keys[child][0]
-        if label in concepts.keys[child] or label in self._inflections.list_singulars(term):
-            return None
-        if term in self._inflections.list_singulars(label):
+        if label in concepts.keys[child] or self._inflections.differ_in_number(term, label):
             return None
         offered = {offer.parent for offer in earlier}
         senses = [each for each in concepts.named[label] if not concepts.is_rejected(child, each)]
