@@ -1,5 +1,6 @@
 """Word, PDF, Markdown and web pages, from their files to sentences and to the jobs' results."""
 
+import itertools
 import logging
 import random
 import shutil
@@ -99,6 +100,15 @@ def test_markdown_gives_its_prose_with_its_lines():
         (26, "Quoted text stays"),
         (28, "A note"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("on", "off"), list(itertools.product(["vanish", "strike", "dstrike"], repeat=2))
+)
+def test_word_shows_a_run_only_if_the_property_that_hid_it_is_switched_off(on, off):
+    word = run("old ", f'<w:{on}/><w:{off} w:val="0"/>')
+    path = write_word("a.docx", paragraph("The ", word, "rotor turns."))
+    assert read(path) == ["The old rotor turns." if on == off else "The rotor turns."]
 
 
 def test_word_gives_what_it_would_print_with_all_changes_accepted():

@@ -56,7 +56,7 @@ class ReadFileGroup(Task):
         earlier: Finished groups that hold some of the files. They save reading, and nothing more.
     """
 
-    name, version = "file_groups", 6
+    name, version = "file_groups", 7
     tables = {"": DOCUMENT_COLUMNS, "files": ["file", "documents", "dropped"], UNITS: UNIT_COLUMNS}
     unit = "bytes"
 

@@ -46,7 +46,7 @@ class CutIntoParts(FileTask):
     An archive that cannot be split binds this stage to one core, so it does as little as it can.
     """
 
-    name, version = "documents", 6
+    name, version = "documents", 7
     tables = {"": DOCUMENT_COLUMNS, TAGGED: Token._fields, UNITS: UNIT_COLUMNS}
     libraries = ("ftfy", *markup.LIBRARIES, *DOCUMENT_LIBRARIES)
 

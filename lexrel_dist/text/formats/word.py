@@ -127,20 +127,24 @@ def _check_size(archive: ZipFile, packed: int, source: Source) -> None:
 
 
 class _Look(NamedTuple):
-    """What the styles and a run's own properties say of its text."""
+    """What the styles and a run's own properties say of its text.
 
-    is_unseen: bool = False
+    ``unseen_by`` has the properties that hide it or strike it out. Each is switched by itself.
+    """
+
+    unseen_by: frozenset[str] = frozenset()
     has_fixed_pitch: bool = False
 
     def apply(self, properties: Element | None) -> "_Look":
         """Return this look as the ``rPr`` of a style or a run changes it."""
-        is_unseen, has_fixed_pitch = self
+        unseen_by, has_fixed_pitch = self
         for each in () if properties is None else properties:
             if each.tag in _UNSEEN:
-                is_unseen = each.get(_VALUE) not in ("0", "false", "off")
+                is_off = each.get(_VALUE) in ("0", "false", "off")
+                unseen_by = unseen_by - {each.tag} if is_off else unseen_by | {each.tag}
             elif each.tag == f"{_W}rFonts" and (font := each.get(f"{_W}ascii")):
                 has_fixed_pitch = bool(_FIXED_PITCH_FONT.search(font))
-        return _Look(is_unseen, has_fixed_pitch)
+        return _Look(unseen_by, has_fixed_pitch)
 
 
 class _Reader:
@@ -202,7 +206,7 @@ class _Reader:
         for run in _list_runs(paragraph):
             properties = run.find(f"{_W}rPr")
             look = self._apply_style(base, _find_value(properties, "rStyle")).apply(properties)
-            text = "" if look.is_unseen else _read_run(run, boxes)
+            text = "" if look.unseen_by else _read_run(run, boxes)
             is_raised = _find_value(properties, "vertAlign") == "superscript"
             follows_a_word = is_raised and runs and _BEFORE_A_NOTE.search(runs[-1][0])
             if text and not (follows_a_word and _NOTE_MARK.fullmatch(text)):
