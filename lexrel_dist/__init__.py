@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from lexrel_dist.collector import collect_rarely
 from lexrel_dist.errors import LexrelError
 
 if TYPE_CHECKING:
@@ -16,4 +17,5 @@ def __getattr__(name: str) -> Any:
     # On first use, since importing PyTorch would cost every --help several seconds.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"lexrel_dist.api.{name.lower()}"), name)
+    with collect_rarely():
+        return getattr(importlib.import_module(f"lexrel_dist.api.{name.lower()}"), name)

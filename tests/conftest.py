@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from tests.support.browser import chromium
 from tests.support.scheduling import schedule
-from tests.support.sharing import Shared, remembering_general_words
+from tests.support.sharing import Shared
 
 os.environ.update(
     AWS_ACCESS_KEY_ID="testing",
@@ -70,12 +70,14 @@ def pytest_runtest_teardown(item, nextitem):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def models_cost_little():
+def models_cost_little(tmp_path_factory):
+    """All the workers of a run share one cache, which starts empty."""
     import torch
 
     torch.set_num_threads(1)
-    with remembering_general_words():
-        yield
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    os.environ["LEXREL_CACHE"] = str(shared / "cache")
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,6 @@ sets out too, for ``benchmarks.gold_taxonomies --development``. The keys are tho
 ``train_scorer``. It writes OUT/head.safetensors, with the pair scorer's head of ``weights=``.
 """
 
-from dataclasses import replace
-
 from tqdm import tqdm
 
 from benchmarks.support.commands import make_parser, parse_with_keys
@@ -19,7 +17,7 @@ from lexrel_dist.hypernymy.learned.near.adapting import choose_near_schedule
 from lexrel_dist.hypernymy.learned.near.batches import BatchSampler
 from lexrel_dist.hypernymy.learned.near.training import NearTrainer
 from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
-from lexrel_dist.hypernymy.learned.weights import FILE, load_weights
+from lexrel_dist.hypernymy.learned.weights import FILE, Weights, load_weights
 from lexrel_dist.pipelines.hypernyms.stored_prober import open_prober
 from lexrel_dist.settings.group_files import load_language
 
@@ -48,7 +46,8 @@ def main() -> None:
     trainer = NearTrainer(examples.terms, vectors.stack(examples.terms), "cpu", settings.seed)
     with tqdm(total=schedule.steps) as progress:
         near_head = trainer.train(samplers, None, schedule, progress.update)
-    (context.out / FILE).write_bytes(replace(weights, near_head=near_head).to_bytes())
+    trained = Weights.of(weights.head, near_head, weights.encoder, weights.calibration)
+    (context.out / FILE).write_bytes(trained.to_bytes())
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ def save_random_head(folder: Path, encoder: Path, shape: Shape) -> Path:
     torch.manual_seed(0)
     identity = EncoderId.of(str(encoder), min(6, shape.layers))
     calibration = Calibration((-5, 5), (0.01, 0.99), {})
-    weights = Weights(Head(shape.width), NearHead(shape.width, {}), identity, calibration)
+    weights = Weights.of(Head(shape.width), NearHead(shape.width, {}), identity, calibration)
     folder.mkdir(exist_ok=True)
     (folder / FILE).write_bytes(weights.to_bytes())
     return folder

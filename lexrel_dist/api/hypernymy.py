@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
 from lexrel_dist.api.session import PathOrUrl, Session, is_path, keys_in, refuses_unknown_keys
-from lexrel_dist.api.taxonomy import BuiltTaxonomy
 from lexrel_dist.files.columns import decode_columns
 from lexrel_dist.hypernymy.datasets.frames import as_in_a_file, convert_pairs, convert_terms
 from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
@@ -15,13 +14,14 @@ from lexrel_dist.hypernymy.datasets.unread_labels import Use
 from lexrel_dist.hypernymy.scorers.keys import Combine, Normalise
 from lexrel_dist.hypernymy.scoring import with_scores
 from lexrel_dist.hypernymy.taxonomy.skos import DEFAULT_SCHEME
-from lexrel_dist.hypernymy.taxonomy.terms import convert_given_terms
 from lexrel_dist.models.runtime import Device, Precision
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
 from lexrel_dist.pipelines.hypernyms.score_pairs import score_pairs
 from lexrel_dist.settings.hypernyms import MIN_PROBABILITY, DiscoverySettings, ScoringSettings
 from lexrel_dist.settings.taxonomy import TaxonomySettings
+
+if TYPE_CHECKING:  # Each method imports what only it needs, so that scoring starts sooner.
+    from lexrel_dist.api.taxonomy import BuiltTaxonomy
 
 
 class Hypernymy:
@@ -150,6 +150,8 @@ class Hypernymy:
             for name in ("terms", "vocabulary")
             if keys[name] is not None and not is_path(keys[name], takes_folders=False)
         }
+        from lexrel_dist.pipelines.hypernyms.discover_hypernyms import discover_hypernyms
+
         job = "discover_hypernyms"
         return self._session.run(job, DiscoverySettings, discover_hypernyms, keys, in_memory).rows
 
@@ -182,7 +184,7 @@ class Hypernymy:
         encoding: str = "utf-8",
         seed: int = 0,
         out: PathOrUrl | None = None,
-    ) -> BuiltTaxonomy:
+    ) -> "BuiltTaxonomy":
         """Arrange terms in a taxonomy, as ``jobs.build_taxonomy`` does.
 
         Args:
@@ -197,6 +199,9 @@ class Hypernymy:
             job's files.
         """
         keys = keys_in(locals())
+        from lexrel_dist.api.taxonomy import BuiltTaxonomy
+        from lexrel_dist.hypernymy.taxonomy.terms import convert_given_terms
+
         in_memory: dict[str, Any] = {}
         if not (isinstance(terms, str | None) or is_path(terms)):
             in_memory["terms"] = convert_given_terms(terms, self._session.keys["language"].code)

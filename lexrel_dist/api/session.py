@@ -15,9 +15,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
+from lexrel_dist.collector import collect_rarely
 from lexrel_dist.engines.cluster import Cluster
 from lexrel_dist.errors import LexrelError, did_you_mean
 from lexrel_dist.keys import keys_of
+from lexrel_dist.models.devices import choose_device
 from lexrel_dist.pipelines.context import ApiCall, RunContext, run_pipeline
 from lexrel_dist.settings.common import ModelSettings
 from lexrel_dist.settings.group_files import load_language
@@ -46,6 +48,7 @@ class Session:
         **keys: The shared keys. A language is given by its name.
     """
 
+    @collect_rarely()
     def __init__(self, config_dir: PathOrUrl | None, store: PathOrUrl | None, **keys: Any) -> None:
         self.keys = {name: as_plain(value) for name, value in keys.items()}
         for name in {"language", "target_language"} & keys.keys():
@@ -57,8 +60,6 @@ class Session:
         self._lock = threading.RLock()
         # A wrong key is refused now, and not at the first call.
         if check_keys(self._select_keys(ModelSettings), ModelSettings).device == "cuda":
-            from lexrel_dist.models.devices import choose_device  # It imports PyTorch.
-
             choose_device("cuda")
 
     def run(
@@ -135,7 +136,8 @@ def refuses_unknown_keys(method: Callable[Arguments, Result]) -> Callable[Argume
             if name in keys_of(ModelSettings):
                 raise LexrelError(f"{name}= is for the jobs. The API runs in this process.")
             raise LexrelError(f"Unknown key '{name}'.{did_you_mean(name, known)}")
-        return method(*arguments, **keys)
+        with collect_rarely():
+            return method(*arguments, **keys)
 
     return checked
 

@@ -16,8 +16,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import hydra
-from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
@@ -148,7 +146,7 @@ def _explaining_errors(folder: Path | None) -> Iterator[None]:
         yield
     except UnicodeError as error:
         raise LexrelError(f"A YAML file in {folder} is not UTF-8. Save it as UTF-8.") from error
-    except (HydraException, OmegaConfBaseException, ValueError, YAMLError) as error:
+    except (OmegaConfBaseException, ValueError, YAMLError) as error:
         raise LexrelError(f"Cannot compose the configuration: {error}") from error
 
 
@@ -181,10 +179,16 @@ def _defaults(job: str, declared: Mapping[str, Key]) -> DictConfig:
 
 def _compose_files(folder: Path, name: str, user_folder: Path | None) -> DictConfig:
     """Compose a file of ``folder`` with Hydra. Its defaults may name our files or the user's."""
+    import hydra  # Most commands name no file, and need not wait for it.
+
     places = [f"file://{user_folder}"] if user_folder else []
     search_path = json.dumps([*places, f"pkg://{OUR_FILES}"], ensure_ascii=False)
-    with hydra.initialize_config_dir(str(folder), version_base=None):
-        return hydra.compose(name, [f"hydra.searchpath={search_path}"], return_hydra_config=True)
+    try:
+        with hydra.initialize_config_dir(str(folder), version_base=None):
+            overrides = [f"hydra.searchpath={search_path}"]
+            return hydra.compose(name, overrides, return_hydra_config=True)
+    except hydra.errors.HydraException as error:
+        raise LexrelError(f"Cannot compose the configuration: {error}") from error
 
 
 def _set_key(

@@ -1,6 +1,8 @@
 """Running a job as a program, and ``lexrel``, which lists the jobs and runs them."""
 
+import atexit
 import errno
+import gc
 import logging
 import signal
 import sys
@@ -16,6 +18,7 @@ from lexrel_dist.cli.config import Command, read_config_file, refuse_repeated_ar
 from lexrel_dist.cli.help import reference_page
 from lexrel_dist.cli.job import Job
 from lexrel_dist.cli.sweep import configure_sweep
+from lexrel_dist.collector import collect_rarely
 from lexrel_dist.engines.cluster import is_secret
 from lexrel_dist.engines.credentials import avoid_metadata_service
 from lexrel_dist.errors import LexrelError, did_you_mean
@@ -48,12 +51,14 @@ def run_lexrel(jobs: Mapping[str, Job[Any]]) -> None:
         )
 
 
+@collect_rarely()
 def run_job(job: Job[Any], command_line: Sequence[str] | None = None) -> None:
     """Run the job with the keys of the command line, and print its summary or its error."""
     arguments = parse_arguments(job, sys.argv[1:] if command_line is None else command_line)
     _log_to_stderr()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     avoid_metadata_service()
+    atexit.register(gc.freeze)  # Python would search all objects for cycles as it ends.
     # Schedulers end a job with SIGTERM. Like Ctrl-C, it should stop the engines and free the store.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -7,9 +7,6 @@ from itertools import product
 from pathlib import PurePosixPath
 from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException
-
 from lexrel_dist.cli.config import Command
 from lexrel_dist.cli.job import Job
 from lexrel_dist.errors import LexrelError
@@ -74,6 +71,9 @@ def _list_choices(key: str, text: str) -> list[str]:
 
 
 def _expand_with_hydra(key: str, text: str) -> list[str]:
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+    from hydra.errors import HydraException
+
     try:
         (override,) = OverridesParser.create().parse_overrides([f"{key}={text}"])
         values = list(override.sweep_string_iterator())

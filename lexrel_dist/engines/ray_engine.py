@@ -19,6 +19,7 @@ from lexrel_dist.engines.ray_actors import Outcome
 from lexrel_dist.engines.ray_session import ray_session
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
+from lexrel_dist.models.devices import count_gpus
 
 if TYPE_CHECKING:  # It imports Ray.
     from lexrel_dist.engines.ray_datasets import PoolStream
@@ -57,8 +58,6 @@ class RayEngine(ExitStack):
         if cluster.gpus_per_actor is not None:
             return cluster.gpus_per_actor
         if cluster.address is None:
-            from lexrel_dist.models.devices import count_gpus  # It imports PyTorch.
-
             return min(1, count_gpus())
         if any(node.get("GPU") for node in self._nodes()):
             return 1

@@ -1,24 +1,20 @@
-"""Finding this machine's GPUs, and choosing how a model runs on a GPU or a CPU."""
+"""Finding this machine's GPUs, and choosing how a model runs on a GPU or a CPU.
+
+A run whose work is all stored needs these answers too, so PyTorch is imported only for a GPU.
+"""
 
 import logging
 import re
+import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from copy import deepcopy
 from functools import cache
-from typing import Literal, TypeVar
-
-import torch
-from joblib import cpu_count
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from pathlib import Path
+from typing import Literal
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.runtime import Device, Precision, Runtime, runs_int16
 
 log = logging.getLogger(__name__)
-
-Network = TypeVar("Network", bound=torch.nn.Module)
 
 _OLDER_BUILD = (
     "For a driver older than 580, or a V100 or P100, install torch from "
@@ -28,8 +24,8 @@ _NEWER_BUILD = (
     "Install a build for a later CUDA, as the default one is. The cu126 build ends at the H100."
 )
 _ARCHITECTURE = re.compile(r"(sm|compute)_(\d+)")
-# cuDNN's kernel is left out: it builds a plan for each shape of batch, and our shapes vary.
-_ATTENTION_KERNELS = [SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION, SDPBackend.MATH]
+# The files through which Linux reaches the cards of NVIDIA, of AMD, of WSL and of a Jetson.
+_DEVICE_FILES = ("nvidia*", "kfd", "dxg", "nvmap")
 
 
 def choose_runtime(
@@ -63,13 +59,11 @@ def choose_device(asked: Device | Literal["auto"]) -> Device:
     return asked
 
 
-def copy_to(network: Network, device: Device) -> Network:
-    """Return a network on a device. The caller's own stays on the CPU, where it can be saved."""
-    return network if device == "cpu" else deepcopy(network).to(device)
-
-
 def count_gpus() -> int:
     """Count the GPUs that PyTorch can use here, and say so if it cannot use one that is there."""
+    has_card = any(any(Path("/dev").glob(name)) for name in _DEVICE_FILES)
+    if not has_card and "torch" not in sys.modules:
+        return 0
     count, complaint = _look_for_gpus()
     if complaint:
         log.warning("Running on CPUs, since PyTorch cannot use the GPU: %s", complaint)
@@ -78,6 +72,8 @@ def count_gpus() -> int:
 
 def _lacks_bf16() -> bool:
     """Tell whether this machine has a GPU that could only emulate bf16, such as a T4."""
+    import torch
+
     has_gpu = _look_for_gpus()[0] > 0
     return has_gpu and not torch.cuda.is_bf16_supported(including_emulation=False)
 
@@ -86,6 +82,8 @@ def check_device(runtime: Runtime) -> None:
     """Refuse to load a model on a GPU that is missing or cannot run it."""
     if runtime.device == "cpu":
         return
+    import torch
+
     count, complaint = _look_for_gpus()
     if not count:
         raise LexrelError(
@@ -98,6 +96,8 @@ def check_device(runtime: Runtime) -> None:
 
 def _explain_missing_gpu() -> str:
     """Return the reason for having no GPU, when PyTorch has given none unasked."""
+    import torch
+
     if not torch.version.cuda:
         return f"torch {torch.__version__} is built for CPUs. Install a CUDA build of torch."
     advice = "In a container, the driver's libraries must be on LD_LIBRARY_PATH."
@@ -108,24 +108,11 @@ def _explain_missing_gpu() -> str:
     return advice
 
 
-@contextmanager
-def inference_on(runtime: Runtime) -> Iterator[None]:
-    """Run without gradients and with the kernels that suit the device, and then restore both."""
-    with ExitStack() as stack:
-        stack.enter_context(torch.inference_mode())
-        if runtime.device == "cuda":
-            stack.enter_context(sdpa_kernel(_ATTENTION_KERNELS, set_priority=True))
-        if runtime.device == "cuda" and runtime.precision == "bf16":
-            # The prediction head stays in fp32. TF32 is still finer than the layers below it.
-            matmul = torch.backends.cuda.matmul
-            stack.callback(setattr, matmul, "fp32_precision", matmul.fp32_precision)
-            matmul.fp32_precision = "tf32"
-        yield
-
-
 @cache
 def _look_for_gpus() -> tuple[int, str]:
     """Return the number of usable GPUs and, if PyTorch gave one, its reason for having none."""
+    import torch
+
     # PyTorch reports an old driver as a warning, and a lack of kernels only when one is run.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -142,8 +129,3 @@ def _look_for_gpus() -> tuple[int, str]:
         return count, ""
     card, remedy = torch.cuda.get_device_name(), _NEWER_BUILD if not_later else _OLDER_BUILD
     return 0, f"This build of torch has no kernels for the {card}. {remedy}"
-
-
-def limit_torch_threads() -> None:
-    """Lower PyTorch's number of threads to a container's CPU limit, which it does not see."""
-    torch.set_num_threads(min(torch.get_num_threads(), cpu_count()))

@@ -3,9 +3,9 @@
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,28 +14,33 @@ from torch import Tensor
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.batching import Batcher, Slice
-from lexrel_dist.models.devices import check_device, inference_on
-from lexrel_dist.models.layers import FEWEST_ROWS, Group, Layer, make_norm
+from lexrel_dist.models.devices import check_device
+from lexrel_dist.models.inference import inference_on
+from lexrel_dist.models.layers import FEWEST_ROWS, PIECE_TABLE, Embeddings, Group, Layer
 from lexrel_dist.models.runtime import BERT_FAMILY, Runtime
 from lexrel_dist.models.tensors import TensorFiles
-from lexrel_dist.models.tokenizer import Ints, Tokenizer, first_position
+from lexrel_dist.models.tokenizer import Ints, Tokenizer
 
 Embed = Callable[[Ints], Tensor]
 # For some lengths of sequence, what ``Encoder.measure_frame`` gives.
 Frames = Mapping[int, list[Tensor]]
 
 NO_FRAMES: Frames = {}
-_PIECE_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Encoder:
     """Runs the first ``layer`` layers of the model in ``folder``, and never loads the others.
 
-    Threads may share an encoder: they take turns.
+    Threads may share an encoder: they take turns. With a ``revision``, it loads from the cache.
+
+    Attributes:
+        identity: All that its vectors depend on, if the revision is known.
     """
 
-    def __init__(self, folder: Path, layer: int, runtime: Runtime) -> None:
-        self.tokenizer = Tokenizer.load(folder)
+    def __init__(
+        self, folder: Path, layer: int, runtime: Runtime, revision: str | None = None
+    ) -> None:
+        self.tokenizer = Tokenizer.load(folder, revision)
         config = self.tokenizer.config
         if config.model_type not in BERT_FAMILY:
             raise LexrelError(
@@ -51,21 +56,12 @@ class Encoder:
         self._batcher = Batcher(runtime)
         self._frame_ids = np.concatenate([self.tokenizer.opening, self.tokenizer.closing])
         self._turn = threading.Lock()
-        self._files = TensorFiles(folder)
-
-        def read(prefix: str, name: str) -> Tensor:
-            return self._files.read(prefix + name, runtime.device)
-
+        self._files = files = TensorFiles(folder, revision)
+        self.identity = files.identify(layer, runtime.device, runtime.precision)
         # Most of a multilingual model is this table, so on a CPU it stays in its file.
-        self._piece_table = read("", _PIECE_TABLE) if runtime.device == "cuda" else None
-        self._positions = read("embeddings.", "position_embeddings.weight")
-        self._positions = self._positions[first_position(config) :]
-        self._segment = read("embeddings.", "token_type_embeddings.weight")[0]
-        self._norm = make_norm(partial(read, "embeddings."), "LayerNorm", config)
-        self._layers = [
-            Layer(partial(read, f"encoder.layer.{index}."), config, runtime.precision)
-            for index in range(layer)
-        ]
+        self._piece_table = files.read(PIECE_TABLE, "cuda") if runtime.device == "cuda" else None
+        self._embeddings = Embeddings(files, config, runtime.device)
+        self._layers = [Layer(files, index, config, runtime) for index in range(layer)]
 
     def encode_words(self, sentences: Sequence[Sequence[str]]) -> list[NDArray[np.float32]]:
         """Return a unit vector for each word in its sentence: the mean of its pieces.
@@ -112,11 +108,11 @@ class Encoder:
 
             def run(batch: list[Slice]) -> None:
                 places = [groups[number][start:stop] for number, start, stop in batch]
-                rows = self._to_device(np.concatenate([each.ravel() for each in places]))
+                rows = self.to_device(np.concatenate([each.ravel() for each in places]))
                 vectors[rows] = self._run([ids[each] for each in places], embed, frames)
 
             self._batcher.map(run, shapes)
-            spans = self._to_device(span_lengths)
+            spans = self.to_device(span_lengths)
             return torch.segment_reduce(vectors, "sum", lengths=spans, initial=0).cpu()
 
     def measure_frame(self, sequences: Ints) -> list[Tensor]:
@@ -136,9 +132,9 @@ class Encoder:
         """Return a function that gives the embedding table's rows for ``ids`` and the frame."""
         table = self._piece_table
         if table is not None:
-            return lambda wanted: table[self._to_device(wanted)]
+            return lambda wanted: table[self.to_device(wanted)]
         distinct = np.union1d(ids, self._frame_ids)
-        rows = self._files.read_rows(_PIECE_TABLE, torch.from_numpy(distinct))
+        rows = self._files.read_rows(PIECE_TABLE, torch.from_numpy(distinct))
         return lambda wanted: rows[np.searchsorted(distinct, wanted)]
 
     def _run(self, groups: list[Ints], embed: Embed, frames: Frames) -> Tensor:
@@ -173,10 +169,11 @@ class Encoder:
             position = np.tile(first + np.arange(sequences.shape[1]), count)
             positions.append(position)
             is_piece.append((position >= len(opening)) & (position < len(opening) + length))
-        hidden = embed(np.concatenate([each.ravel() for each in tokens])) + self._segment
-        hidden = self._norm(hidden + self._positions[self._to_device(np.concatenate(positions))])
+        rows = embed(np.concatenate([each.ravel() for each in tokens]))
+        hidden = self._embeddings(rows, self.to_device(np.concatenate(positions)))
         shapes = [(len(each), each.shape[1]) for each in tokens]
-        return hidden, shapes, self._to_device(np.flatnonzero(np.concatenate(is_piece)))
+        return hidden, shapes, self.to_device(np.flatnonzero(np.concatenate(is_piece)))
 
-    def _to_device(self, array: Ints) -> Tensor:
+    def to_device(self, array: NDArray[Any]) -> Tensor:
+        """Return an array as a tensor on the model's device."""
         return torch.from_numpy(array).to(self._runtime.device, non_blocking=True)

@@ -6,11 +6,13 @@ therefore measured once for each length, on fixed words, so that no vector depen
 """
 
 import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional
 
+from lexrel_dist.files.cache import Arrays, recall
 from lexrel_dist.models.encoder import Encoder, Frames
-from lexrel_dist.models.tokenizer import Ints
+from lexrel_dist.models.tokenizer import Ints, WordPieces
 
 # Past this length, the frame is too small a share of the rows to be worth leaving out.
 _LONGEST = 8
@@ -32,33 +34,27 @@ _CHECKED = """
 
 
 class ConstantFrames:
-    """An encoder's frames, each measured when a term of its length first comes."""
+    """An encoder's frames, ``by_length``. It has none if constants would change its vectors."""
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._frames: dict[int, list[Tensor]] = {}
-        self._pieces = encoder.tokenizer.split(_MEASURED.split(), after="a ")
-        self.are_usable = self._measure_agreement() >= _LEAST_COSINE
+        if encoder.identity:
+            measured = recall("frames-1", [encoder.identity, torch.__version__], self._measure)
+        else:
+            measured = self._measure()
+        self.by_length: Frames = {
+            int(length): list(encoder.to_device(frame)) for length, frame in measured.items()
+        }
 
-    def of(self, lengths: Ints) -> Frames:
-        """Return the frames for terms of these lengths, or none if the encoder needs real ones."""
-        return self._measure(lengths) if self.are_usable else {}
+    def _measure(self) -> Arrays:
+        pieces = self._encoder.tokenizer.split(_MEASURED.split(), after="a ")
+        lengths = range(1, min(_LONGEST, self._encoder.tokenizer.room) + 1)
+        frames = {n: self._encoder.measure_frame(_list_sequences(pieces, n)) for n in lengths}
+        if not any(frames.values()) or self._measure_agreement(frames) < _LEAST_COSINE:
+            return {}
+        return {str(n): torch.stack(each).float().cpu().numpy() for n, each in frames.items()}
 
-    def _measure(self, lengths: Ints) -> Frames:
-        wanted = [length for length in np.unique(lengths).tolist() if 0 < length <= _LONGEST]
-        for length in wanted:
-            if length not in self._frames:
-                self._frames[length] = self._encoder.measure_frame(self._list_sequences(length))
-        return {length: self._frames[length] for length in wanted}
-
-    def _list_sequences(self, length: int) -> Ints:
-        """Return the fixed words of that length or, if they are few, runs of their pieces."""
-        words = self._pieces[self._pieces.lengths == length]
-        if len(words.lengths) >= _FEWEST_SEQUENCES:
-            return words.matrix()
-        return np.resize(self._pieces.flat(), (_FEWEST_SEQUENCES, length))
-
-    def _measure_agreement(self) -> float:
+    def _measure_agreement(self, constants: Frames) -> float:
         """Return the least cosine between a word's vectors with a real and a constant frame."""
         pieces = self._encoder.tokenizer.split(_CHECKED.split(), after="a ")
         pieces = pieces[(pieces.lengths > 0) & (pieces.lengths <= _LONGEST) & ~pieces.unknown]
@@ -67,8 +63,16 @@ class ConstantFrames:
             return 0
         real, constant = (
             self._encoder.sum_pieces(ids, lengths, lengths, frames) / Tensor(lengths)[:, None]
-            for frames in ({}, self._measure(lengths))
+            for frames in ({}, constants)
         )
         # All vectors share a large part, which would hide any difference.
         centre = real.mean(0)
         return float(functional.cosine_similarity(real - centre, constant - centre).min())
+
+
+def _list_sequences(pieces: WordPieces, length: int) -> Ints:
+    """Return the fixed words of that length or, if they are few, runs of their pieces."""
+    words = pieces[pieces.lengths == length]
+    if len(words.lengths) >= _FEWEST_SEQUENCES:
+        return words.matrix()
+    return np.resize(pieces.flat(), (_FEWEST_SEQUENCES, length))

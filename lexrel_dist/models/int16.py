@@ -7,6 +7,7 @@ processor, and the nodes of a cluster need not be alike. PyTorch has no int16 pr
 kernel. ``benchmarks/precisions.py`` compares it with the alternatives.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -16,7 +17,10 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from lexrel_dist.files.cache import Arrays, recall
 from lexrel_dist.models.runtime import processor_has
+
+Dense = tuple[torch.Tensor, torch.Tensor]
 
 _HAS_VNNI = processor_has("avx512vnni")
 _HAS_AVX512 = processor_has("avx512bw")
@@ -34,15 +38,16 @@ _LARGEST_INT16 = 32_767.0
 class Int16Linear:
     """Computes ``torch.nn.functional.linear`` on a CPU, to a relative error of about 5e-4."""
 
-    def __init__(self, weight: torch.Tensor, bias: torch.Tensor) -> None:
-        self._outputs = len(weight)
-        integers, scales = _quantise(weight.detach().numpy(), _TILE_COLUMNS)
-        panels = len(integers) // _TILE_COLUMNS
-        # Each panel holds a tile's columns in the order in which the kernel reads them.
-        self._weights = integers.reshape(panels, _TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy()
-        self._scales = scales.reshape(panels, -1)
-        spare = len(integers) - len(weight)
-        self._bias = np.pad(bias.detach().numpy(), (0, spare)).reshape(panels, -1)
+    def __init__(self, packed: Arrays) -> None:
+        self._outputs = int(packed["outputs"])
+        self._weights, self._scales, self._bias = (packed[n] for n in ("weights", "scales", "bias"))
+
+    @classmethod
+    def load(cls, read: Callable[[], Dense], identity: object = None) -> "Int16Linear":
+        """Pack the weight and the bias that ``read`` gives, or find them by their identity."""
+        if identity is None:
+            return cls(_pack(*read()))
+        return cls(recall("int16-1", [identity, _TILE_COLUMNS], lambda: _pack(*read())))
 
     def __call__(self, inputs: torch.Tensor) -> torch.Tensor:
         integers, scales = _quantise(inputs.contiguous().numpy(), _TILE_ROWS)
@@ -54,6 +59,19 @@ class Int16Linear:
                 integers[rows], scales[rows], self._weights, self._scales, self._bias, array[rows]
             )
         return outputs.flatten(1)[: len(inputs), : self._outputs]
+
+
+def _pack(weight: torch.Tensor, bias: torch.Tensor) -> Arrays:
+    integers, scales = _quantise(weight.detach().numpy(), _TILE_COLUMNS)
+    panels = len(integers) // _TILE_COLUMNS
+    spare = len(integers) - len(weight)
+    return {
+        # Each panel holds a tile's columns in the order in which the kernel reads them.
+        "weights": integers.reshape(panels, _TILE_COLUMNS, -1, 2).swapaxes(1, 2).copy(),
+        "scales": scales.reshape(panels, -1),
+        "bias": np.pad(bias.detach().numpy(), (0, spare)).reshape(panels, -1),
+        "outputs": np.array(len(weight)),
+    }
 
 
 @numba.njit(nogil=True, fastmath=True, cache=True)

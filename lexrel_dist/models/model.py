@@ -8,39 +8,50 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.batching import Batcher, Slice
 from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
-from lexrel_dist.models.devices import check_device, inference_on
-from lexrel_dist.models.networks import wrap_network
+from lexrel_dist.models.devices import check_device
+from lexrel_dist.models.inference import inference_on
+from lexrel_dist.models.networks import AnyNetwork, BertNetwork, Network, refuse_incomplete
 from lexrel_dist.models.questions import Batch
-from lexrel_dist.models.runtime import Runtime
+from lexrel_dist.models.runtime import BERT_FAMILY, Runtime, suits_int16
+from lexrel_dist.models.tensors import TensorFiles
 from lexrel_dist.models.tokenizer import Tokenizer
 
 
 class MaskedLm:
-    """Runs a transformers masked language model, which it takes over and may modify.
+    """Runs a masked language model. Threads may share it: they take turns."""
 
-    Threads may share it: they take turns.
-    """
-
-    def __init__(self, model: Any, tokenizer: Tokenizer, runtime: Runtime) -> None:
+    def __init__(self, network: Network, tokenizer: Tokenizer, runtime: Runtime) -> None:
         self.tokenizer = tokenizer
         self.runtime = runtime
         self._batcher = Batcher(runtime)
         self._turn = threading.Lock()
-        check_device(runtime)
-        model = model.eval().requires_grad_(False).to(runtime.device)
-        self._network = wrap_network(model, runtime.precision)
+        self._network = network
 
     @classmethod
-    def load(cls, folder: Path, runtime: Runtime) -> "MaskedLm":
-        """Load the model and its tokenizer from a local folder."""
-        return cls(load_weights(folder), Tokenizer.load(folder), runtime)
+    def load(cls, folder: Path, runtime: Runtime, revision: str | None = None) -> "MaskedLm":
+        """Load a local folder's model in the fastest network that can run it.
+
+        With a ``revision``, it loads from the cache.
+        """
+        check_device(runtime)
+        tokenizer = Tokenizer.load(folder, revision)
+        config = tokenizer.config
+        if suits_int16(vars(config) | {"model_type": config.model_type}):
+            network = BertNetwork(TensorFiles(folder, revision), config, runtime)
+            return cls(network, tokenizer, runtime)
+        if runtime.precision == "int16":
+            raise LexrelError(
+                f"precision=int16 runs only {', '.join(BERT_FAMILY)} models, and this one is "
+                f"{config.model_type}. Use precision=fp32."
+            )
+        model = load_weights(folder).eval().requires_grad_(False).to(runtime.device)
+        return cls(AnyNetwork(model, runtime.precision), tokenizer, runtime)
 
     def totals(
         self, batches: Sequence[Batch], owners: int, log_softmax: bool
@@ -63,6 +74,8 @@ class MaskedLm:
 
 def load_weights(folder: Path) -> Any:
     """Load a transformers masked language model in fp32, and refuse one that lacks weights."""
+    import transformers  # It takes seconds to import.
+
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -81,8 +94,5 @@ def load_weights(folder: Path) -> Any:
     # transformers fills missing weights at random, which would give plausible nonsense.
     missing = sorted(key for key in loading["missing_keys"] if not key.startswith("pooler."))
     if missing:
-        raise LexrelError(
-            f"The model in {folder} is not a whole masked language model: it lacks "
-            f"{len(missing)} weights, such as {missing[0]}. {HOW_TO_PASS_A_MODEL}"
-        )
+        raise refuse_incomplete(folder, missing)
     return model

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,9 +12,20 @@ from torch import Tensor
 from torch.nn import functional
 
 from lexrel_dist.errors import LexrelError
-from lexrel_dist.models.layers import FEWEST_ROWS, Layer, Linear, make_linear
+from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
+from lexrel_dist.models.layers import (
+    FEWEST_ROWS,
+    PIECE_TABLE,
+    Embeddings,
+    Layer,
+    find_activation,
+    load_linear,
+    load_norm,
+    make_linear,
+)
 from lexrel_dist.models.questions import Batch
-from lexrel_dist.models.runtime import BERT_FAMILY, Precision, suits_int16
+from lexrel_dist.models.runtime import Precision, Runtime
+from lexrel_dist.models.tensors import TensorFiles
 from lexrel_dist.models.tokenizer import Ints
 
 # The vocabulary is visited in blocks, whose logits stay in a CPU's cache.
@@ -28,42 +41,40 @@ class Network(Protocol):
         """Return the answers to the batches in order, as raw logits or as log-probabilities."""
 
 
-def wrap_network(model: Any, precision: Precision) -> Network:
-    """Wrap a transformers model in the fastest network that can run it."""
-    if suits_int16(model.config.to_dict()):
-        return BertNetwork(model, precision)
-    if precision == "int16":
-        raise LexrelError(
-            f"precision=int16 runs only {', '.join(BERT_FAMILY)} models, and this one is "
-            f"{model.config.model_type}. Use precision=fp32."
-        )
-    return AnyNetwork(model, precision)
-
-
 class BertNetwork:
-    """Our own forward pass for BERT and RoBERTa, on the weights of a transformers model."""
+    """Our own forward pass for BERT and RoBERTa, which needs no transformers to load."""
 
-    def __init__(self, model: Any, precision: Precision) -> None:
-        self._embeddings = model.base_model.embeddings
-        self._layers = [
-            Layer(layer.get_parameter, model.config, precision)
-            for layer in model.base_model.encoder.layer
-        ]
-        self._decoder = model.get_output_embeddings()
-        self._transform: Linear = (
-            model.cls.predictions.transform
-            if model.config.model_type == "bert"
-            else torch.nn.Sequential(model.lm_head.dense, torch.nn.GELU(), model.lm_head.layer_norm)
+    def __init__(self, files: TensorFiles, config: Any, runtime: Runtime) -> None:
+        self._device = device = runtime.device
+        is_bert = config.model_type == "bert"
+        head = "cls.predictions" if is_bert else "lm_head"
+        dense = f"{head}.transform.dense" if is_bert else f"{head}.dense"
+        if f"{dense}.weight" not in files:
+            raise refuse_incomplete(files.folder, [f"{dense}.weight"])
+        self._dense = load_linear(files, [dense], Runtime(device, "fp32"))
+        self._activation = find_activation(config.hidden_act if is_bert else "gelu")
+        norm = f"{head}.transform.LayerNorm" if is_bert else f"{head}.layer_norm"
+        self._norm = load_norm(files, norm, config, device)
+
+        self._embeddings = Embeddings(files, config, device)
+        self._layers = [Layer(files, n, config, runtime) for n in range(config.num_hidden_layers)]
+        self._weight = self._piece_table = files.read(PIECE_TABLE, device)
+        is_tied = getattr(config, "tie_word_embeddings", True)
+        if not is_tied:
+            self._weight = files.read(f"{head}.decoder.weight", device)
+        has_own_bias = f"{head}.decoder.bias" in files and (
+            not is_tied or f"{head}.bias" not in files
         )
-        self._device = self._decoder.weight.device
+        self._bias = files.read(f"{head}.decoder.bias" if has_own_bias else f"{head}.bias", device)
+        precision = "fp32" if runtime.precision == "bf16" else runtime.precision
         self._vocabulary_blocks = [
-            make_linear(weight, bias, "fp32" if precision == "bf16" else precision)
-            for weight, bias in zip(
-                self._decoder.weight.split(_VOCABULARY_BLOCK),
-                self._decoder.bias.split(_VOCABULARY_BLOCK),
-                strict=True,
-            )
+            make_linear(partial(self._read_block, start), precision, files.identify(head, start))
+            for start in range(0, len(self._bias), _VOCABULARY_BLOCK)
         ]
+
+    def _read_block(self, start: int) -> tuple[Tensor, Tensor]:
+        block = slice(start, start + _VOCABULARY_BLOCK)
+        return self._weight[block], self._bias[block]
 
     def __call__(self, batches: Sequence[Batch], log_softmax: bool) -> Tensor:
         first_rows = np.cumsum([0, *(batch.sentences.size for batch in batches)])
@@ -74,7 +85,7 @@ class BertNetwork:
         )
         pieces = self._join([batch.pieces for batch in batches])
         hidden = self._encode([batch.sentences for batch in batches], slots)
-        weight, bias = self._decoder.weight, self._decoder.bias
+        weight, bias = self._weight, self._bias
         asked = zip(slot_of.split(_ANSWER_BLOCK), pieces.split(_ANSWER_BLOCK), strict=True)
         logits = torch.cat([(hidden[at] * weight[ids]).sum(1) + bias[ids] for at, ids in asked])
         if not log_softmax:
@@ -86,15 +97,13 @@ class BertNetwork:
         """Return the vector that the decoder reads at each slot, followed by any padding rows."""
         groups = [*groups[:-1], _repeat_to_fewest_rows(groups[-1], sum(g.size for g in groups))]
         shapes = [(len(group), group.shape[1]) for group in groups]
-        ids = self._join([group.ravel() for group in groups]).split([g.size for g in groups])
-        embedded = [
-            self._embeddings(input_ids=each.view(shape)).flatten(0, 1)
-            for each, shape in zip(ids, shapes, strict=True)
-        ]
-        hidden = torch.cat(embedded)
+        ids = self._join([group.ravel() for group in groups])
+        positions = self._join([np.tile(np.arange(length), count) for count, length in shapes])
+        hidden = self._embeddings(self._piece_table[ids], positions)
         for layer in self._layers[:-1]:
             hidden = layer(hidden, shapes)
-        return self._transform(self._layers[-1](hidden, shapes, keep=_pad_to_fewest_rows(slots)))
+        hidden = self._layers[-1](hidden, shapes, keep=_pad_to_fewest_rows(slots))
+        return self._norm(self._activation(self._dense(hidden)))
 
     def _join(self, arrays: list[Ints]) -> Tensor:
         return torch.from_numpy(np.concatenate(arrays)).to(self._device, non_blocking=True)
@@ -129,6 +138,14 @@ class AnyNetwork:
         logits = self._model(input_ids=sentences).logits[0, : len(slots)]
         answers = logits[slot_of, pieces]
         return answers - logits.logsumexp(1)[slot_of] if log_softmax else answers
+
+
+def refuse_incomplete(folder: Path, missing: Sequence[str]) -> LexrelError:
+    """Return the error for a model that lacks some weights, as a bare encoder does."""
+    return LexrelError(
+        f"The model in {folder} is not a whole masked language model: it lacks weights such as "
+        f"{missing[0]}. {HOW_TO_PASS_A_MODEL}"
+    )
 
 
 def _repeat_to_fewest_rows(sentences: Ints, rows: int) -> Ints:

@@ -1,5 +1,6 @@
 """The device and the precision that a model runs with."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -8,15 +9,22 @@ Precision = Literal["fp32", "bf16", "int16"]
 Device = Literal["cpu", "cuda"]
 
 BERT_FAMILY = ("bert", "camembert", "roberta", "xlm-roberta")
+# These variables may name another target than this machine, or turn its AVX off.
+_NUMBA_TARGET = ("NUMBA_CPU_", "NUMBA_ENABLE_AVX")
 
 
 def processor_has(instructions: str) -> bool:
     """Tell whether numba compiles for an instruction set, named as LLVM names it."""
-    from numba.core import codegen, config
+    # numba takes a quarter of a second to import, so it is asked only if it has been configured.
+    if any(name.startswith(_NUMBA_TARGET) for name in os.environ):
+        from numba.core import codegen, config
 
-    # The settings may name another target than this machine, or turn its AVX off.
-    chosen: str | None = config.CPU_FEATURES  # type: ignore[attr-defined]
-    features = codegen.get_host_cpu_features() if chosen is None else chosen
+        chosen: str | None = config.CPU_FEATURES  # type: ignore[attr-defined]
+        features = codegen.get_host_cpu_features() if chosen is None else chosen
+    else:
+        from llvmlite import binding
+
+        features = binding.get_host_cpu_features().flatten()
     return f"+{instructions}" in features.split(",")
 
 

@@ -28,10 +28,11 @@ class TensorFiles:
 
     Safetensors files are mapped into memory only while they are read, so all the processes on a
     machine share the one copy in the system's cache. The older pickle format is loaded whole.
+    With a ``revision``, what is made from the tensors may be cached.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, revision: str | None = None) -> None:
+        self.folder, self._revision = folder, revision
         self._mapped: dict[str, tuple[Path, str]] = {}
         self._loaded: dict[str, Tensor] = {}
         try:
@@ -52,6 +53,13 @@ class TensorFiles:
                 f"Cannot load the model in {folder}: {cause} {HOW_TO_PASS_A_MODEL}"
             ) from error
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._loaded or name in self._mapped
+
+    def identify(self, *names: object) -> tuple[object, ...] | None:
+        """Return what tells a part of this model from all others, if the revision is known."""
+        return (self._revision, *names) if self._revision else None
+
     def read(self, name: str, device: str = "cpu") -> Tensor:
         """Return a whole tensor in fp32."""
         return self._view(name).to(device, torch.float32, copy=True)
@@ -65,7 +73,7 @@ class TensorFiles:
     def checksum(self, layer: int) -> str:
         """Identify the embeddings and the layers up to ``layer``, wherever the files came from."""
         used = ("embeddings.", *(f"encoder.layer.{index}." for index in range(layer)))
-        config = json.loads((self._folder / "config.json").read_bytes())
+        config = json.loads((self.folder / "config.json").read_bytes())
         checksum = hashlib.sha256(repr([config.get(name) for name in _SETTINGS]).encode())
         for name in sorted({*self._loaded, *self._mapped}):
             if name.startswith(used) and name.endswith((".weight", ".bias")):
@@ -80,7 +88,7 @@ class TensorFiles:
         checksum = hashlib.sha256()
         names = [f"encoder.layer.{index}.output.dense.bias" for index in range(layer)]
         for name in (*names, "embeddings.position_embeddings.weight"):
-            if name in self._loaded or name in self._mapped:
+            if name in self:
                 checksum.update(self.read(name).numpy().data)
         return checksum.hexdigest()[:32]
 
@@ -94,7 +102,7 @@ class TensorFiles:
             return self._loaded[name]
         if name not in self._mapped:
             raise LexrelError(
-                f"The model in {self._folder} is not a whole encoder of BERT's family: it lacks "
+                f"The model in {self.folder} is not a whole model of BERT's family: it lacks "
                 f"{name}. {HOW_TO_PASS_A_MODEL}"
             )
         file, stored_name = self._mapped[name]

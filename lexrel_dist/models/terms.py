@@ -122,7 +122,7 @@ class TermEncoder:
         """Load a model's layers up to ``layer``."""
         from lexrel_dist.models.encoder import Encoder  # It imports PyTorch.
 
-        return cls(Encoder(checkpoint.folder(), layer, runtime))
+        return cls(Encoder(checkpoint.folder(), layer, runtime, checkpoint.revision))
 
     def encode(self, rows: pa.Table) -> pa.Table:
         """Encode the column ``term``."""
@@ -143,7 +143,7 @@ class TermEncoder:
         lengths[~is_usable] = 0
 
         usable_ids = pieces[is_usable[term_of_word]].flat()
-        sums = self._encoder.sum_pieces(usable_ids, lengths, lengths, self.frames.of(lengths))
+        sums = self._encoder.sum_pieces(usable_ids, lengths, lengths, self.frames.by_length)
         divisors = sums.new_tensor(lengths).clamp(min=1)[:, None]
         vectors = as_column((sums / divisors).half().numpy())
         return pa.table(

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lexrel_dist.models.cached_vocabulary import recall_vocabulary
 from lexrel_dist.models.vocabulary import Vocabulary, load_vocabulary
 
 Ints = NDArray[np.int64]
@@ -96,9 +97,9 @@ class Tokenizer:
         self.room = self.max_length - len(self.opening) - len(self.closing)
 
     @classmethod
-    def load(cls, folder: Path) -> "Tokenizer":
-        """Load the tokenizer of the model in a local folder."""
-        return cls(*load_vocabulary(folder))
+    def load(cls, folder: Path, revision: str | None = None) -> "Tokenizer":
+        """Load the tokenizer of the model in a local folder or, given its revision, the cache."""
+        return cls(*(recall_vocabulary(folder, revision) if revision else load_vocabulary(folder)))
 
     def split(self, texts: Sequence[str], after: str = "") -> WordPieces:
         """Return the pieces that each text gets when it is written directly after ``after``.

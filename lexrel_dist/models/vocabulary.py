@@ -17,6 +17,8 @@ import tokenizers
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.models.checkpoint import HOW_TO_PASS_A_MODEL
 
+Split = Callable[[list[str]], Iterable[list[int]]]
+
 _BERT_TOKENS = {name: f"[{name.upper()}]" for name in ("cls", "mask", "pad", "sep", "unk")}
 _BERT_CLASSES = (None, "BertTokenizer", "BertTokenizerFast")
 # transformers has defaults for these, so a config.json that lacks one is left to it.
@@ -37,14 +39,16 @@ class Vocabulary:
         split: Gives the ids of each text. It reads "[MASK]" as text, and adds no special token.
         framed_mask: The ids of a sentence that is just the mask, with the tokens that frame it.
         max_length: The tokenizer's own limit on a sentence's tokens.
+        backend: The tokenizer of the ``tokenizers`` library that does the work, if one does.
     """
 
-    split: Callable[[list[str]], Iterable[list[int]]]
+    split: Split
     mask: int
     unknown: int | None
     special: list[int]
     framed_mask: list[int]
     max_length: float
+    backend: tokenizers.Tokenizer | None = None
 
     @classmethod
     def of_transformers(cls, backend: Any) -> "Vocabulary":
@@ -70,6 +74,7 @@ class Vocabulary:
             special=backend.all_special_ids,
             framed_mask=backend(backend.mask_token, split_special_tokens=False)["input_ids"],
             max_length=backend.model_max_length,
+            backend=getattr(backend, "backend_tokenizer", None),
         )
 
 
@@ -114,6 +119,21 @@ def _load_plain_bert(folder: Path) -> tuple[Vocabulary, Any] | None:
         strip_accents=options.get("strip_accents"),
         lowercase=lowers,
     )
+    ids: dict[str, Any] = {name: backend.token_to_id(text) for name, text in _BERT_TOKENS.items()}
+    vocabulary = Vocabulary(
+        make_splitter(backend),
+        mask=ids["mask"],
+        unknown=ids["unk"],
+        special=list(ids.values()),
+        framed_mask=[ids["cls"], ids["mask"], ids["sep"]],
+        max_length=options.get("model_max_length") or float("inf"),
+        backend=backend,
+    )
+    return vocabulary, SimpleNamespace(**config)
+
+
+def make_splitter(backend: tokenizers.Tokenizer) -> Split:
+    """Return the ``split`` of a ``Vocabulary``, from a tokenizer that it takes over."""
     backend.encode_special_tokens = True
     backend.no_padding()
     backend.no_truncation()
@@ -121,16 +141,7 @@ def _load_plain_bert(folder: Path) -> tuple[Vocabulary, Any] | None:
     def split(texts: list[str]) -> Iterable[list[int]]:
         return (each.ids for each in backend.encode_batch_fast(texts, add_special_tokens=False))
 
-    ids: dict[str, Any] = {name: backend.token_to_id(text) for name, text in _BERT_TOKENS.items()}
-    vocabulary = Vocabulary(
-        split,
-        mask=ids["mask"],
-        unknown=ids["unk"],
-        special=list(ids.values()),
-        framed_mask=[ids["cls"], ids["mask"], ids["sep"]],
-        max_length=options.get("model_max_length") or float("inf"),
-    )
-    return vocabulary, SimpleNamespace(**config)
+    return split
 
 
 def _load_by_transformers(folder: Path) -> tuple[Vocabulary, Any]:

@@ -14,6 +14,7 @@ from lexrel_dist.engines.ray_engine import RayEngine, RayReaders
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.devices import choose_device, choose_runtime, count_gpus
 from lexrel_dist.models.runtime import Device, Runtime
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.runner import StageRunner
@@ -55,8 +56,6 @@ def apply_device(cluster: Cluster, device: Device | Literal["auto"]) -> Cluster:
             "device=cuda needs a GPU, but cluster.gpus_per_actor is 0. Leave one of them out."
         )
     if device == "cuda" and cluster.address is None:
-        from lexrel_dist.models.devices import choose_device  # It imports PyTorch.
-
         choose_device(device)  # It gives PyTorch's own reason for having no GPU.
     if cluster.gpus_per_actor is None:
         return replace(cluster, gpus_per_actor=int(device == "cuda"))
@@ -128,10 +127,6 @@ class ModelRunner:
 
     def choose_runtime(self, allows_int16: bool = False) -> Runtime:
         """Return the device, the arithmetic and the batch size for the workers."""
-        # It imports PyTorch.
-        from lexrel_dist.models.devices import choose_runtime, limit_torch_threads
-
-        limit_torch_threads()
         settings = self.settings
         has_gpu = settings.device != "cpu" and self.ray.gpus_per_actor
         device: Device = "cuda" if has_gpu else "cpu"
@@ -139,8 +134,6 @@ class ModelRunner:
 
     def choose_own_device(self) -> Device:
         """Return the device for the driver's own work, such as the search of discovery."""
-        from lexrel_dist.models.devices import count_gpus  # It imports PyTorch.
-
         is_allowed = self.settings.device != "cpu" and self.settings.cluster.gpus_per_actor != 0
         return "cuda" if is_allowed and count_gpus() else "cpu"
 
@@ -154,8 +147,6 @@ class ModelRunner:
         if self.is_in_process:
             return 1
         if self.ray.gpus_per_actor:
-            from lexrel_dist.models.devices import count_gpus  # It imports PyTorch.
-
             return count_gpus()
         cores = cpu_count()
         if cores <= _CORES_PER_PROCESS:

@@ -1,26 +1,33 @@
 """How common words are in general language, according to wordfreq."""
 
 from functools import cache
-
-import wordfreq
+from typing import Any
 
 from lexrel_dist.errors import LexrelError
+
+
+@cache
+def load_wordfreq() -> Any:
+    """Import the library, which every job's language refers to and many runs never ask."""
+    import wordfreq
+
+    return wordfreq
 
 
 @cache  # wordfreq lists its folder on every call.
 def has_word_list(language: str) -> bool:
     """Tell whether wordfreq knows the language."""
-    return language in wordfreq.available_languages()
+    return language in load_wordfreq().available_languages()
 
 
 def zipf_frequency(word: str, language: str) -> float:
     """Return how common a word is, which is 0 in a language that has no list."""
-    return wordfreq.zipf_frequency(word, language) if has_word_list(language) else 0
+    return load_wordfreq().zipf_frequency(word, language) if has_word_list(language) else 0
 
 
 def find_general_frequency(text: str, language: str) -> float:
     """Return the share of general language that any word or phrase has, or 0 if unlisted."""
-    return wordfreq.word_frequency(text, language) if has_word_list(language) else 0
+    return load_wordfreq().word_frequency(text, language) if has_word_list(language) else 0
 
 
 def look_up_frequency(word: str, language: str) -> float:
@@ -30,7 +37,7 @@ def look_up_frequency(word: str, language: str) -> float:
 
 @cache
 def _load_word_list(language: str) -> dict[str, float]:
-    return wordfreq.get_frequency_dict(language) if has_word_list(language) else {}
+    return load_wordfreq().get_frequency_dict(language) if has_word_list(language) else {}
 
 
 def is_unheard_of(term: str, language: str) -> bool:
@@ -41,11 +48,11 @@ def is_unheard_of(term: str, language: str) -> bool:
     """
     if not has_word_list(language):
         return False
-    return not any(wordfreq.zipf_frequency(word, language) for word in term.split())
+    return not any(load_wordfreq().zipf_frequency(word, language) for word in term.split())
 
 
 def commonest_words(language: str, count: int) -> list[str]:
     """Return a language's ``count`` most frequent words, according to wordfreq."""
     if not has_word_list(language):
         raise LexrelError(f"There is no built-in list of common words for '{language}'.")
-    return wordfreq.top_n_list(language, count)
+    return load_wordfreq().top_n_list(language, count)

@@ -12,18 +12,20 @@ True
 True
 """
 
+import json
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib import metadata
 
 import numpy as np
 import regex
-import wordfreq
 from numpy.typing import ArrayLike, NDArray
 
+from lexrel_dist.files.cache import Arrays, pack_text, recall, unpack_text
 from lexrel_dist.text.cleaning import clean_document
-from lexrel_dist.text.frequencies import has_word_list, zipf_frequency
+from lexrel_dist.text.frequencies import has_word_list, load_wordfreq, zipf_frequency
 
 DOCUMENTS_SAMPLED = 128
 _PASSAGES_PER_DRAW = 2
@@ -150,8 +152,16 @@ def _list_languages() -> list[str]:
 
 @cache
 def _load_common_words() -> dict[str, dict[str, float]]:
+    def pack() -> Arrays:
+        return {"lists": pack_text(json.dumps(_read_common_words()))}
+
+    identity = [metadata.version("wordfreq"), _RAREST_LISTED, _NOT_LISTED]
+    return dict(json.loads(unpack_text(recall("common-words-1", identity, pack)["lists"])))
+
+
+def _read_common_words() -> dict[str, dict[str, float]]:
     """Read the head of each list. wordfreq's own functions would keep all the lists whole."""
-    lists = {}
+    wordfreq, lists = load_wordfreq(), {}
     for language, file in sorted(wordfreq.available_languages("small").items()):
         # The words of each bin are one hundredth of a unit rarer than those of the one before.
         bins = wordfreq.read_cBpack(file)[: round(100 * (9 - _RAREST_LISTED))]

@@ -13,7 +13,8 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from lexrel_dist.models.devices import choose_device, limit_torch_threads
+from lexrel_dist.models.devices import choose_device
+from lexrel_dist.models.inference import limit_torch_threads
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.store.parts import Stored
 from lexrel_dist.store.stages import StageWriter, Task

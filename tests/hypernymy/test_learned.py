@@ -132,7 +132,7 @@ def centred_cosines(found, expected):
 
 def test_a_name_is_read_with_the_capitals_that_the_encoder_knows(labse):
     encoder = TermEncoder.load(labse, 2, Runtime())
-    encoder.frames.are_usable = False
+    encoder.frames.by_length = {}
     encoded = encoder(["albert einstein", "tiger", "nasa probe"])
     expected = plain_vectors(labse.folder(), ["Albert Einstein", "tiger", "nasa probe"], 2)
     assert vector_matrix(encoded) == pytest.approx(expected, abs=5e-3)
@@ -158,7 +158,7 @@ def test_constant_frames_save_their_rows_and_hardly_move_a_vector(labse, monkeyp
 def test_an_encoder_whose_frames_vary_keeps_its_real_ones():
     checkpoint, terms = Checkpoint.find(BERT), ["tiger", "green tea", "okapi"]
     encoder = TermEncoder.load(checkpoint, 6, Runtime())
-    assert not encoder.frames.are_usable
+    assert not encoder.frames.by_length
     expected = plain_vectors(checkpoint.folder(), terms, 6)
     assert vector_matrix(encoder(terms)) == pytest.approx(expected, abs=5e-3)
 

@@ -135,7 +135,7 @@ def test_int16_products_match_float_products(shape, scale, threads):
     bias = scale * torch.randn(outputs)
     torch.set_num_threads(threads)
     try:
-        result = Int16Linear(weight, bias)(inputs)
+        result = Int16Linear.load(lambda: (weight, bias))(inputs)
     finally:
         torch.set_num_threads(1)
     bound = 3e-4 * inputs.norm(dim=1)[:, None] * weight.norm(dim=1) + 1e-6 * scale
@@ -155,11 +155,11 @@ for kernel in sys.argv[1:]:
     runtime.processor_has = lambda name: name == kernel
     numba.config.CACHE_DIR = kernel
     importlib.reload(int16)
-    torch.save(int16.Int16Linear(weight, bias)(inputs), f"{kernel}.result")
+    torch.save(int16.Int16Linear.load(lambda: (weight, bias))(inputs), f"{kernel}.result")
 """
     kernels = ["portable", *filter(processor_has, ["avx2", "avx512bw"])]
     subprocess.run([sys.executable, "-c", program, *kernels], cwd=tmp_path, check=True)
-    expected = Int16Linear(weight, bias)(inputs)
+    expected = Int16Linear.load(lambda: (weight, bias))(inputs)
     for kernel in kernels:
         assert torch.equal(torch.load(tmp_path / f"{kernel}.result"), expected)
         assert any((tmp_path / kernel).rglob("*.nbi")), "The kernel was not compiled afresh."
@@ -170,7 +170,7 @@ def test_the_kernel_follows_numbas_target_and_not_the_host(setting, tmp_path):
     program = """
 import torch
 from lexrel_dist.models import int16, runtime
-product = int16.Int16Linear(torch.ones(3, 4), torch.zeros(3))(torch.ones(1, 4))
+product = int16.Int16Linear.load(lambda: (torch.ones(3, 4), torch.zeros(3)))(torch.ones(1, 4))
 print(runtime.runs_int16(), product.round().tolist())
 """
     environment = os.environ | setting | {"NUMBA_CACHE_DIR": str(tmp_path)}

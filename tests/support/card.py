@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import torch
 from torch.utils._pytree import tree_leaves, tree_map
 
-from lexrel_dist.models import devices
+from lexrel_dist.models import devices, inference
 
 _CUDA = torch.device("cuda", 0)
 _FACTORIES = ("arange", "as_tensor", "empty", "eye", "ones", "tensor", "zeros")
@@ -78,7 +78,7 @@ def simulate_card(patch):
     for name in _FACTORIES:
         patch.setattr(torch, name, making(getattr(torch, name)))
     patch.setattr(devices, "_look_for_gpus", lambda: (1, ""))
-    patch.setattr(devices, "sdpa_kernel", lambda *_, **__: nullcontext())
+    patch.setattr(inference, "sdpa_kernel", lambda *_, **__: nullcontext())
     patch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: True)
     patch.setattr(OnCard, "calls", Counter())
     return OnCard.calls

@@ -18,7 +18,7 @@ CLASSES = {"b": "animal", "c": "tree", "d": "cat", "f": "oak"}
 def save_random_head(folder, model, seed=0, general_words=None):
     torch.manual_seed(seed)
     curve = Calibration((-5, 5), (0.01, 0.99), {})
-    weights = Weights(
+    weights = Weights.of(
         Head(TINY["hidden_size"]),
         NearHead(TINY["hidden_size"], general_words or {}),
         EncoderId.of(str(model), layer=2),

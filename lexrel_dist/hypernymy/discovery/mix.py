@@ -10,9 +10,9 @@ from functools import cache
 from importlib import resources
 
 import numpy as np
+import scipy  # Its parts load on first use.
 import torch
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 from torch import Tensor
 
@@ -91,7 +91,9 @@ class Network:
             return loss, errors.astype(np.float32) @ expanded + _PRIOR_PRECISION * change
 
         options = {"maxiter": _MOST_STEPS}
-        best = minimize(compute_loss, 0 * start, method="L-BFGS-B", jac=True, options=options)
+        best = scipy.optimize.minimize(
+            compute_loss, 0 * start, method="L-BFGS-B", jac=True, options=options
+        )
         outputs = self.outputs.copy()
         outputs[:, 0] += best.x
         return replace(self, outputs=outputs)

@@ -35,9 +35,9 @@ from lexrel_dist.hypernymy.learned.near.head import Goal, Queries
 from lexrel_dist.hypernymy.learned.near.spelling import SpellingFeature, SpellingFeatures
 from lexrel_dist.hypernymy.learned.sparse import look_up_entries, make_sparse, multiply_pairs
 from lexrel_dist.hypernymy.learned.term_vectors import TermVectors
-from lexrel_dist.hypernymy.learned.weights import Weights
+from lexrel_dist.hypernymy.learned.weights import Weights, select_shipped
 from lexrel_dist.hypernymy.scoring import Floats
-from lexrel_dist.models.devices import copy_to
+from lexrel_dist.models.inference import copy_to
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
@@ -135,7 +135,7 @@ class Ranker:
         """The language's nouns and noun phrases that have hyponyms, each with its singular.
 
         For a language that the head was not trained on, they are those of its shipped wordnet,
-        or else its commonest words.
+        or else its commonest words. The vectors of those that ship are fetched, all at once.
         """
         code = self.language.code
         words = self.head.hypernyms.get(code)
@@ -144,6 +144,8 @@ class Ranker:
         if words is None:
             common = commonest_words(code, _COMMON_WORDS)
             words = sorted({term_key(word) for word in common if word.isalpha()})
+        is_of_head = code in self.head.hypernyms
+        self.vectors.fetch_general(select_shipped(words, code) if is_of_head else words)
         singulars = {}
         for word in words:
             head = self.morphology.find_head_word(word)

@@ -8,9 +8,8 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import scipy  # Its parts load on first use.
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.sparse.linalg import svds
 
 from lexrel_dist.files.columns import code_column
 from lexrel_dist.text.morphology import Morphology
@@ -33,7 +32,7 @@ class PairCounts:
     """
 
     terms: pa.Array
-    matrix: csr_array
+    matrix: "scipy.sparse.csr_array"
     rank: int
     checksum: str
     morphology: Morphology
@@ -47,7 +46,9 @@ class PairCounts:
         terms = pa.array([term for pair in pairs for term in pair]).dictionary_encode()
         rows, columns = terms.indices.to_numpy().reshape(-1, 2).T
         values = np.array([counts[pair] for pair in pairs], float)
-        matrix = csr_array((values, (rows, columns)), shape=(len(terms.dictionary),) * 2)
+        matrix = scipy.sparse.csr_array(
+            (values, (rows, columns)), shape=(len(terms.dictionary),) * 2
+        )
         return cls(terms.dictionary, matrix, rank, checksum, morphology)
 
     def smooth(self) -> None:
@@ -93,13 +94,13 @@ class PairCounts:
         return {self.morphology.make_key(terms[at]): at for at in rarest_first if " " in terms[at]}
 
     @cached_property
-    def _ppmi(self) -> csr_array:
+    def _ppmi(self) -> "scipy.sparse.csr_array":
         matrix = self.matrix
         cells = matrix.tocoo()
         hyponym_totals = matrix.sum(axis=1)[cells.row]
         hypernym_totals = matrix.sum(axis=0)[cells.col]
         pmi = np.log(association(cells.data, hyponym_totals, hypernym_totals, matrix.sum()))
-        return csr_array((np.maximum(pmi, 0), cells.coords), shape=matrix.shape)
+        return scipy.sparse.csr_array((np.maximum(pmi, 0), cells.coords), shape=matrix.shape)
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats]:
@@ -108,5 +109,7 @@ class PairCounts:
             return np.zeros((len(self.terms), 1)), np.zeros((len(self.terms), 1))
         if self.rank >= len(self.terms):
             return self._ppmi.toarray(), np.eye(len(self.terms))
-        left, weights, right = svds(self._ppmi, self.rank, rng=np.random.default_rng(0))
+        left, weights, right = scipy.sparse.linalg.svds(
+            self._ppmi, self.rank, rng=np.random.default_rng(0)
+        )
         return left * weights, right.T

@@ -20,7 +20,7 @@ from lexrel_dist.hypernymy.learned.head import (
     spelling_features,
 )
 from lexrel_dist.hypernymy.scoring import Floats
-from lexrel_dist.models.devices import copy_to
+from lexrel_dist.models.inference import copy_to
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import vector_matrix
 from lexrel_dist.models.tokenizer import Ints

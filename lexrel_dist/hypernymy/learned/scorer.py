@@ -9,18 +9,13 @@ import pyarrow as pa
 
 from lexrel_dist.files.columns import code_column, look_up
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.learned.described import (
-    Side,
-    describe_terms,
-    score_hypernyms,
-    score_pairs,
-)
 from lexrel_dist.hypernymy.learned.weights import Weights
 from lexrel_dist.hypernymy.probing.probes import Prober
 from lexrel_dist.hypernymy.probing.questions import Request, TermVector
 from lexrel_dist.hypernymy.scoring import Plan, Scorer, Scores
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import FAULTS, term_keys
+from lexrel_dist.models.tokenizer import Ints
 
 _FAULT_NUMBERS = {fault: number for number, fault in enumerate(FAULTS)}
 
@@ -32,6 +27,8 @@ class TermFeatures(TermVector):
     weights: Weights
 
     def refine(self, answers: pa.Table, device: Device) -> pa.Table:
+        from lexrel_dist.hypernymy.learned.described import describe_terms  # It imports PyTorch.
+
         return describe_terms(self.weights.head, answers, device)
 
 
@@ -54,16 +51,15 @@ class Learned(Scorer):
         columns = [code_column(pairs[role]) for role in roles]
 
         def finish(answers: Sequence[pa.Table]) -> Scores:
-            sides = [
-                Side(described, column.indices.to_numpy())
-                for described, column in zip(answers, columns, strict=True)
-            ]
-            decoded = list(map(_follow_codes, sides))
+            from lexrel_dist.hypernymy.learned import described  # It imports PyTorch.
+
+            rows = [column.indices.to_numpy() for column in columns]
+            sides = [described.Side(*each) for each in map(_follow_codes, answers, rows)]
             if self.sees_hyponym:
-                values = score_pairs(self.weights.head, decoded[0], decoded[1], prober.device)
+                values = described.score_pairs(self.weights.head, sides[0], sides[1], prober.device)
             else:
-                values = score_hypernyms(*decoded)
-            return Scores.of(values, _list_faults(dict(zip(roles, sides, strict=True))))
+                values = described.score_hypernyms(*sides)
+            return Scores.of(values, _list_faults(roles, answers, rows))
 
         terms = [pa.table({"term": term_keys(column.dictionary)}) for column in columns]
         return Plan([Request(question, rows) for rows in terms], finish)
@@ -83,21 +79,23 @@ class Learned(Scorer):
         }
 
 
-def _follow_codes(side: Side) -> Side:
+def _follow_codes(answers: pa.Table, rows: Ints) -> tuple[pa.Table, Ints]:
     """Point the rows at the dictionaries of the answers' columns, so that nothing is copied."""
-    coded = {name: side.described[name].chunk(0) for name in ("features", "spelling")}
+    coded = {name: answers[name].chunk(0) for name in ("features", "spelling")}
     described = pa.table({name: column.dictionary for name, column in coded.items()})
-    return Side(described, coded["features"].indices.to_numpy()[side.rows])
+    return described, coded["features"].indices.to_numpy()[rows]
 
 
-def _list_faults(sides: dict[str, Side]) -> dict[str, np.ndarray]:
+def _list_faults(
+    roles: Sequence[str], answers: Sequence[pa.Table], rows: Sequence[Ints]
+) -> dict[str, np.ndarray]:
     """Tell, for each fault that a term may have in each role, which pairs have it."""
     numbers = {
-        role: look_up(described["reason"].fill_null(""), _FAULT_NUMBERS).astype(np.int8)[rows]
-        for role, (described, rows) in sides.items()
+        role: look_up(described["reason"].fill_null(""), _FAULT_NUMBERS).astype(np.int8)[its_rows]
+        for role, described, its_rows in zip(roles, answers, rows, strict=True)
     }
     return {
         fault.format(role): numbers[role] == number
         for fault, number in _FAULT_NUMBERS.items()
-        for role in sides
+        for role in roles
     }

@@ -2,24 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import resources
+from typing import TYPE_CHECKING
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 from pydantic import TypeAdapter
 from safetensors import SafetensorError
-from torch import Tensor, nn
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.files.cache import Arrays
 from lexrel_dist.files.locations import Location
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.learned.head import Head
-from lexrel_dist.hypernymy.learned.near.head import NearHead
 from lexrel_dist.models.terms import EncoderId
 from lexrel_dist.store.versions import FORMAT_VERSION, refuse_newer
+
+if TYPE_CHECKING:
+    from lexrel_dist.hypernymy.learned.head import Head
+    from lexrel_dist.hypernymy.learned.near.head import NearHead
+    from lexrel_dist.models.inference import Network
 
 FILE = "head.safetensors"
 
@@ -44,42 +48,75 @@ class _Description:
 class Weights:
     """All that ``jobs.train_scorer`` learns.
 
+    The heads are built when they are first used, so a run that needs neither imports no PyTorch.
+
     Attributes:
-        head: Scores a pair.
-        near_head: Chooses among candidates, for discovery and taxonomies.
+        arrays: The numbers of both heads, as the file has them.
+        hypernyms: As in ``NearHead``.
         encoder: The model whose vectors both read.
         calibration: The curve from the scores of ``head`` to probability.
     """
 
-    head: Head
-    near_head: NearHead
+    arrays: Arrays
+    hypernyms: dict[str, list[str]]
     encoder: EncoderId
     calibration: Calibration
+
+    @classmethod
+    def of(
+        cls, head: "Head", near_head: "NearHead", encoder: EncoderId, calibration: Calibration
+    ) -> "Weights":
+        """Return the weights of two trained heads."""
+        tensors = head.state_dict() | near_head.state_dict(prefix=_NEAR)
+        arrays = {name: each.half().contiguous().numpy() for name, each in tensors.items()}
+        return cls(arrays, near_head.hypernyms, encoder, calibration)
+
+    @cached_property
+    def head(self) -> "Head":
+        """The network that scores a pair."""
+        from lexrel_dist.hypernymy.learned.head import Head
+
+        return _fill(Head, self._select(is_near=False))
+
+    @cached_property
+    def near_head(self) -> "NearHead":
+        """The network that chooses among candidates, for discovery and taxonomies."""
+        from lexrel_dist.hypernymy.learned.near.head import NearHead
+
+        return _fill(partial(NearHead, hypernyms=self.hypernyms), self._select(is_near=True))
 
     @cached_property
     def checksum(self) -> str:
         """Identify the head by its numbers alone."""
-        return _compute_checksum(_list_tensors(self.head)).hex()[:32]
+        return _compute_checksum(self._select(is_near=False)).hex()[:32]
 
     @cached_property
     def near_checksum(self) -> str:
         """Identify the near head likewise."""
-        return _compute_checksum(_list_tensors(self.near_head)).hex()[:32]
+        return _compute_checksum(self._select(is_near=True)).hex()[:32]
 
     def to_bytes(self) -> bytes:
         """Return the content of the safetensors file, which ``load_weights`` reads."""
-        hypernyms = self.near_head.hypernyms
-        description = _Description(FORMAT_VERSION, self.encoder, self.calibration, hypernyms)
-        tensors = _list_tensors(self.head) | _list_tensors(self.near_head, _NEAR)
-        tensors[_DESCRIPTION] = _bytes_to_tensor(TypeAdapter(_Description).dump_json(description))
+        description = _Description(FORMAT_VERSION, self.encoder, self.calibration, self.hypernyms)
+        text = TypeAdapter(_Description).dump_json(description)
+        arrays = {**self.arrays, _DESCRIPTION: np.frombuffer(text, np.uint8)}
         # Safetensors would not notice a changed byte.
-        tensors[_CHECKSUM] = _bytes_to_tensor(_compute_checksum(tensors))
-        return safetensors.torch.save(tensors)
+        arrays[_CHECKSUM] = np.frombuffer(_compute_checksum(arrays), np.uint8)
+        return safetensors.numpy.save(arrays)
+
+    def _select(self, is_near: bool) -> Arrays:
+        names = [name for name in self.arrays if name.startswith(_NEAR) == is_near]
+        return {name.removeprefix(_NEAR): self.arrays[name] for name in names}
 
 
 def load_weights(given: str | None) -> Weights:
     """Read the ``out`` of ``jobs.train_scorer`` or its file, or by default the shipped weights."""
     return _read(Location.parse(given).or_inside(FILE)) if given else _shipped_weights()
+
+
+def select_shipped(hypernyms: Iterable[str], code: str) -> set[str]:
+    """Return those of a head's hypernyms in a language that the shipped head has too."""
+    return set(hypernyms).intersection(_shipped_weights().hypernyms.get(code, ()))
 
 
 def choose_start(
@@ -105,39 +142,45 @@ def _shipped_weights() -> Weights:
 def _read(source: Location) -> Weights:
     try:
         with source.open() as stream:
-            tensors = safetensors.torch.load(stream.read(_LARGEST_FILE))
-        recorded = tensors.pop(_CHECKSUM).numpy().tobytes()
-        if recorded != _compute_checksum(tensors):
+            arrays = safetensors.numpy.load(stream.read(_LARGEST_FILE))
+        recorded = arrays.pop(_CHECKSUM).tobytes()
+        if recorded != _compute_checksum(arrays):
             raise ValueError("The checksum differs.")
-        text = tensors.pop(_DESCRIPTION).numpy().tobytes()
+        text = arrays.pop(_DESCRIPTION).tobytes()
         refuse_newer(json.loads(text)["format_version"], source)
-        description = TypeAdapter(_Description).validate_json(text)
-        width = len(tensors["centre"])
+        described = TypeAdapter(_Description).validate_json(text)
+    except (AttributeError, KeyError, SafetensorError, TypeError, ValueError) as error:
+        raise _explain_damage(source) from error
+    return Weights(arrays, described.hypernyms, described.encoder.upgrade(), described.calibration)
+
+
+def _fill(make: Callable[[int], "Network"], arrays: Arrays) -> "Network":
+    """Make a network for the width of the arrays, and give it their numbers."""
+    import torch
+
+    from lexrel_dist.models.inference import limit_torch_threads
+
+    limit_torch_threads()
+    try:
         with torch.random.fork_rng([]):  # Drawing initial values must not move the caller's seed.
-            head, near_head = Head(width), NearHead(width, description.hypernyms)
-        for network, prefix in ((head, ""), (near_head, _NEAR)):
-            own = {name: tensors[prefix + name].float() for name in network.state_dict()}
-            network.load_state_dict(own, assign=True)
-    except (KeyError, RuntimeError, SafetensorError, TypeError, ValueError) as error:
-        raise LexrelError(
-            f"{source} is damaged, or was not written by jobs.train_scorer. Copy it again, or "
-            "train the head again."
-        ) from error
-    return Weights(head, near_head, description.encoder.upgrade(), description.calibration)
+            network = make(len(arrays["centre"]))
+        own = {name: torch.tensor(arrays[name]).float() for name in network.state_dict()}
+        network.load_state_dict(own, assign=True)
+    except (KeyError, RuntimeError) as error:
+        raise _explain_damage("The file of weights=") from error
+    return network
 
 
-def _list_tensors(network: nn.Module, prefix: str = "") -> dict[str, Tensor]:
-    tensors = network.state_dict(prefix=prefix)
-    return {name: each.half().contiguous() for name, each in tensors.items()}
+def _explain_damage(source: object) -> LexrelError:
+    return LexrelError(
+        f"{source} is damaged, or was not written by jobs.train_scorer. Copy it again, or train "
+        "the head again."
+    )
 
 
-def _compute_checksum(tensors: Mapping[str, Tensor]) -> bytes:
+def _compute_checksum(arrays: Arrays) -> bytes:
     checksum = hashlib.sha256()
-    for name in sorted(tensors):
-        checksum.update(f"{name} {tensors[name].dtype}".encode())
-        checksum.update(tensors[name].numpy().tobytes())
+    for name in sorted(arrays):
+        checksum.update(f"{name} torch.{arrays[name].dtype}".encode())
+        checksum.update(arrays[name].tobytes())
     return checksum.digest()
-
-
-def _bytes_to_tensor(content: bytes) -> Tensor:
-    return torch.tensor(list(content), dtype=torch.uint8)

@@ -20,6 +20,7 @@ from lexrel_dist.hypernymy.probing.questions import Question
 from lexrel_dist.hypernymy.probing.stages import load_tokenizer
 from lexrel_dist.hypernymy.scoring import PlannedRows, Scorer
 from lexrel_dist.models.checkpoint import Checkpoint
+from lexrel_dist.models.devices import check_device
 from lexrel_dist.models.runtime import Device, Runtime
 from lexrel_dist.models.tokenizer import Tokenizer
 from lexrel_dist.store.key_index import HASHES, KeyIndex, hash_terms
@@ -51,8 +52,6 @@ class Scorers:
     def load(self) -> "Scorers":
         """Check that this worker can run them. It is the ``load_model`` of their steps."""
         if self.device != "cpu":
-            from lexrel_dist.models.devices import check_device  # It imports PyTorch.
-
             check_device(Runtime(self.device))
         return self
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from lexrel_dist.files.columns import count_reasons, decode_columns
 from lexrel_dist.files.writing import stream_parquet, tsv_bytes, tsv_lines
 from lexrel_dist.hypernymy.calibration import Calibration
+from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
 from lexrel_dist.hypernymy.evaluation.digest import (
     Digest,
     drop_repeats,
@@ -24,6 +25,7 @@ from lexrel_dist.hypernymy.pair_steps.answering import Answers, BlockProber, Sco
 from lexrel_dist.hypernymy.pair_steps.reading import PairBlock
 from lexrel_dist.hypernymy.scoring import PlannedRows, with_scores
 from lexrel_dist.store.parts import Part
+from lexrel_dist.store.parts import digest as digest_table
 from lexrel_dist.store.results import json_bytes
 from lexrel_dist.store.stages import ModelTask, StageWriter, Step, Task
 from lexrel_dist.text.morphology.endings import Endings
@@ -55,7 +57,9 @@ class ScoreBlock(Step, ModelTask[Scorers]):
 
     Attributes:
         number: The block's place in the list.
-        given: The scores, if they depend on the whole list. The worker then runs only a control.
+        given: The scores of the first scorers, if they were stored or depend on the whole list.
+            The worker runs the rest.
+        keeps: Whether to pass on all the scorers' own scores too, as ``bare``.
         tallies: Into how many groups the outcomes are dealt, so that repeated pairs meet. With
             none, no file is wanted, and only the scores are passed on.
     """
@@ -66,7 +70,8 @@ class ScoreBlock(Step, ModelTask[Scorers]):
     number: int
     block: PairBlock
     answers: Answers
-    given: Part | None
+    given: Sequence[Part]
+    keeps: bool
     calibration: Calibration | None
     positive_share: float
     tallies: int
@@ -77,8 +82,10 @@ class ScoreBlock(Step, ModelTask[Scorers]):
     def run(self, model: Scorers, writer: StageWriter) -> None:
         rows, prober = self.block.read(), BlockProber(model, self.answers)
         planned = PlannedRows([(scorer, rows) for scorer in model.scorers], prober)
-        given = [self.given.read()] if self.given else []
+        given = [part.read() for part in self.given]
         scores, *controls = given + planned.finish(prober.run(planned.requests))
+        for each in (scores, *controls) if self.keeps else ():
+            writer.pass_on(each, "bare")
         if self.calibration:
             scores = self.calibration.add_probability(scores, self.positive_share)
             writer.totals["likely"] = (
@@ -102,6 +109,35 @@ class ScoreBlock(Step, ModelTask[Scorers]):
         else:
             writer.pass_on(select_notable(scored, None), "notable")
             writer.pass_on(scores.select(["score"]), "outcomes", self.number % self.tallies)
+
+
+@dataclass(frozen=True)
+class KeepScores(Task):
+    """Stores a head's scores of a short list, so that a rerun need not even load PyTorch.
+
+    It has a part for the scorer, and one for any control.
+
+    Attributes:
+        settings: All that the scores depend on, but for the pairs.
+        scores: The ``bare`` parts of the block's ``ScoreBlock``, once that has run.
+    """
+
+    name, version = "scores", 1
+    tables = {"": ["score", "reason"]}
+
+    block: PairBlock
+    settings: Mapping[str, Any]
+    scores: Sequence[Part] = ()
+
+    def parameters(self) -> Mapping[str, Any]:
+        return self.settings
+
+    def inputs(self) -> Mapping[str, str]:
+        return {"pairs": digest_table(self.block.read().select(TERMS))}
+
+    def run(self, writer: StageWriter) -> None:
+        for part in self.scores:
+            writer.add(part.read())
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ they share that term, so sharding on it runs each distinct sentence once.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -128,6 +128,10 @@ class Prober(ABC):
         question = TermVector(encoder)
         index = KeyIndex(question.keys, [pa.table({"term": pa.array(terms, pa.string())})])
         return (answers for _, answers in self.answer({question: index}))
+
+    def encode_general_words(self, encoder: EncoderId, words: Sequence[str]) -> Iterable[pa.Table]:
+        """Do the same for the words that ship with a language, which many runs ask about."""
+        return self.encode_terms(encoder, words)
 
 
 def _mask_positions(sentences: FilledPatterns, positions: Ints, mask: int) -> Questions:

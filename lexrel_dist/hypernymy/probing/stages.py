@@ -20,7 +20,7 @@ from lexrel_dist.store.parts import Part
 from lexrel_dist.store.segments import SegmentSet
 from lexrel_dist.store.stages import ModelTask, StageWriter
 
-if TYPE_CHECKING:  # It imports transformers.
+if TYPE_CHECKING:  # It imports PyTorch.
     from lexrel_dist.models.model import MaskedLm
 
 Model = TypeVar("Model")
@@ -137,15 +137,15 @@ PROBE_STAGES = {stage.name: stage for stage in AskProbe.__subclasses__()}
 @lru_cache(2)
 def load_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
     """Return a masked model's tokenizer, which this process keeps for later runs."""
-    return Tokenizer.load(checkpoint.folder())
+    return Tokenizer.load(checkpoint.folder(), checkpoint.revision)
 
 
 def load_masked_model(checkpoint: Checkpoint, runtime: Runtime) -> "MaskedLm":
     """Load the model that the stages of probes take."""
-    # Imported in the worker, so that a driver need not load transformers.
+    # Imported in the worker, so that a driver need not load PyTorch.
     from lexrel_dist.models.model import MaskedLm
 
-    return MaskedLm.load(checkpoint.folder(), runtime)
+    return MaskedLm.load(checkpoint.folder(), runtime, checkpoint.revision)
 
 
 def ask_probe(model: "MaskedLm", probe: Probe, pairs: pa.Table) -> pa.Table:

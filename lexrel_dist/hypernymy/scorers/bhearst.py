@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import logsumexp
+import scipy  # Its parts load on first use.
 
 from lexrel_dist.hypernymy.probing.patterns import Pattern
 from lexrel_dist.hypernymy.probing.probes import HyponymLogits, Prober, RemainingLogits
@@ -86,7 +86,7 @@ def subtract_log_z(sums: Floats, lengths: Ints) -> Floats:
     for length in np.unique(lengths[scored]):
         group = scored & (lengths == length)
         # Sorting keeps the rounding independent of the order of the rows.
-        normalised[group] -= logsumexp(np.sort(sums[group]))
+        normalised[group] -= scipy.special.logsumexp(np.sort(sums[group]))
     return normalised
 
 

@@ -1,5 +1,7 @@
 """Registers the learned scorer, which ``hypernymy.learned`` implements."""
 
+from lexrel_dist.hypernymy.learned.scorer import Learned
+from lexrel_dist.hypernymy.learned.weights import load_weights
 from lexrel_dist.hypernymy.scorers.counted import read_counts
 from lexrel_dist.hypernymy.scorers.fused import LearnedWithCounts
 from lexrel_dist.hypernymy.scorers.registry import SCORERS, ScorerInputs, register_scorer
@@ -10,10 +12,6 @@ from lexrel_dist.keys import report_idle_keys
 @register_scorer("learned", keys=["weights", "model", "counts", "svd_rank"])
 def make_learned(inputs: ScorerInputs) -> Scorer:
     """Score by a trained head, and by any Hearst counts too."""
-    # Imported here, since scoring with vectors or counts should not wait for PyTorch.
-    from lexrel_dist.hypernymy.learned.scorer import Learned
-    from lexrel_dist.hypernymy.learned.weights import load_weights
-
     # Beside a scorer that runs a masked model, model= is meant for that one.
     shares_model = any("model" in SCORERS[name].keys for name in inputs.names if name != "learned")
     head = Learned(load_weights(inputs.keys.weights), None if shares_model else inputs.keys.model)

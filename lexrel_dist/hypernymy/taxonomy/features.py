@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from lexrel_dist.definitions.genus import Genus
 from lexrel_dist.definitions.lines import is_acronym
@@ -34,6 +33,7 @@ from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Ints
 from lexrel_dist.text.frequencies import look_up_frequency
 from lexrel_dist.text.morphology import split_at_punctuation
+from lexrel_dist.vectors.units import scale_to_unit
 
 PARENTS_LOGIT = "logit of its parent"
 _LABELS_READ = 4
@@ -80,7 +80,7 @@ class Evidence:
         self.standing = make_link_matrix(concepts.links, len(concepts), len(concepts))
         self.keys = self.search.keys.numpy()[self.rows[:, 0]]
         self.topics = centre(self.has_label @ NearHead.extract_topics(self.search.keys).numpy())
-        self.meanings = centre(self.has_label @ normalize(ranker.encode_meanings(self.labels)))
+        self.meanings = centre(self.has_label @ scale_to_unit(ranker.encode_meanings(self.labels)))
 
     @cached_property
     def sense_counts(self) -> Ints:
@@ -93,7 +93,7 @@ class Evidence:
         definitions = self.concepts.definitions
         texts = [shorten(definitions.get(concept, "")) for concept in range(len(self.concepts))]
         homonyms = (self.sense_counts > 1)[:, None] * (self.standing @ self.meanings) / 2
-        return normalize(self.meanings + homonyms + self.encode(texts))
+        return scale_to_unit(self.meanings + homonyms + self.encode(texts))
 
     def encode(self, texts: Sequence[str]) -> Matrix:
         """Return the meaning of each text, which is zero for an empty one."""
@@ -131,7 +131,7 @@ class Evidence:
             [word[at : at + _GRAM] for word in words for at in range(len(word) - _GRAM + 1)]
             for words in padded
         ]
-        return csr_array(normalize(self.has_label @ _weigh_items(grams)))
+        return csr_array(scale_to_unit(self.has_label @ _weigh_items(grams)))
 
     @cached_property
     def head_words(self) -> list[str]:

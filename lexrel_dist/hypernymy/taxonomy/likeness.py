@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from lexrel_dist.hypernymy.discovery.mix import Matrix
 from lexrel_dist.hypernymy.learned.sparse import (
@@ -16,6 +15,7 @@ from lexrel_dist.hypernymy.learned.sparse import (
     normalise_rows,
 )
 from lexrel_dist.models.tokenizer import Ints
+from lexrel_dist.vectors.units import scale_to_unit
 
 _NEIGHBOURS = 24
 _SCORES_AT_ONCE = 2**24
@@ -27,10 +27,10 @@ _SHARP, _MILD = 0.03, 0.1
 
 def centre(vectors: Matrix) -> Matrix:
     """Return unit vectors, without the direction that all of them share. Zeros stay zeros."""
-    units = normalize(vectors)
+    units = scale_to_unit(vectors)
     is_known = units.any(1, keepdims=True)
     mean = units.sum(0) / np.float32(is_known.sum() + _ZEROS_IN_MEAN)
-    return normalize(units - mean * is_known)
+    return scale_to_unit(units - mean * is_known)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from fsspec.utils import infer_compression
 from pyoxigraph import BlankNode, Literal, RdfFormat, Triple, parse
 
 from lexrel_dist.errors import LexrelError
@@ -36,6 +37,28 @@ _TOKEN = re.compile(
 # Turtle's directives whose addresses are resolved against an earlier base.
 _BASE = re.compile(rb"base\s*+<([^<>]*+)>", re.IGNORECASE)
 _RELATIVE_PREFIX = re.compile(rb":\s*+<(?![A-Za-z][\w+.-]*+:)")
+SYNTAX_OF_SUFFIX = {
+    **dict.fromkeys(["ttl", "turtle"], RdfFormat.TURTLE),
+    **dict.fromkeys(["jsonld", "json"], RdfFormat.JSON_LD),
+    **dict.fromkeys(["rdf", "rdfs", "owl", "skos", "xml", "lmf"], RdfFormat.RDF_XML),
+    "nt": RdfFormat.N_TRIPLES,
+    "nq": RdfFormat.N_QUADS,
+    "n3": RdfFormat.N3,
+    "trig": RdfFormat.TRIG,
+}
+
+
+def is_linked_data(source: Location) -> bool:
+    """Tell whether a file is named like SKOS or WN-LMF, and so is no table."""
+    return find_suffix(source) in SYNTAX_OF_SUFFIX
+
+
+def find_suffix(source: Location) -> str:
+    """Return the suffix of a file's name, before any that tells its compression."""
+    name = source.name.lower()
+    if infer_compression(name):
+        name = name.rpartition(".")[0]
+    return name.rpartition(".")[2] if "." in name else ""
 
 
 def read_text_triples(source: Location, syntax: RdfFormat) -> list[Triple]:

@@ -4,7 +4,6 @@ import logging
 from xml.etree import ElementTree
 
 import pyarrow as pa
-from fsspec.utils import infer_compression
 from pyoxigraph import RdfFormat
 
 from lexrel_dist.errors import LexrelError
@@ -15,7 +14,13 @@ from lexrel_dist.files.xml import decode_document, read_document
 from lexrel_dist.hypernymy.taxonomy.concepts import Edge, Hierarchy
 from lexrel_dist.hypernymy.taxonomy.lmf_document import PLAIN_START, index_lmf
 from lexrel_dist.hypernymy.taxonomy.lmf_files import read_lmf
-from lexrel_dist.hypernymy.taxonomy.rdf_files import read_text_triples, read_xml_triples
+from lexrel_dist.hypernymy.taxonomy.rdf_files import (
+    SYNTAX_OF_SUFFIX,
+    find_suffix,
+    is_linked_data,
+    read_text_triples,
+    read_xml_triples,
+)
 from lexrel_dist.hypernymy.taxonomy.skos import DEFAULT_SCHEME
 from lexrel_dist.hypernymy.taxonomy.skos_files import read_skos
 from lexrel_dist.hypernymy.taxonomy.table_files import read_table_hierarchy
@@ -23,20 +28,6 @@ from lexrel_dist.hypernymy.taxonomy.table_files import read_table_hierarchy
 log = logging.getLogger(__name__)
 
 TURTLE = "taxonomy.ttl"
-_SYNTAX_OF_SUFFIX = {
-    **dict.fromkeys(["ttl", "turtle"], RdfFormat.TURTLE),
-    **dict.fromkeys(["jsonld", "json"], RdfFormat.JSON_LD),
-    **dict.fromkeys(["rdf", "rdfs", "owl", "skos", "xml", "lmf"], RdfFormat.RDF_XML),
-    "nt": RdfFormat.N_TRIPLES,
-    "nq": RdfFormat.N_QUADS,
-    "n3": RdfFormat.N3,
-    "trig": RdfFormat.TRIG,
-}
-
-
-def is_linked_data(source: Location) -> bool:
-    """Tell whether a file is named like SKOS or WN-LMF, and so is no table."""
-    return _find_suffix(source) in _SYNTAX_OF_SUFFIX
 
 
 def read_hierarchy(
@@ -86,7 +77,7 @@ def read_linked_pairs(source: Location, language: str) -> pa.Table:
 
 
 def _read_linked_data(source: Location, language: str, scheme_iri: str) -> Hierarchy:
-    syntax = _SYNTAX_OF_SUFFIX[_find_suffix(source)]
+    syntax = SYNTAX_OF_SUFFIX[find_suffix(source)]
     if syntax != RdfFormat.RDF_XML:
         return read_skos(source, read_text_triples(source, syntax), language)
     with source.open() as stream:
@@ -104,13 +95,6 @@ def _is_pair_of_words(hierarchy: Hierarchy, link: Edge) -> bool:
     ends = (hierarchy.concepts[end] for end in link)
     are_in_use = all(end.has_words and not end.is_deprecated for end in ends)
     return are_in_use and not hierarchy.is_partitive(link)
-
-
-def _find_suffix(source: Location) -> str:
-    name = source.name.lower()
-    if infer_compression(name):
-        name = name.rpartition(".")[0]
-    return name.rpartition(".")[2] if "." in name else ""
 
 
 def read_base(

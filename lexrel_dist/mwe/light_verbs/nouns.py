@@ -7,10 +7,10 @@ files under each of ``KINDS``. It thus also covers the nouns that no wordnet has
 from collections.abc import Sequence
 from typing import Any
 
+import murmurhash
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
 
 # Each kind of noun, with the numbers of its files in WordNet.
 KINDS = {
@@ -19,7 +19,7 @@ KINDS = {
     "thought": (9, 10),  # Cognition and communication.
 }
 
-_SPELLING = FeatureHasher(2**15, input_type="string")
+_HASHED_COLUMNS = 2**15
 _ENDINGS = range(2, 6)
 
 
@@ -34,6 +34,14 @@ def look_up_vectors(nouns: Sequence[str], vocabulary: Any) -> NDArray[np.float64
 
 def encode_nouns(nouns: Sequence[str], vocabulary: Any) -> Any:
     """Return a sparse row for each noun: the word itself, its endings and its vector."""
-    pieces = ([noun, "*", *(f"-{noun[-size:]}" for size in _ENDINGS)] for noun in nouns)
+    pieces = [[noun, "*", *(f"-{noun[-size:]}" for size in _ENDINGS)] for noun in nouns]
     vectors = sparse.csr_array(look_up_vectors(nouns, vocabulary))
-    return sparse.hstack([_SPELLING.transform(pieces), vectors], format="csr")
+    return sparse.hstack([hash_features(pieces), vectors], format="csr")
+
+
+def hash_features(rows: Sequence[Sequence[str]]) -> Any:
+    """Do what scikit-learn's ``FeatureHasher`` does, which takes half a second to import."""
+    hashes = np.array([murmurhash.hash(each) for row in rows for each in row], np.int64)
+    places = np.repeat(np.arange(len(rows)), list(map(len, rows))), abs(hashes) % _HASHED_COLUMNS
+    signs = np.where(hashes < 0, -1.0, 1.0)
+    return sparse.csr_array((signs, places), (len(rows), _HASHED_COLUMNS))

@@ -12,8 +12,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import scipy  # Its parts load on first use.
 from numpy.typing import NDArray
-from scipy import optimize, sparse
+from scipy import sparse
 from scipy.special import expit
 
 from lexrel_dist.mwe.terms.likeness import TermSpace
@@ -73,7 +74,7 @@ class Learner:
             return loss, features.T @ (expit(logits) - labels) + weights
 
         weights = np.zeros(self._features.shape[1])
-        weights[used] = optimize.minimize(
+        weights[used] = scipy.optimize.minimize(
             measure_loss, weights[used], jac=True, method="L-BFGS-B", options={"ftol": 1e-14}
         ).x
         gains: Floats = self._features @ weights

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
-from scipy.cluster.hierarchy import DisjointSet
+import scipy  # Its parts load on first use.
 
 from lexrel_dist.mwe.forms.noun_phrases import CAPITALS_MAJORITY
 from lexrel_dist.mwe.terms.acronyms import Definition
@@ -46,7 +46,7 @@ def group_variants(
     expressions = _read_expressions(spellings)
     _part_phrases_from_compounds(expressions, morphology)
     _part_names_from_words(expressions, morphology)
-    groups = DisjointSet(each.key for each in expressions.values())
+    groups = scipy.cluster.hierarchy.DisjointSet(each.key for each in expressions.values())
     if not morphology.endings:
         # The keys are then a tagger's lemmas, of which it may give one spelling several.
         spelt_alike: dict[str, str] = {}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from lexrel_dist.errors import LexrelError
+from lexrel_dist.vectors.units import scale_to_unit
 from lexrel_dist.vectors.word_vectors import Matrix, WordVectors
 
 
@@ -52,4 +52,4 @@ class BilingualSpace:
 
     @cached_property
     def _unit_vectors(self) -> tuple[Matrix, Matrix]:
-        return normalize(self.source.matrix), normalize(self.target.matrix)
+        return scale_to_unit(self.source.matrix), scale_to_unit(self.target.matrix)

@@ -120,7 +120,7 @@ def load_worker(checkpoint: Checkpoint, layer: int, runtime: Runtime) -> Compare
     """Load the encoder."""
     from lexrel_dist.models.encoder import Encoder  # It imports PyTorch.
 
-    return Compare(Encoder(checkpoint.folder(), layer, runtime))
+    return Compare(Encoder(checkpoint.folder(), layer, runtime, checkpoint.revision))
 
 
 def _reason_to_skip(source: Sequence[str], target: Sequence[str]) -> str | None:

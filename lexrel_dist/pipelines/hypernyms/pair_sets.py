@@ -8,7 +8,7 @@ from lexrel_dist.hypernymy.datasets.pairs import PairFile
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS, TEST_SETS, find_pair_set
 from lexrel_dist.hypernymy.datasets.unread_labels import Use
 from lexrel_dist.hypernymy.datasets.variants import with_negatives
-from lexrel_dist.hypernymy.taxonomy.reading import is_linked_data, read_linked_pairs
+from lexrel_dist.hypernymy.taxonomy.rdf_files import is_linked_data
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.settings.common import JobSettings
 
@@ -25,6 +25,8 @@ def open_pairs(
     """Open a file's pairs; or else a published set; or else, for ``SET@KIND``, a harder version."""
     source = Location.parse(name)
     if source.is_file() and is_linked_data(source):
+        from lexrel_dist.hypernymy.taxonomy.reading import read_linked_pairs  # It imports networkx.
+
         return read_linked_pairs(source, context.settings.language.code)
     if source.is_file():
         return PairFile.open(*context.user_table(name, is_main=True), use)

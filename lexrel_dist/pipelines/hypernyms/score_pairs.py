@@ -1,9 +1,10 @@
 """Scoring a list of pairs, from the input to the files under ``out``."""
 
 import json
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -14,8 +15,10 @@ from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS
+from lexrel_dist.hypernymy.pair_steps.answering import Scorers
 from lexrel_dist.hypernymy.pair_steps.reading import PairBlock
 from lexrel_dist.hypernymy.pair_steps.writing import (
+    KeepScores,
     ScoreBlock,
     ScoredBlock,
     TallyOutcomes,
@@ -26,6 +29,7 @@ from lexrel_dist.hypernymy.pair_steps.writing import (
 from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import Scorer, score_rows
+from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.pair_answers import pack_scorers, prepare_answers
 from lexrel_dist.pipelines.hypernyms.pair_blocks import FEW_ROWS, PairSource, read_into_blocks
@@ -37,7 +41,10 @@ from lexrel_dist.settings.hypernyms import ScoringSettings
 from lexrel_dist.store.parts import JoinedFile, Part, Stored
 from lexrel_dist.text.morphology.endings import Endings
 
+log = logging.getLogger(__name__)
+
 RESULTS = ("scores.tsv", "scores.parquet", "report.html")
+_MOST_KEPT = 50_000
 
 
 @dataclass(frozen=True)
@@ -104,13 +111,19 @@ def score_and_report(
             in_workers.append(make_control(settings.language, [scorer]))
         scorers = pack_scorers(in_workers, prober)
         given = _score_whole_list(scorer, blocks, prober) if scorer.needs_whole_list else {}
+        keeping = _plan_keeping(blocks, scorers, prober, settings.language)
+        if keeping and (kept := context.store.find(keeping.key)):
+            log.info("Reusing the scores of all %d pair(s) from the store.", rows)
+            given = {0: [part.fetch() for part in kept.parts]}
+            scorers, keeping = pack_scorers([], prober), None
         answers = prepare_answers(blocks, scorers, prober, scratch)
         steps = [
             ScoreBlock(
                 number,
                 block,
                 answers[number],
-                given=given.get(number),
+                given=given.get(number, []),
+                keeps=keeping is not None,
                 calibration=calibration,
                 positive_share=settings.positive_share,
                 tallies=count_tallies(rows) if context.has_out else 0,
@@ -119,6 +132,8 @@ def score_and_report(
         ]
         runner = prober.runner
         scored = runner.steps(scratch, rows > FEW_ROWS).run_all("Writing", steps, scorers.load)
+        if keeping:
+            context.store.build(replace(keeping, scores=_collect(scored, "bare")))
         scored_blocks = list(map(ScoredBlock, blocks, _collect(scored, "scores")))
         result = ScoredPairs(scored_blocks, rows, _count_reasons(scored), context.out)
         if not context.has_out:
@@ -131,9 +146,26 @@ def score_and_report(
     return replace(result, notable=report.read("notable"), metrics=metrics[0] if metrics else None)
 
 
+def _plan_keeping(
+    blocks: Sequence[PairBlock], scorers: Scorers, prober: StoredProber, language: Language
+) -> KeepScores | None:
+    """Return the stage that keeps the scores, if PyTorch's start would be most of a rerun."""
+    runs = {each.runs for each in scorers.scorers}
+    is_short = len(blocks) == 1 and 0 < blocks[0].rows <= _MOST_KEPT
+    if runs != {"encoder"} or not is_short or not prober.runner.store.lease:
+        return None
+    settings = {
+        "scorers": [each.settings() for each in scorers.scorers],
+        "vectors": [prober.stage_for(each).key.fingerprint for each in scorers.questions],
+        "device": scorers.device,
+        "morphology": asdict(language.morphology),  # Counts are looked up by it.
+    }
+    return KeepScores(blocks[0], settings)
+
+
 def _score_whole_list(
     scorer: Scorer, blocks: Sequence[PairBlock], prober: StoredProber
-) -> dict[int, Part]:
+) -> dict[int, list[Part]]:
     """Return each block's scores, for a scorer whose normaliser needs all the pairs in one place.
 
     The actors run its model, as for any other. The driver holds a few numbers for each pair.
@@ -143,7 +175,7 @@ def _score_whole_list(
     (scores,) = score_rows([(scorer, pairs)], prober)
     given, start = {}, 0
     for number, block in enumerate(blocks):
-        given[number] = Part.holding(scores[start : start + block.rows])
+        given[number] = [Part.holding(scores[start : start + block.rows])]
         start += block.rows
     return given
 

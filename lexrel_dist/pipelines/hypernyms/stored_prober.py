@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexrel_dist.engines.engine import Loader, Shard
+from lexrel_dist.files.cache import Arrays, recall
 from lexrel_dist.hypernymy.probing.probes import Probe, Prober
 from lexrel_dist.hypernymy.probing.questions import Question, TermVector
 from lexrel_dist.hypernymy.probing.stages import (
@@ -31,7 +32,7 @@ from lexrel_dist.pipelines.model_runner import ModelRunner, open_model_runner
 from lexrel_dist.pipelines.segment_catalogue import SegmentCatalogue
 from lexrel_dist.settings.common import ModelSettings
 from lexrel_dist.store.key_index import KeyIndex, Rows
-from lexrel_dist.store.parts import Part, Stored
+from lexrel_dist.store.parts import Part, Stored, arrow_bytes
 from lexrel_dist.store.segments import Page, look_up_rows
 
 log = logging.getLogger(__name__)
@@ -109,6 +110,17 @@ class StoredProber(Prober):
             question, _ = missing[number]
             yield question, question.refine(segment.read(), self.device)
         self.compact(wanted)
+
+    def encode_general_words(self, encoder: EncoderId, words: Sequence[str]) -> Iterable[pa.Table]:
+        """Take the vectors from the cache, so that only a user's first store computes them."""
+
+        def encode() -> Arrays:
+            content = arrow_bytes(pa.concat_tables(self.encode_terms(encoder, words)))
+            return {"table": np.frombuffer(content, np.uint8)}
+
+        stage = self.stage_for(TermVector(encoder))
+        identity = [stage.key.fingerprint, stage.runtime.device, words]
+        return [pa.ipc.open_stream(recall("general-words-1", identity, encode)["table"]).read_all()]
 
     def stage_for(self, question: Question, rows: Part | None = None) -> AnswerRows[Any]:
         """Return the stage that answers the question for some rows, or by default for none."""

@@ -26,6 +26,7 @@ from lexrel_dist.hypernymy.learned.weights import (
     FILE,
     Weights,
     choose_start,
+    select_shipped,
 )
 from lexrel_dist.hypernymy.reports.training_page import render_training_report
 from lexrel_dist.keys import report_idle_keys
@@ -105,6 +106,7 @@ def train_and_report(
     rivals = near_start.hypernyms.get(settings.language.code, []) if near_start else []
     with open_prober(context, model=None) as prober:
         vectors = TermVectors(encoder, prober)
+        vectors.fetch_general(select_shipped(rivals, settings.language.code))
         vectors.fetch([*examples.terms, *rivals])
     faults = {term: vectors.faults[term] for term in examples.terms if term in vectors.faults}
     _refuse_faults(faults, places or {})
@@ -120,7 +122,7 @@ def train_and_report(
             examples, settings.language, vectors, near_start, device, settings.seed, settings.steps
         )
     head, curve = calibrate_better_head(validated, metrics, start)
-    weights = Weights(head, near_head, start.encoder if start else encoder, curve)
+    weights = Weights.of(head, near_head, start.encoder if start else encoder, curve)
     metrics["training"] = {
         "true_pairs": validated.true_pairs,
         "false_pairs": len(examples.labelled_false()[0]),
