@@ -22,6 +22,7 @@ from lexrel_dist.collector import collect_rarely
 from lexrel_dist.engines.cluster import is_secret
 from lexrel_dist.engines.credentials import avoid_metadata_service
 from lexrel_dist.errors import LexrelError, did_you_mean
+from lexrel_dist.imports import own_this_process
 from lexrel_dist.settings.group_files import refuse_repeated_entries
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,7 @@ def run_job(job: Job[Any], command_line: Sequence[str] | None = None) -> None:
     _log_to_stderr()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     avoid_metadata_service()
+    own_this_process()
     atexit.register(gc.freeze)  # Python would search all objects for cycles as it ends.
     # Schedulers end a job with SIGTERM. Like Ctrl-C, it should stop the engines and free the store.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

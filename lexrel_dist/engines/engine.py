@@ -1,9 +1,10 @@
 """What Ray, Spark and this process have in common: each maps a worker over shards."""
 
 import errno
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from botocore import exceptions as aws
@@ -115,14 +116,7 @@ class LocalEngine:
         self, exchange: Exchange[Result], shards: Sequence[Shard[Any]], title: str, unit: str
     ) -> list[Result]:
         """Run the map tasks and then the reduce tasks, with their messages in memory."""
-        results: list[Result] = []
-        inboxes: dict[int, list[bytes]] = {number: [] for number in range(exchange.partitions)}
-        with progress_bar(shards, title, unit) as progress:
-            for shard in shards:
-                for partition, message in exchange.send(shard.build(), results):
-                    inboxes[partition].append(message)
-                progress.update(shard.size)
-        return results + [exchange.receive(number, inboxes.pop(number)) for number in list(inboxes)]
+        return shuffle_in_memory(self.run, exchange, shards, title, unit)
 
     def map(
         self, make_worker: MakeWorker[Result], shards: Sequence[Shard[Any]], title: str, unit: str
@@ -130,12 +124,56 @@ class LocalEngine:
         """Yield each shard's index and result, from a worker that is kept for later calls."""
         if make_worker not in self.workers:
             self.workers[make_worker] = make_worker()
-        worker = self.workers[make_worker]
-        results = map_ahead(lambda shard: worker(shard.build()), shards, self.threads)
-        with progress_bar(shards, title, unit) as progress, closing(results):
-            for index, result in enumerate(results):
-                progress.update(shards[index].size)
-                yield index, result
+        yield from enumerate(self.run(self.workers[make_worker], shards, title, unit))
+
+    def run(
+        self, task: Callable[[Any], Result], shards: Sequence[Shard[Any]], title: str, unit: str
+    ) -> Iterator[Result]:
+        """Yield the task's result for each shard, in order."""
+        with closing(map_ahead(lambda shard: task(shard.build()), shards, self.threads)) as results:
+            yield from track_progress(results, shards, title, unit)
+
+
+def shuffle_in_memory(
+    run: Callable[[Callable[[Any], Any], Sequence[Shard[Any]], str, str], Iterator[Any]],
+    exchange: Exchange[Result],
+    shards: Sequence[Shard[Any]],
+    title: str,
+    unit: str,
+) -> list[Result]:
+    """Have ``run`` do the map tasks and then the reduce tasks, and hold their messages between."""
+    results: list[Result] = []
+    inboxes: dict[int, list[bytes]] = {number: [] for number in range(exchange.partitions)}
+    for result, messages in run(partial(_send, exchange), shards, title, unit):
+        results.append(result)
+        for partition, message in messages:
+            inboxes[partition].append(message)
+
+    def take(number: int) -> tuple[int, list[bytes]]:
+        return number, inboxes.pop(number)
+
+    full = [Shard(partial(take, number), 1) for number in inboxes]
+    return [*results, *run(partial(_receive, exchange), full, title, "partitions")]
+
+
+def _send(exchange: Exchange[Result], work: Any) -> tuple[Result, list[Message]]:
+    results: list[Result] = []
+    messages = list(exchange.send(work, results))
+    return results[0], messages
+
+
+def _receive(exchange: Exchange[Result], inbox: tuple[int, list[bytes]]) -> Result:
+    return exchange.receive(*inbox)
+
+
+def track_progress(
+    results: Iterable[Result], shards: Sequence[Shard[Any]], title: str, unit: str
+) -> Iterator[Result]:
+    """Yield the results of the shards, which are in order, and move a bar on for each."""
+    with progress_bar(shards, title, unit) as progress:
+        for result, shard in zip(results, shards, strict=True):
+            progress.update(shard.size)
+            yield result
 
 
 def progress_bar(shards: Sequence[Shard[Any]], title: str, unit: str) -> tqdm:

@@ -24,7 +24,8 @@ _REPLACEMENTS = {
 }
 _REPLACED = re.compile(f"[{''.join(_REPLACEMENTS)}]")
 # An acute accent, a prime and a minus sign have meanings of their own, except inside a word.
-_INSIDE_A_WORD = re.compile("[\u00b4\u2032\u2212](?<=[^\\W\\d_].)(?=[^\\W\\d_])")
+_AMBIGUOUS = "\u00b4\u2032\u2212"
+_INSIDE_A_WORD = re.compile(f"[{_AMBIGUOUS}](?<=[^\\W\\d_].)(?=[^\\W\\d_])")
 # How Excel writes a carriage return, and any other control character.
 _EXCEL_ESCAPE = re.compile("_x00[01][0-9A-Fa-f]_")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}[mK]")
@@ -46,4 +47,6 @@ def normalise_characters(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text)
+    if not any(mark in text for mark in _AMBIGUOUS):
+        return text
     return _INSIDE_A_WORD.sub(lambda found: "-" if found[0] == "\u2212" else "'", text)

@@ -1,10 +1,11 @@
-"""Where the stages of the jobs that read text run: on Spark or, for a little, in this process."""
+"""Where the stages of the jobs that read text run: on Spark or, for less, in plain processes."""
 
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lexrel_dist.engines.engine import LocalEngine
+from lexrel_dist.engines.processes import ProcessEngine, count_processes
 from lexrel_dist.engines.spark_engine import SparkEngine
 from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
@@ -13,8 +14,10 @@ from lexrel_dist.settings.common import JobSettings
 from lexrel_dist.text.splits import estimate_text_bytes
 from lexrel_dist.text.tagged.columns import detect_tagged_format
 
-# One core cleans or counts so much text in about the time that Spark adds to a job.
-SMALL_TEXT_BYTES = 32 * 2**20
+# Up to so much text, Spark's start would be a large share of a job, and a shuffle fits in memory.
+SMALL_TEXT_BYTES = 512 * 2**20
+# One core cleans or counts so much text in about the time that another process takes to start.
+BYTES_PER_PROCESS = 4 * 2**20
 # A byte that is tagged or parsed counts for so many.
 _COST_OF_TAGGING = 16
 _USUAL_COMPRESSION = 4
@@ -28,7 +31,7 @@ def open_text_runner(
     tags: bool = True,
     parses: bool = False,
 ) -> Iterator[StageRunner]:
-    """Run stages on Spark or, if the work is little and no cluster was chosen, in this process.
+    """Run stages on Spark or, if the work is small and no cluster was chosen, without it.
 
     Args:
         context: The job's context.
@@ -37,21 +40,29 @@ def open_text_runner(
         parses: Whether it runs a parser, which tagged files need too.
     """
     cluster = context.settings.cluster
-    if context.is_in_process or (not cluster.is_chosen and _is_small(files, tags, parses)):
+    cost = 0.0 if context.is_in_process else _estimate_cost(files, tags, parses)
+    if cluster.is_chosen or cost > SMALL_TEXT_BYTES:
+        with SparkEngine(cluster) as spark:
+            yield StageRunner(context.store, lambda _: spark)
+        return
+    cores = min(count_processes(), int(cost // BYTES_PER_PROCESS))
+    is_private = any(each.fs.protocol == "memory" for each in (context.store.root, *files))
+    if cores < 2 or is_private:
         yield StageRunner(context.store, lambda _: context.engine or LocalEngine())
         return
-    with SparkEngine(cluster) as spark:
-        yield StageRunner(context.store, lambda _: spark)
+    with ProcessEngine(cores, "lexrel_dist.text.tagged.stages") as processes:
+        yield StageRunner(context.store, lambda _: processes)
 
 
-def _is_small(files: Sequence[Location], tags: bool, parses: bool) -> bool:
+def _estimate_cost(files: Sequence[Location], tags: bool, parses: bool) -> float:
+    """Return the work in bytes to clean, but stop counting once it is surely not small."""
     total = 0.0
     for file in files:
         needs_model = parses or (tags and not detect_tagged_format(file.name, head_text=""))
         total += _estimate_bytes(file) * (_COST_OF_TAGGING if needs_model else 1)
         if total > SMALL_TEXT_BYTES:
-            return False
-    return True
+            break
+    return total
 
 
 def _estimate_bytes(file: Location) -> float:

@@ -12,9 +12,8 @@ True
 True
 """
 
-import json
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import metadata
@@ -23,7 +22,7 @@ import numpy as np
 import regex
 from numpy.typing import ArrayLike, NDArray
 
-from lexrel_dist.files.cache import Arrays, pack_text, recall, unpack_text
+from lexrel_dist.files.cache import Arrays, TextMap, recall
 from lexrel_dist.text.cleaning import clean_document
 from lexrel_dist.text.frequencies import has_word_list, load_wordfreq, zipf_frequency
 
@@ -142,31 +141,36 @@ def _list_words(text: str) -> list[str]:
 
 def _measure_words(words: Sequence[str]) -> NDArray[np.float64]:
     """Return how much commoner than an unlisted word each word is, with a column per language."""
-    fits = [[listed.get(word, 0) for word in words] for listed in _load_common_words().values()]
-    return np.array(fits, np.float64).T
+    languages, bins = _load_common_words()
+    fits = np.zeros((len(words), len(languages)))
+    for row, word in enumerate(words):
+        numbers = list(map(int, bins.get(word, "").split()))
+        # The words of each bin are one hundredth of a unit rarer than those of the one before.
+        for language, its_bin in zip(numbers[::2], numbers[1::2], strict=True):
+            fits[row, language] = 9 - _NOT_LISTED - its_bin / 100
+    return fits
 
 
 def _list_languages() -> list[str]:
-    return list(_load_common_words())
+    return _load_common_words()[0]
 
 
 @cache
-def _load_common_words() -> dict[str, dict[str, float]]:
-    def pack() -> Arrays:
-        return {"lists": pack_text(json.dumps(_read_common_words()))}
+def _load_common_words() -> tuple[list[str], TextMap]:
+    """Return the languages, and for each word the number of each that lists it, with its bin."""
+    identity = [metadata.version("wordfreq"), _RAREST_LISTED]
+    arrays = recall("common-words-1", identity, _read_common_words)
+    return arrays["languages"].tolist(), TextMap(arrays)
 
-    identity = [metadata.version("wordfreq"), _RAREST_LISTED, _NOT_LISTED]
-    return dict(json.loads(unpack_text(recall("common-words-1", identity, pack)["lists"])))
 
-
-def _read_common_words() -> dict[str, dict[str, float]]:
+def _read_common_words() -> Arrays:
     """Read the head of each list. wordfreq's own functions would keep all the lists whole."""
-    wordfreq, lists = load_wordfreq(), {}
-    for language, file in sorted(wordfreq.available_languages("small").items()):
-        # The words of each bin are one hundredth of a unit rarer than those of the one before.
+    wordfreq = load_wordfreq()
+    files = dict(sorted(wordfreq.available_languages("small").items()))
+    listed: dict[str, str] = defaultdict(str)
+    for language, file in enumerate(files.values()):
         bins = wordfreq.read_cBpack(file)[: round(100 * (9 - _RAREST_LISTED))]
-        fits = 9 - _NOT_LISTED - np.arange(len(bins)) / 100
-        lists[language] = {
-            word: fit for words, fit in zip(bins, fits.tolist(), strict=True) for word in words
-        }
-    return lists
+        for number, words in enumerate(bins):
+            for word in words:
+                listed[word] += f"{language} {number} "
+    return TextMap.pack(listed) | {"languages": np.array(list(files))}

@@ -95,11 +95,16 @@ class MatchedBlock:
         matches = matches.filter(is_kept[matches["reading"].to_numpy()])
         return KeptMatches(self.text.first, matches, readings)
 
-    def attach_sentences(self, occurrences: pa.Table, sentences: Sentences) -> pa.Table:
-        """Return rows of ``list_occurrences`` as the first four columns of ``PACKED``."""
+    def attach_sentences(
+        self, occurrences: pa.Table, sentences: Sentences, once: bool = False
+    ) -> pa.Table:
+        """Return rows of ``list_occurrences`` as the first four columns of ``PACKED``.
+
+        ``once`` is as in ``pack_surroundings``.
+        """
         numbers = occurrences["sentence"].cast(pa.int64())
         rows = numbers.to_numpy() - self.text.first
-        words, sources = pack_surroundings(sentences, rows, occurrences["words"])
+        words, sources = pack_surroundings(sentences, rows, occurrences["words"], once)
         expressions = occurrences["expression"].cast(pa.string())
         columns = [numbers, expressions, words, sources]
         return pa.table(columns, ["sentence", "expression", "words", "source"])

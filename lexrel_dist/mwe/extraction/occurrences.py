@@ -131,9 +131,12 @@ def pack_stretches(
 
 
 def pack_surroundings(
-    sentences: Sentences, rows: ArrayLike, words: pa.ChunkedArray
+    sentences: Sentences, rows: ArrayLike, words: pa.ChunkedArray, once: bool = False
 ) -> tuple[pa.ListArray, pa.StructArray]:
-    """Return the ``words`` and the ``source`` of occurrences in the sentences at these rows."""
+    """Return the ``words`` and the ``source`` of occurrences in the sentences at these rows.
+
+    With ``once``, a source that repeats the one before it is left empty.
+    """
     lists = words.combine_chunks()
     sizes = pc.list_value_length(lists).to_numpy()
     offsets = np.append(0, np.cumsum(sizes))
@@ -143,6 +146,9 @@ def pack_surroundings(
     starts = (np.minimum.reduceat(positions, offsets[:-1]) - context).clip(0)
     stops = (np.maximum.reduceat(positions, offsets[:-1]) + context + 1).clip(max=lengths)
     moved = pa.ListArray.from_arrays(offsets, positions - np.repeat(starts, sizes)).cast(WORDS)
+    if once:
+        repeats = np.append(False, ~np.diff([rows, starts, stops]).any(axis=0))
+        stops = np.where(repeats, starts, stops)
     return moved, pack_stretches(sentences, rows, starts, stops)
 
 

@@ -22,6 +22,7 @@ from lexrel_dist.store.group_by import GroupBy, assign_by_range
 from lexrel_dist.store.parts import Part, Stored, read_all
 from lexrel_dist.store.stages import Layout, StageWriter, Task
 from lexrel_dist.text.corpus.places import PLACE_COLUMNS, Places
+from lexrel_dist.text.tagged.sentences import Sentence
 
 _BOUNDARIES = 1000
 _ROWS_IN_A_PIECE = 250_000
@@ -150,7 +151,7 @@ class WriteOccurrences(Task):
 class FindExamples(Task):
     """Gives a block's occurrences that are among the first ``count`` of a ``wanted`` expression."""
 
-    name, version = "expression_examples", 2
+    name, version = "expression_examples", 3
     tables = {"": PACKED.names[:4]}
     unit = "words"
 
@@ -184,7 +185,7 @@ class FindExamples(Task):
         listed = kept.list_occurrences(sentences, has_words=True)
         for start in range(0, len(listed), _EXAMPLES_IN_A_PART):
             some = listed.slice(start, _EXAMPLES_IN_A_PART)
-            writer.add(self.block.attach_sentences(some, sentences))
+            writer.add(self.block.attach_sentences(some, sentences, once=True))
 
 
 @pause_collector()
@@ -193,11 +194,13 @@ def read_found_examples(found: Sequence[Stored], count: int) -> list[Occurrence]
     examples = []
     seen: Counter[str] = Counter()
     for part in (part for stored in found for part in stored.parts):
+        source: Sentence = ()
         for each in unpack_occurrences(part.read()):
+            source = each.source or source
             # Each variant of a term has brought its own first occurrences.
             seen[each.expression] += 1
             if seen[each.expression] <= count:
-                examples.append(each)
+                examples.append(Occurrence(each.number, each.expression, each.words, source))
     return examples
 
 

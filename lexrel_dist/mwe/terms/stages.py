@@ -18,12 +18,12 @@ from lexrel_dist.mwe.terms.spellings import (
     drop_rare_spellings,
     gather_spellings,
 )
-from lexrel_dist.mwe.terms.termhood import measure_keyness, score_termhood
+from lexrel_dist.mwe.terms.termhood import LEMMAS, add_up_lemmas, measure_keyness, score_termhood
 from lexrel_dist.mwe.terms.usage import USAGE, USES, describe_usage, summarise_usage
-from lexrel_dist.mwe.terms.variants import group_variants
+from lexrel_dist.mwe.terms.variants import find_families, group_variants
 from lexrel_dist.store.group_by import GroupBy, sum_by
 from lexrel_dist.store.parts import Part, Stored, join_checksums
-from lexrel_dist.store.stages import StageWriter, Task
+from lexrel_dist.store.stages import StageWriter
 from lexrel_dist.text.morphology import Morphology
 
 _KEYNESS = pa.field("keyness", pa.float64())
@@ -40,8 +40,8 @@ class CountSpellings(GroupBy[MatchedBlock]):
     its key is among those that the text has ``defined``.
     """
 
-    name, version = "term_spellings", 4
-    tables = dict.fromkeys(KINDS, SPELLINGS.names)
+    name, version = "term_spellings", 5
+    tables = {"spellings": SPELLINGS.names, "definitions": SPELLINGS.names, "words": LEMMAS.names}
     schema = SPELLINGS
     keys = ["key"]
     libraries = ("simplemma", "wordfreq")
@@ -67,28 +67,49 @@ class CountSpellings(GroupBy[MatchedBlock]):
 
     def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
         kept = drop_rare_spellings(add_up_spellings(rows), self.min_count, self.defined)
-        for kind in KINDS:
-            writer.add(kept.filter(pc.equal(kept["kind"], kind)), kind)
+        spellings, words, definitions = (kept.filter(pc.field("kind") == kind) for kind in KINDS)
+        writer.add(spellings, "spellings")
+        writer.add(definitions, "definitions")
+        writer.add(add_up_lemmas(words.sort_by("first"), self.morphology.code), "words")
 
 
 @dataclass(frozen=True)
-class GroupVariants(Task):
-    """Makes terms of the spellings and acronyms, and keeps those that are common or defined."""
+class GroupVariants(GroupBy[Part]):
+    """Makes terms of the spellings and acronyms, and keeps those that are common or defined.
 
-    name, version = "terms", 2
+    The sources are the spellings and the definitions of ``counted``. Those that an acronym may join
+    meet in one task. In a language with no ``endings`` any two may, so one task takes them all.
+    """
+
+    name, version = "terms", 3
     tables = {"terms": _TERMS.names, "members": _MEMBERS.names}
+    schema = SPELLINGS.append(pa.field("family", pa.string()))
+    keys = ["family"]
     libraries = ("simplemma", "wordfreq")
+    unit = "spellings"
+    size_per_task = 500_000
 
-    spellings: Stored
+    counted: Stored
     min_count: int
     morphology: Morphology
     defined: Sequence[str] = ()
 
     def inputs(self) -> Mapping[str, str]:
-        return {"spellings": self.spellings.fingerprint}
+        return {"spellings": self.counted.fingerprint}
 
-    def run(self, writer: StageWriter) -> None:
-        spellings, words, definitions = map(self.spellings.read, KINDS)
+    def count_partitions(self, cores: int) -> int:
+        return super().count_partitions(cores) if self.morphology.endings else 1
+
+    def map(self, source: Part, writer: StageWriter) -> Iterator[pa.Table]:
+        rows = source.read()
+        families = find_families(self.counted.read_cached("definitions"), self.morphology)
+        joined = pc.index_in(rows["key"], pa.array(families, pa.string()))
+        family = pa.array(families.values(), pa.string()).take(joined)
+        yield rows.append_column("family", pc.coalesce(family, rows["key"]))
+
+    def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
+        spellings = rows.filter(pc.field("kind") == "spellings")
+        definitions = rows.filter(pc.field("kind") == "definitions")
         grouped = group_variants(spellings, definitions, self.morphology)
         is_defined = pc.is_in(spellings["key"], pa.array(self.defined, pa.string()))
         defined = set(spellings["expression"].filter(is_defined).to_pylist())
@@ -99,7 +120,7 @@ class GroupVariants(Task):
         ]
         names = [term.expressions[0] for term in terms]
         variants = ["; ".join(term.variants) for term in terms]
-        keyness = measure_keyness(names, words.sort_by("first"), self.morphology.code)
+        keyness = measure_keyness(names, self.counted.read_cached("words"))
         writer.add(pa.table([names, variants, keyness], _TERMS), "terms")
 
         keys = hash_texts([each for term in terms for each in term.expressions])
@@ -154,7 +175,7 @@ def add_termhood(candidates: pa.Table, terms: Stored, scores: Stored) -> pa.Tabl
 
     A term's ``count`` includes its variants, and its other columns are those of its main form.
     """
-    listed, scored = terms.read("terms"), scores.read()
+    listed, scored = terms.read("terms").sort_by("term"), scores.read()
     scored = scored.take(pc.index_in(listed["term"], scored["term"]))
     merged = candidates.take(pc.index_in(listed["term"], candidates["expression"]))
     merged = merged.set_column(merged.column_names.index("count"), "count", scored["count"])

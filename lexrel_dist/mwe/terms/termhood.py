@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -11,10 +10,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexrel_dist.mwe.forms.noun_phrases import CAPITALS_MAJORITY
+from lexrel_dist.store.group_by import sum_by
 from lexrel_dist.text.frequencies import find_general_frequency
 from lexrel_dist.text.morphology import is_compound
 
 Floats = NDArray[np.float64]
+# How often the corpus has each lemma, and the share of general language that its forms have.
+LEMMAS = pa.schema({"lemma": pa.string(), "count": pa.int64(), "general": pa.float64()})
 
 # A word that is e⁶, or 400, times as frequent as in general language is as special as any.
 _HIGHEST_KEYNESS = 6
@@ -51,25 +53,26 @@ def score_termhood(usage: pa.Table) -> Floats:
     return np.sum([weight * features[name] for name, weight in WEIGHTS.items()], axis=0)
 
 
-def measure_keyness(terms: Sequence[str], words: pa.Table, language: str) -> list[float]:
+def add_up_lemmas(words: pa.Table, language: str) -> pa.Table:
+    """Return ``LEMMAS``, from the ``count`` of each form that is ``written`` for each ``key``."""
+    general = [find_general_frequency(form, language) for form in words["written"].to_pylist()]
+    return sum_by(pa.table([words["key"], words["count"], general], LEMMAS), ["lemma"])
+
+
+def measure_keyness(terms: Sequence[str], lemmas: pa.Table) -> list[float]:
     """Return how much more frequent each term's words are in the corpus than in general language.
 
-    That is the mean of their log-ratios. ``words`` has the ``count`` of each form that is
-    ``written`` for each lemma, which is its ``key``.
+    That is the mean of their log-ratios. ``lemmas`` has the whole corpus's ``LEMMAS``.
     """
-    counts: Counter[str] = Counter()
-    general: dict[str, float] = {}
-    columns = words.select(["key", "written", "count"]).to_pydict().values()
-    for lemma, form, count in zip(*columns, strict=True):
-        counts[lemma] += count
-        general[lemma] = general.get(lemma, 0) + find_general_frequency(form, language)
-    size = counts.total()
-    keyness = dict.fromkeys(counts, float(_UNLISTED_KEYNESS))
-    for lemma, frequency in general.items():
-        if frequency:
-            log_ratio = math.log(counts[lemma] / size / frequency)
-            keyness[lemma] = min(max(log_ratio, 0), _HIGHEST_KEYNESS)
-    return [_average_keyness(term.lower().split(" "), keyness) for term in terms]
+    words_of_terms = [term.lower().split(" ") for term in terms]
+    wanted = pa.array({word for words in words_of_terms for word in words}, pa.string())
+    size = pc.sum(lemmas["count"]).as_py()
+    keyness: dict[str, float] = {}
+    columns = lemmas.filter(pc.is_in(lemmas["lemma"], wanted)).to_pydict().values()
+    for lemma, count, general in zip(*columns, strict=True):
+        log_ratio = math.log(count / size / general) if general else _UNLISTED_KEYNESS
+        keyness[lemma] = min(max(log_ratio, 0), _HIGHEST_KEYNESS)
+    return [_average_keyness(words, keyness) for words in words_of_terms]
 
 
 def measure_features(usage: pa.Table) -> dict[str, Floats]:

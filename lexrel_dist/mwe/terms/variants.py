@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
-import scipy  # Its parts load on first use.
+from scipy.cluster.hierarchy import DisjointSet
 
 from lexrel_dist.mwe.forms.noun_phrases import CAPITALS_MAJORITY
 from lexrel_dist.mwe.terms.acronyms import Definition
@@ -46,7 +46,7 @@ def group_variants(
     expressions = _read_expressions(spellings)
     _part_phrases_from_compounds(expressions, morphology)
     _part_names_from_words(expressions, morphology)
-    groups = scipy.cluster.hierarchy.DisjointSet(each.key for each in expressions.values())
+    groups = DisjointSet(each.key for each in expressions.values())
     if not morphology.endings:
         # The keys are then a tagger's lemmas, of which it may give one spelling several.
         spelt_alike: dict[str, str] = {}
@@ -82,6 +82,17 @@ def group_variants(
     return terms
 
 
+def find_families(definitions: pa.Table, morphology: Morphology) -> dict[str, str]:
+    """Return, for each key that a definition links to another, the least key that it may join."""
+    groups = DisjointSet()
+    for acronym, definition in _choose_definitions(definitions, morphology):
+        expansion = make_term_key(definition.expression, morphology)
+        groups.add(acronym)
+        groups.add(expansion)
+        groups.merge(acronym, expansion)
+    return {key: least for keys in groups.subsets() for least in [min(keys)] for key in keys}
+
+
 def _read_expressions(spellings: pa.Table) -> dict[str, _Expression]:
     expressions: dict[str, _Expression] = {}
     names = ["expression", "key", "written", *COUNTS]
@@ -113,11 +124,12 @@ def _part_phrases_from_compounds(
 
 def _part_names_from_words(expressions: dict[str, _Expression], morphology: Morphology) -> None:
     """Give a name a key of its own where the text also has the common word: *Turkey*, *Windows*."""
+    keys = {name: each.key for name, each in expressions.items()}
     for name, each in expressions.items():
         if 2 * each.as_name <= each.written.total() or not name.istitle():
             continue
         word = morphology.make_singular(name.lower())
-        if word not in expressions or not expressions[word].usual.islower():
+        if keys.get(word) != each.key or not expressions[word].usual.islower():
             continue
         if word != name.lower() or are_two_words(name, word, morphology.code):
             each.key = name

@@ -1,5 +1,6 @@
 """The stages that choose the sentence pairs worth aligning, and run the encoder over them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +13,6 @@ from lexrel_dist.files.columns import count_reasons
 from lexrel_dist.mwe.extraction.keys import hash_sentences, mix_keys, number_keys
 from lexrel_dist.mwe.extraction.matched_blocks import FIELDS_LISTED
 from lexrel_dist.mwe.extraction.occurrences import unpack_occurrences
-from lexrel_dist.mwe.extraction.stages import split_by_block
 from lexrel_dist.mwe.translation.parallel_blocks import ParallelBlock
 from lexrel_dist.mwe.translation.similarities import Compare
 from lexrel_dist.mwe.translation.voters import SUMMARIES, choose_to_align, summarise_occurrences
@@ -20,19 +20,21 @@ from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Part
 from lexrel_dist.store.stages import ModelTask, StageWriter, Task
 
+CHOSEN = pa.schema({"block": pa.int32(), "index": pa.int32()})
+
 
 @dataclass(frozen=True)
 class ChooseOccurrences(GroupBy[ParallelBlock]):
     """Tells each block which of its occurrences to align.
 
-    An expression's choice depends on those of all rarer ones, so one task makes them all. It gets
-    56 bytes for each occurrence, and no sentence.
+    An expression's choice depends on those of the rarer ones in its partition. So the partitions
+    follow the text's size and never the cluster's.
     """
 
-    name, version = "chosen_occurrences", 2
-    tables = {"": ["index"]}
-    schema = SUMMARIES.append(pa.field("block", pa.int32())).append(pa.field("index", pa.int32()))
-    keys = ()
+    name, version = "chosen_occurrences", 3
+    tables = {"": CHOSEN.names}
+    schema = pa.schema([*SUMMARIES, *CHOSEN])
+    keys = ["expression"]
     unit = "matches"
     size_per_task = 200_000
 
@@ -42,7 +44,7 @@ class ChooseOccurrences(GroupBy[ParallelBlock]):
         return {"text": self.text}
 
     def count_partitions(self, cores: int) -> int:
-        return 1
+        return max(1, math.ceil(self.size() / self.size_per_task))
 
     def map(self, source: ParallelBlock, writer: StageWriter) -> Iterator[pa.Table]:
         loaded = source.load()
@@ -52,9 +54,7 @@ class ChooseOccurrences(GroupBy[ParallelBlock]):
             yield summaries.append_column("index", pa.array(indices))
 
     def reduce(self, rows: pa.Table, writer: StageWriter) -> None:
-        chosen = rows.select(["block", "index"]).filter(choose_to_align(rows))
-        for block, indices in split_by_block(chosen):
-            writer.add(indices, group=block)
+        writer.add(rows.select(CHOSEN.names).filter(choose_to_align(rows)))
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ from lexrel_dist.mwe.extraction.stages import (
     ReturnToBlocks,
     TotalCounts,
 )
+from lexrel_dist.mwe.light_verbs.stages import ScoreLightVerbs, can_score
 from lexrel_dist.mwe.patterns.pattern_sets import PatternSet, choose_patterns
 from lexrel_dist.mwe.reports.entries import EXAMPLES
 from lexrel_dist.mwe.reports.exports import ExportLimit
@@ -236,17 +237,15 @@ def _group_terms(
     keys = sorted({make_term_key(term, morphology) for term in defined})
     counting = CountSpellings(blocks, matches, min_count, morphology, keys)
     spellings = runner.group("Counting spellings", counting)
-    grouping = GroupVariants(spellings, min_count, morphology, keys)
-    return runner.build("Grouping variants", [grouping])[0]
+    sources = [*spellings.parts_of("spellings"), *spellings.parts_of("definitions")]
+    grouping = GroupVariants(sources, spellings, min_count, morphology, keys)
+    return runner.group("Grouping variants", grouping)
 
 
 def _score_light_verbs(
     blocks: Sequence[MatchedBlock], language: Language, runner: StageRunner
 ) -> tuple[list[MatchedBlock], str]:
     """Return the blocks with their matches' probabilities, and the fingerprint of those."""
-    # The model imports scikit-learn, which no other preset should wait for.
-    from lexrel_dist.mwe.light_verbs.stages import ScoreLightVerbs, can_score
-
     has_matches = any(block.matches.totals["matches"] for block in blocks)
     if not (has_matches and can_score(language.code)):
         return [replace(block, probabilities=[]) for block in blocks], joint_fingerprint([])

@@ -16,6 +16,7 @@ from lexrel_dist.mwe.extraction.ranking import rank_candidates
 from lexrel_dist.mwe.forms.entries import add_dictionary_forms
 from lexrel_dist.mwe.terms.copies import mark_down_copies
 from lexrel_dist.mwe.translation.alignment_stages import (
+    CHOSEN,
     ChooseOccurrences,
     CompareWords,
     ListSentencePairs,
@@ -33,7 +34,7 @@ from lexrel_dist.mwe.translation.stages import (
     VoteOnTranslations,
 )
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.extraction import Extraction
+from lexrel_dist.pipelines.expressions.extraction import Extraction, return_to_blocks
 from lexrel_dist.pipelines.model_runner import ModelRunner
 from lexrel_dist.pipelines.runner import LoadModel, StageRunner
 from lexrel_dist.settings.checking import CheckSettings
@@ -88,7 +89,7 @@ def compare_words(
 ) -> ParallelText:
     """Return the text with the cosines of enough sentence pairs for each expression."""
     choosing = ChooseOccurrences(text.blocks, text.fingerprint)
-    chosen = runner.group("Choosing sentences", choosing).group_parts()
+    chosen = return_to_blocks(runner.group("Choosing sentences", choosing), "", CHOSEN, runner)
     size = _PAIRS_PER_SHARD[encoder.runtime.device]
     listing = [
         ListSentencePairs(text.blocks[number], part, text.fingerprint, size)

@@ -8,6 +8,7 @@ from lexrel_dist.text.markup.wiki_syntax import GAP, MAX_DEPTH, replace_pairs
 
 # Of three closing brackets, the first ends an external link in a caption.
 _BRACKETS = re.compile(r"\[\[(?!\[)(?P<opens>)|\]\](?!\](?!\]))(?P<closes>)")
+_LINK = re.compile(r"\[\[(?!\[)(?:(?P<inside>[^\[\]]*+)\]\](?!\](?!\])))?")
 _UNCLOSED = re.compile(r"\[\[(?:(?P<prefix>[^\[\]|:\n]{1,40}):)?(?:[^\[\]|\n]{1,100}\|)?")
 _EXTERNAL = re.compile(r"\[(?:(?:https?:|ftp:)?//|mailto:)[^\s\[\]]*+ *+([^\[\]\n]*+)\]", re.I)
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
@@ -17,27 +18,30 @@ def replace_links(wikitext: str, depth: int = 0) -> str:
     """Replace each link by the words that it shows in the running text."""
     if "[" not in wikitext:
         return wikitext
-    text = replace_pairs(wikitext, _BRACKETS, partial(_show_link, depth=depth))
+    text = replace_pairs(wikitext, _BRACKETS, partial(_show_link, depth), _LINK)
     if "[[" in text:
         text = "\n".join(map(_remove_unclosed_links, text.split("\n")))
     return _EXTERNAL.sub(lambda link: link[1] or GAP, text).replace("]]", "")
 
 
-def _show_link(link: str, depth: int) -> str:
+def _show_link(depth: int, link: str) -> str:
     target, _, label = link.partition("|")
     target = target.strip()
-    if depth > MAX_DEPTH or _is_media_or_category(target):
+    has_prefix = ":" in target
+    if depth > MAX_DEPTH or (has_prefix and _is_media_or_category(target)):
         return GAP
     if "\n" in target:  # No title has a line feed, so these brackets only happen to pair up.
         return replace_links(link, depth + 1)
     if label.strip():
         return replace_links(label, depth + 1)
-    prefix, colon, title = target.removeprefix(":").partition(":")
-    if colon and normalise_name(prefix) in read_names("wikitext", "sister_projects"):
-        return title.rpartition(":")[2]
-    if colon and _is_no_article(prefix):
-        return GAP
-    return target.removeprefix(":").replace("#", " ").replace("_", " ")
+    if has_prefix:
+        target = target.removeprefix(":")
+        prefix, colon, title = target.partition(":")
+        if colon and normalise_name(prefix) in read_names("wikitext", "sister_projects"):
+            return title.rpartition(":")[2]
+        if colon and _is_no_article(prefix):
+            return GAP
+    return target.replace("#", " ").replace("_", " ")
 
 
 def _is_media_or_category(target: str) -> bool:

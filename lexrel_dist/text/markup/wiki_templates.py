@@ -8,7 +8,7 @@ gives a replacement: a text with fields such as ``${2}``, which the template's a
 """
 
 import re
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from lexrel_dist.text.markup.biographies import compose_biography
 from lexrel_dist.text.markup.names import normalise_name, read_markup_file, read_names, split_names
@@ -17,6 +17,7 @@ from lexrel_dist.text.markup.wiki_syntax import GAP, MAX_DEPTH, replace_pairs
 
 # Only braces are matched, so a tag or a link that is left open inside a template does no harm.
 _BRACES = re.compile(r"\{\{(?P<opens>)|\}\}(?!\}(?!\}))(?P<closes>)")
+_TEMPLATE = re.compile(r"\{\{(?:(?P<inside>[^{}]*+)\}\}(?!\}(?!\})))?")
 # A template that is never closed is taken to end with its last argument. \x7f is GAP.
 _UNCLOSED = re.compile(
     r"""
@@ -38,15 +39,16 @@ def replace_templates(wikitext: str, depth: int = 0) -> str:
     """Replace each template, parser function and variable by its prose, if it has any."""
     if "{" not in wikitext:
         return wikitext
-    text = replace_pairs(wikitext, _BRACES, partial(_expand_template, depth=depth))
-    return _UNCLOSED.sub(GAP, text).replace("{{", "").replace("}}", "")
+    text = replace_pairs(wikitext, _BRACES, partial(_expand_template, depth), _TEMPLATE)
+    text = _UNCLOSED.sub(GAP, text).replace("{{", "") if "{" in text else text
+    return text.replace("}}", "") if "}" in text else text
 
 
-def _expand_template(template: str, depth: int) -> str:
+def _expand_template(depth: int, template: str) -> str:
     """Return the prose of one template, given the text between its braces, or else ``GAP``."""
     name = _NAME.match(template)
     assert name is not None
-    replacement = _find_replacement(normalise_name(name[1].replace(GAP, "")))
+    replacement = _find_replacement(name[1])
     if replacement is None or depth > MAX_DEPTH:
         return GAP
     # Once the inner templates and links are gone, each remaining bar separates two arguments.
@@ -55,9 +57,10 @@ def _expand_template(template: str, depth: int) -> str:
     return _FIELD.sub(lambda field: _fill_field(field[1], arguments), replacement) or GAP
 
 
-def _find_replacement(name: str) -> str | None:
+@lru_cache(2**12)
+def _find_replacement(written: str) -> str | None:
     """Look a template up by its name, and then by its family, as ``lang-*`` is for ``lang-fr``."""
-    replacements = _read_replacements()
+    name, replacements = normalise_name(written.replace(GAP, "")), _read_replacements()
     family = name.partition("-")[0] + "-*" if "-" in name else name
     return replacements.get(name, replacements.get(family))
 

@@ -26,7 +26,10 @@ _TABLE_ROW = re.compile(
     r"(?:(?:\n[^|!=\n].*){1,9}(?=\n[|!]))?)"
 )
 _LIST_MARKS = "*#:;"
-_APOSTROPHES = re.compile(r"'{2,}")
+_ITEM_STARTS = tuple(_LIST_MARKS)
+_AROUND_A_LINE = GAP + " \t\r"
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_APOSTROPHES = re.compile(r"''+")
 _ELISION_BEFORE_ITALICS = re.compile(r"(?<=\w)'''(?=\w)")
 
 
@@ -40,8 +43,14 @@ def strip_wikitext(wikitext: str) -> str:
     text = _join_paragraphs(text)
     text = strip_tags(close_gaps(text), LineFeeds.KEEP)
     text = tidy_brackets(text)
-    blocks = (" ".join(filter(None, line.strip().split(" "))) for line in text.split("\n"))
-    return "\n".join(block for block in blocks if any(map(str.isalnum, block)))
+    blocks = (_squeeze_spaces(line.strip()) for line in text.split("\n"))
+    return "\n".join(filter(_LETTER_OR_DIGIT.search, blocks))
+
+
+def _squeeze_spaces(line: str) -> str:
+    while "  " in line:  # This is faster than a pattern, and than splitting and joining.
+        line = line.replace("  ", " ")
+    return line
 
 
 @cache
@@ -94,14 +103,15 @@ def _join_paragraphs(text: str) -> str:
     """Put each paragraph, heading and item of a list on one line, without its marks."""
     pieces = []
     for source_line in text.split("\n"):
-        line = _remove_emphasis(source_line).strip(GAP + " \t\r")
-        if not source_line.strip():
+        if not source_line or source_line.isspace():
             pieces.append("\n")
-        elif line.startswith("=") and line.endswith("="):
+            continue
+        line = _remove_emphasis(source_line).strip(_AROUND_A_LINE)
+        if line.startswith("=") and line.endswith("="):
             pieces.append(f"\n{line.strip('=')}\n")
         elif line.startswith("----"):
             pieces.append(f"\n{line.lstrip('-')} ")
-        elif source_line.lstrip(GAP).startswith(tuple(_LIST_MARKS)):
+        elif source_line.lstrip(GAP).startswith(_ITEM_STARTS):
             item = line.lstrip(_LIST_MARKS)
             if line.startswith(";"):  # A term may have its definition on the same line.
                 item = item.replace(" : ", "\n", 1)
@@ -113,8 +123,10 @@ def _join_paragraphs(text: str) -> str:
 
 def _remove_emphasis(line: str) -> str:
     """Remove the apostrophes that mark bold and italics, and keep those that belong to a word."""
-    if "''" not in line:
+    if "'" not in line:  # Looking for one character is far faster than for two.
         return line
+    if "'''" not in line:
+        return line.replace("''", "")
     lengths = [len(run) for run in _APOSTROPHES.findall(line)]
     italics = sum(length == 2 or length >= 5 for length in lengths)
     bold = sum(length >= 3 for length in lengths)

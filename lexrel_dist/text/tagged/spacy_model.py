@@ -6,7 +6,9 @@ choose labels from the word's vector, and rules turn the word and its labels int
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import cache
+from importlib import metadata
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,6 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.extras import INSTALL, name_tagger
+from lexrel_dist.imports import hide_module
 from lexrel_dist.text.tagged.token_vectors import (
     Floats,
     TokenVectors,
@@ -29,6 +32,8 @@ _TOKENS_IN_CACHE = 256
 _MOST_WORDS_REMEMBERED = 200_000
 _CLASSIFIERS = ("tagger", "morphologizer", "trainable_lemmatizer")
 _RULES = ("attribute_ruler", "lemmatizer")
+
+_Phrase = list[dict[str, Any]]
 
 
 class Analysis(NamedTuple):
@@ -84,7 +89,9 @@ class StandardModel(SpacyModel):
             for name in names
             if pipeline.get_pipe_meta(name).factory in _CLASSIFIERS
         ]
-        self._word_components, self._phrases = _split_rules(self._components, self.vocab)
+        self._word_components, phrases = _split_rules(self._components, self.vocab)
+        self._phrases = _Phrases(phrases, self.vocab)
+        _index_lemmas_by_set(self._components)
         self._remembered: dict[tuple[int, ...], Analysis] = {}
         # The products are too small to share, and the engines give each core its own process.
         self._blas = ThreadpoolController().select(user_api="blas")
@@ -98,7 +105,7 @@ class StandardModel(SpacyModel):
             analyses = iter(self._analyse_words(np.column_stack([orths, labels])))
             for document, its_labels in zip(batch, _split_rows(labels, batch), strict=True):
                 word_by_word = list(islice(analyses, len(document)))
-                if self._may_have_phrase(document):
+                if self._phrases.may_be_in(document):
                     yield self._annotate(document, its_labels, self._components)
                 else:
                     yield word_by_word
@@ -110,13 +117,6 @@ class StandardModel(SpacyModel):
             for document, its_vectors in zip(batch, _split_rows(vectors, batch), strict=True):
                 document.tensor = its_vectors
                 yield document
-
-    def _may_have_phrase(self, document: Any) -> bool:
-        """Tell whether a rule that reads several words might apply to the document."""
-        if not self._phrases:
-            return False
-        words = set(document.to_array("LOWER").tolist())
-        return any(map(words.issuperset, self._phrases))
 
     def _compute_vectors(self, batch: Sequence[Any]) -> Floats:
         return self._token_vectors(batch) if any(batch) else np.empty((0, 0), np.float32)
@@ -171,7 +171,9 @@ class StandardModel(SpacyModel):
 @cache
 def load_model(name: str) -> SpacyModel:
     """Load a spaCy model once in each process, without the components that we never run."""
-    import spacy  # Slow to import.
+    # Thinc imports PyTorch if it can, for a second, but only spaCy's plug-ins have a use for it.
+    with nullcontext() if metadata.entry_points(group="spacy_factories") else hide_module("torch"):
+        import spacy
 
     try:
         pipeline = spacy.load(name, exclude=["ner", "senter"], disable=["parser"])
@@ -214,15 +216,15 @@ def _is_standard_classifier(config: Any) -> bool:
     )
 
 
-def _split_rules(components: Sequence[Any], vocab: Any) -> tuple[list[Any], list[set[int]]]:
-    """Return the components without their rules for phrases, and the words that each phrase needs.
+def _split_rules(components: Sequence[Any], vocab: Any) -> tuple[list[Any], list[_Phrase]]:
+    """Return the components without their rules for phrases, and those phrases.
 
     Such a rule gives "'s" the lemma "us" after "let".
     """
     from spacy.pipeline import AttributeRuler
 
     for_words = list(components)
-    phrases: list[list[dict[str, Any]]] = []
+    phrases: list[_Phrase] = []
     for at, component in enumerate(components):
         if not isinstance(component, AttributeRuler):
             continue
@@ -234,12 +236,38 @@ def _split_rules(components: Sequence[Any], vocab: Any) -> tuple[list[Any], list
             else:
                 phrases += rule["patterns"]
     # Nothing is parsed before it is tagged, so a phrase that names a dependency never matches.
-    possible = [phrase for phrase in phrases if not _list_required(phrase, "DEP")]
-    words = [_list_required(phrase, "LOWER") for phrase in possible]
-    return for_words, [set(map(vocab.strings.add, each)) for each in words]
+    return for_words, [phrase for phrase in phrases if not _list_required(phrase, "DEP")]
 
 
-def _list_required(pattern: list[dict[str, Any]], attribute: str) -> list[str]:
+class _Phrases:
+    """Tells where a rule that reads several words might apply, from the words alone."""
+
+    def __init__(self, phrases: Sequence[_Phrase], vocab: Any) -> None:
+        from spacy.matcher import Matcher
+
+        required = (_list_required(phrase, "LOWER") for phrase in phrases)
+        self._required = [set(map(vocab.strings.add, words)) for words in required]
+        self._matcher = Matcher(vocab)
+        for phrase in phrases:
+            # A negated token must match less, and not more, for its want of tags.
+            tokens = [{} if token.get("OP") == "!" else token for token in phrase]
+            bare = [{k: v for k, v in token.items() if k in ("LOWER", "OP")} for token in tokens]
+            self._matcher.add("phrase", [bare])
+
+    def may_be_in(self, document: Any) -> bool:
+        words = set(document.to_array("LOWER").tolist()) if self._required else set()
+        return any(map(words.issuperset, self._required)) and bool(self._matcher(document))
+
+
+def _index_lemmas_by_set(components: Sequence[Any]) -> None:
+    """Spare a lemmatiser of rules its search through a list of 50,000 lemmas for each word."""
+    for lookups in (each.lookups for each in components if hasattr(each, "lookups")):
+        index = lookups.get_table("lemma_index", {})
+        for tag, lemmas in list(index.items()):
+            index[tag] = frozenset(lemmas)
+
+
+def _list_required(pattern: _Phrase, attribute: str) -> list[str]:
     """Return the values of an attribute that any match of the pattern must contain."""
     values = [token.get(attribute) for token in pattern if "OP" not in token]
     return [value for value in values if value and isinstance(value, str)]
