@@ -4,18 +4,18 @@
     python -m benchmarks.everything DATA [NAME ...] [--scale 10]
 
 Each run is a new process with an empty store, and its time includes start-up, as does the peer's.
-Memory is that of all its processes, which is sampled. A peer that is too slow does a
-random share of its work, which the table states, and its time is estimated from that.
+Each time is the median of --runs. The user's cache is left as it is, so only the first run on a
+machine pays for filling it. Memory is that of all a run's processes, which is sampled.
 
 Finished runs are kept in --folder, so the command resumes until the code changes. A peer that is
 not installed is reported as missing.
 """
 
-import json
 import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from statistics import median
 
 from benchmarks.everything import peer_programs
 from benchmarks.everything.calls import CALLS
@@ -26,7 +26,7 @@ from benchmarks.support.peers import check_peer
 from benchmarks.support.processes import RunError, time_commands
 
 _HEADER = """\
-| Job or call | Input | Seconds | GB | Best peer | Its seconds | Times as fast |
+| Job or call | Input | Seconds | GB | Peer | Its seconds | Times as fast |
 |---|---|--:|--:|---|--:|--:|"""
 
 
@@ -38,30 +38,35 @@ def spell_command(name: str, keys: Mapping[str, object]) -> list[str]:
     return ["-m", "jobs", *job_and_keys, *(f"{key}={value}" for key, value in keys.items())]
 
 
-def time_peer(peer: Peer, folder: Path, seconds: float) -> tuple[float, str]:
-    """Return the peer's time for the whole input, and its title with any share that it did."""
+def time_peer(peer: Peer, folder: Path) -> float:
+    """Return the seconds of one run of a peer. Cases that share it share the run."""
     program = peer.program.__name__
     folder /= "_".join([program, *(file.name for file in peer.files)])
-    result = folder / "result.json"
-    arguments = ["-m", peer_programs.__name__, result, seconds, program, *peer.files]
-    (timing,) = time_commands([list(map(str, arguments))], folder, cwd=folder)
-    done = json.loads(result.read_text())
-    sample = f", on {100 * done['share']:.2g}%" if done["share"] < 1 else ""
-    return timing.seconds + done["seconds_left"], peer.title + sample
+    arguments = ["-m", peer_programs.__name__, program, *map(str, peer.files)]
+    return time_commands([arguments], folder, cwd=folder)[0].seconds
 
 
-def time_trial(name: str, trial: Trial, folder: Path, peer_seconds: float) -> str:
-    """Return the cells of the table that hold a trial's figures."""
+def time_trial(name: str, trial: Trial, folder: Path, runs: int) -> list[str]:
+    """Return the cells that hold a trial's figures, in a row for each peer.
+
+    Our runs and the peers' alternate, so that a drift of the machine's speed meets both.
+    """
     commands = [spell_command(*command) for command in (*trial.before, (name, trial.keys))]
-    own_folder = folder / re.sub(r"[ ()]+", "_", name)
-    *_, timing = time_commands(commands, own_folder, cwd=own_folder)
-    ours = f"{timing.seconds:.1f} | {timing.peak_bytes / 1e9:.2f}"
-    if not trial.peers:
-        return f"{ours} | no peer | |"
-    if missing := [peer.title for peer in trial.peers if not check_peer(peer.package)]:
-        return f"{ours} | missing: {', '.join(missing)} | |"
-    seconds, title = min(time_peer(peer, folder / "peers", peer_seconds) for peer in trial.peers)
-    return f"{ours} | {title} | {seconds:.1f} | {seconds / timing.seconds:.2f}"
+    peers = {peer: list[float]() for peer in trial.peers if check_peer(peer.package)}
+    usages = []
+    for run in range(runs):
+        own_folder = folder / str(run) / re.sub(r"[ ()]+", "_", name)
+        usages.append(time_commands(commands, own_folder, cwd=own_folder)[-1])
+        for peer, times in peers.items():
+            times.append(time_peer(peer, folder / str(run) / "peers"))
+    seconds = median(each.seconds for each in usages)
+    ours = f"{seconds:.1f} | {median(each.peak_bytes for each in usages) / 1e9:.2f}"
+    rows = [
+        f"{ours} | {peer.title} | {median(times):.1f} | {median(times) / seconds:.2f}"
+        for peer, times in peers.items()
+    ]
+    rows += [f"{ours} | missing: {peer.title} | |" for peer in trial.peers if peer not in peers]
+    return rows or [f"{ours} | none | |"]
 
 
 def main() -> None:
@@ -70,7 +75,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path("out/everything"))
     parser.add_argument("--size", choices=["small", "large"], help="by default, both")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the large inputs")
-    parser.add_argument("--peer-seconds", type=float, default=3, help="how long a peer works")
+    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_intermixed_args()
     names = [name for name in CASES if any(part in name for part in options.names or [""])]
     if not names:
@@ -89,11 +94,12 @@ def main() -> None:
         for name in names:
             trial = CASES[name](inputs)
             try:
-                figures = time_trial(name, trial, folder, options.peer_seconds)
+                rows = time_trial(name, trial, folder, options.runs) if trial else []
             except RunError as error:
-                figures = f"| | {error} | |"
+                rows = [f"| | {error} | |"]
                 failure_count += 1
-            print(f"| `{name}` | {trial.input} | {figures} |", flush=True)
+            for figures in rows:
+                print(f"| `{name}` | {trial and trial.input} | {figures} |", flush=True)
     if failure_count:
         sys.exit(f"{failure_count} run(s) failed.")
 

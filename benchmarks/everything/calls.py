@@ -40,8 +40,9 @@ def translate(source: str, target: str) -> object:
     return lexrel_dist.Expressions("pt").translate(read_lines(source), read_lines(target))
 
 
-def check(source: str, target: str) -> object:
-    return lexrel_dist.Expressions("pt").check(read_lines(source), read_lines(target))
+def check(source: str, target: str, termbase: str) -> object:
+    sides = read_lines(source), read_lines(target)
+    return lexrel_dist.Expressions("pt").check(*sides, termbase=termbase)
 
 
 CALLS: dict[str, Callable[..., object]] = {

@@ -2,7 +2,8 @@
 
 A case's name is that of its job or call. Any ``key=value`` after a job's name is passed to the job,
 and a remark in brackets tells two cases of one job apart. The other keys only name inputs, so the
-settings are the defaults.
+settings are the defaults. Where no tool does a job, its peer is called a baseline: it does the part
+of the work that a library can.
 """
 
 import inspect
@@ -12,12 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import lexrel_dist
-from benchmarks.everything import peer_programs
+from benchmarks.everything import peer_programs as programs
 from benchmarks.everything.inputs import Inputs
 from jobs.catalogue import JOBS
 
 # The small and the large size of the inputs that several cases share, and with them a peer's run.
 PAIRS = 100, 10_000
+MASKED_PAIRS = 20, 300
 TERMS = 10, 200
 VOCABULARY = 500, 5_000
 WORDS = 5_000, 300_000
@@ -31,7 +33,7 @@ class Peer:
     title: str
     package: str
     program: Callable[..., object]
-    files: Sequence[Path]
+    files: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ class Trial:
     before: Sequence[tuple[str, Mapping[str, object]]] = ()
 
 
-Case = Callable[[Inputs], Trial]
+# A case gives no trial at a size that it lacks.
+Case = Callable[[Inputs], Trial | None]
 CASES: dict[str, Case] = {}
 
 
@@ -82,12 +85,16 @@ def list_missing_cases() -> list[str]:
 
 def _describe(*files: Path) -> str:
     """Say what the files hold. ``Inputs`` gives them names such as ``100-pairs.tsv``."""
-    sizes = [file.stem.split("-") for file in files]
+    sizes = [file.name.partition(".")[0].split("-") for file in files]
     return ", ".join(f"{int(count):,} {unit}" for count, unit in sizes)
 
 
 def _encode(*files: Path) -> Peer:
-    return Peer("sentence-transformers", "sentence_transformers", peer_programs.encode_terms, files)
+    return Peer("Baseline: transformers encodes", "transformers", programs.encode_terms, files)
+
+
+def _spacy(title: str, program: Callable[..., object], *files: Path) -> Peer:
+    return Peer(f"Baseline: {title}", "spacy", program, files)
 
 
 @case("score_pairs", "Hypernymy.score", "calibrate")
@@ -96,10 +103,17 @@ def score_pairs(inputs: Inputs) -> Trial:
     return Trial(_describe(pairs), {"pairs": pairs}, [_encode(pairs)])
 
 
-@case("score_pairs scorer=bhearst normalise=dataset", "score_pairs scorer=contrast")
-def score_with_masked_model(inputs: Inputs) -> Trial:
-    pairs = inputs.pairs(20, 300)
-    peer = Peer("minicons", "minicons", peer_programs.score_sentences, [pairs])
+@case("score_pairs scorer=bhearst normalise=dataset")
+def score_by_bhearst(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(*MASKED_PAIRS)
+    peer = Peer("minicons", "minicons", programs.score_sentences, (pairs,))
+    return Trial(_describe(pairs), {"pairs": pairs}, [peer])
+
+
+@case("score_pairs scorer=contrast")
+def score_by_contrast(inputs: Inputs) -> Trial:
+    pairs = inputs.pairs(*MASKED_PAIRS)
+    peer = Peer("Baseline: transformers fills", "transformers", programs.fill_cues, (pairs,))
     return Trial(_describe(pairs), {"pairs": pairs}, [peer])
 
 
@@ -135,8 +149,7 @@ def build_dataset(inputs: Inputs) -> Trial:
 @case("discover_hypernyms")
 def discover_in_open_vocabulary(inputs: Inputs) -> Trial:
     terms = inputs.terms(*TERMS)
-    peer = Peer("transformers' fill-mask", "transformers", peer_programs.fill_masks, [terms])
-    return Trial(_describe(terms), {"terms": terms}, [peer])
+    return Trial(_describe(terms), {"terms": terms}, [_encode(terms)])
 
 
 @case("Hypernymy.discover")
@@ -168,27 +181,40 @@ def build_taxonomy_from_corpus(inputs: Inputs) -> Trial:
 
 @case("clean_corpus")
 def clean_corpus(inputs: Inputs) -> Trial:
-    dump = inputs.dump()
+    dump, rules = inputs.dump(), inputs.rules("en")
     peers = [
-        Peer("wikiextractor", "wikiextractor", peer_programs.extract_articles, [dump]),
-        Peer("gensim", "gensim", peer_programs.read_wiki_corpus, [dump]),
+        Peer("wikiextractor alone", "wikiextractor", programs.extract_articles, (dump,)),
+        Peer("wikiextractor, then words", "wikiextractor", programs.clean_articles, (dump, rules)),
     ]
-    return Trial(f"A dump of {dump.stat().st_size // 1000:,} kB", {"corpus": dump}, peers)
+    return Trial(f"A dump of {_describe(dump)}", {"corpus": dump}, peers)
+
+
+@case("clean_corpus (Word and PDF)")
+def clean_documents(inputs: Inputs) -> Trial:
+    files = inputs.documents(), inputs.rules("en")
+    peer = Peer("Baseline: python-docx and PDFium", "docx", programs.clean_documents, files)
+    return Trial(_describe(files[0]), {"corpus": files[0]}, [peer])
 
 
 @case("count_cooccurrences")
 def count_cooccurrences(inputs: Inputs) -> Trial:
-    text = inputs.text(*WORDS)
-    peer = Peer("NLTK", "nltk", peer_programs.count_windows, [text])
+    text = inputs.text(5_000, 1_000_000)
+    peer = Peer("NLTK", "nltk", programs.count_windows, (text, inputs.rules("en")))
     return Trial(_describe(text), {"corpus": text}, [peer])
 
 
-@case("count_hearst", "find_definitions")
+@case("count_hearst")
 def count_hearst(inputs: Inputs) -> Trial:
-    text = inputs.text(*WORDS)
-    return Trial(
-        _describe(text), {"corpus": text}, [Peer("spaCy", "spacy", peer_programs.tag_text, [text])]
-    )
+    text = inputs.text(5_000, 1_000_000)
+    peer = _spacy("spaCy tags", programs.tag_cued_sentences, text, inputs.rules("en"))
+    return Trial(_describe(text), {"corpus": text}, [peer])
+
+
+@case("find_definitions")
+def find_definitions(inputs: Inputs) -> Trial:
+    text = inputs.text(5_000, 1_000_000)
+    peer = _spacy("spaCy tags", programs.tag_defining_sentences, text)
+    return Trial(_describe(text), {"corpus": text}, [peer])
 
 
 @case("train_dive")
@@ -199,30 +225,56 @@ def train_dive(inputs: Inputs) -> Trial:
 
 @case("train_word2vec")
 def train_word2vec(inputs: Inputs) -> Trial:
-    text = inputs.text(5_000, 100_000)
-    peer = Peer("gensim", "gensim", peer_programs.train_skip_gram, [text])
+    text = inputs.text(*WORDS)
+    peer = Peer("gensim", "gensim", programs.train_skip_gram, (text, inputs.rules("en")))
     return Trial(_describe(text), {"corpus": text}, [peer])
 
 
 @case("extract_mwe", "Expressions.extract")
 def extract_mwe(inputs: Inputs) -> Trial:
     text = inputs.text(*WORDS)
-    peer = Peer("spaCy and NLTK", "nltk", peer_programs.rank_collocations, [text])
+    peer = _spacy("spaCy and NLTK", programs.rank_light_verbs, text, inputs.rules("en"))
     return Trial(_describe(text), {"corpus": text}, [peer])
 
 
-@case("translate_mwe", "Expressions.translate", "check_terms", "Expressions.check")
+@case("extract_mwe patterns=terms")
+def extract_terms(inputs: Inputs) -> Trial:
+    text = inputs.text(*WORDS)
+    peer = _spacy("spaCy and transformers", programs.rank_terms, text)
+    return Trial(_describe(text), {"corpus": text}, [peer])
+
+
+@case("translate_mwe", "Expressions.translate")
 def translate_mwe(inputs: Inputs) -> Trial:
     source, target = inputs.parallel(*SENTENCES)
-    peer = Peer("spaCy and SimAlign", "simalign", peer_programs.align_words, [source, target])
+    files = source, target, inputs.rules("pt")
+    peer = _spacy("spaCy and batched SimAlign", programs.align_words, *files)
     return Trial(_describe(source), {"source": source, "target": target}, [peer])
+
+
+@case("check_terms language=pt target_language=en", "Expressions.check")
+def check_terms(inputs: Inputs) -> Trial:
+    (source, target), termbase = inputs.parallel(*SENTENCES), inputs.termbase()
+    keys = {"source": source, "target": target, "termbase": termbase}
+    peer = _spacy("spaCy's lemmas", programs.match_lemmas, *keys.values())
+    return Trial(_describe(source, termbase), keys, [peer])
 
 
 @case("train_bivec")
 def train_bivec(inputs: Inputs) -> Trial:
     source, target = inputs.parallel(*SENTENCES)
-    peer = Peer("spaCy and gensim", "gensim", peer_programs.train_on_lemmas, [source, target])
+    peer = _spacy("spaCy and gensim", programs.train_on_lemmas, source, target)
     return Trial(_describe(source), {"source": source, "target": target}, [peer])
+
+
+@case("score_pairs +cluster=local")
+def score_on_ray(inputs: Inputs) -> Trial | None:
+    return score_pairs(inputs) if inputs.is_large else None
+
+
+@case("extract_mwe +cluster=local")
+def extract_on_spark(inputs: Inputs) -> Trial | None:
+    return extract_mwe(inputs) if inputs.is_large else None
 
 
 @case("evaluate_mwe")

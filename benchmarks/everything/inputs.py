@@ -1,16 +1,22 @@
-"""Inputs of any size, cut from public data on which no default was chosen."""
+"""Inputs of any size, cut from public data. No default was chosen on it, but for the documents."""
 
+import bz2
 import json
 import random
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import fsspec
 
+from lexrel_dist.files.locations import Location, write_whole
+from lexrel_dist.settings.group_files import load_language
+
 _DOMAINS = ("2B.music", "2A.medical")
 _PARALLEL_TEXTS = ("europarl", "rebec", "handbook", "pydocs", "libreoffice", "bible")
+_DUMP_COPIES = 18
 _SMALL_DUMP = "enwiki-table-markup.xml.bz2"
 _LARGE_DUMP = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
@@ -83,12 +89,50 @@ class Inputs:
         name = f"{len(source)}-sentences"
         return self.write(f"{name}.pt", source), self.write(f"{name}.en", target)
 
+    def termbase(self) -> Path:
+        """Return 500 words of middling frequency from the MUSE dictionary, as a glossary."""
+        pairs = [line.split() for line in _read_lines(self.data / "mwe/muse_pt-en.txt.gz")]
+        entries = list(dict(reversed(pairs[:4000])).items())[:500]
+        return self.write(f"{len(entries)}-entries.tsv", ["pt\ten", *map("\t".join, entries)])
+
+    def rules(self, code: str) -> Path:
+        """Return what a peer needs, to work on the words and the sentences that our job does."""
+        language = load_language(code)
+        rules = {
+            "stop_words": language.stopwords(),
+            "cues": language.hearst and language.hearst.cues.pattern,
+            "light": language.word_classes["light"].split("/")[1],
+        }
+        return self.write(f"rules-{code}.json", [json.dumps(rules)])
+
     def dump(self) -> Path:
-        """Return a real MediaWiki dump, whose size does not follow ``scale``."""
-        size, name = ("large", _LARGE_DUMP) if self.is_large else ("small", _SMALL_DUMP)
-        copy = self.folder / f"{size}-dump.xml.bz2"
-        copy.write_bytes((self.data / "corpora/mediawiki" / name).read_bytes())
-        return copy
+        """Return a real MediaWiki dump. The large one has many copies of a real one's pages.
+
+        Each copy ends in a word of its own, so that none is dropped as a duplicate. As in
+        Wikimedia's multistream dumps, a hundred pages make one stream.
+        """
+        name = _LARGE_DUMP if self.is_large else _SMALL_DUMP
+        content = bz2.decompress((self.data / "corpora/mediawiki" / name).read_bytes())
+        real = re.findall(rb"  <page>.*?</page>\n", content, re.DOTALL)
+        copies = range(self.count(1, _DUMP_COPIES))
+        pages = [each.replace(b"</text>", b"\nCopy%d</text>" % n) for n in copies for each in real]
+        streams = [b"".join(pages[start : start + 100]) for start in range(0, len(pages), 100)]
+        streams = [content[: content.index(b"  <page>")], *streams, b"</mediawiki>\n"]
+        file = self.folder / f"{sum(map(len, streams)) // 1000}-kB.xml.bz2"
+        if not file.exists():
+            write_whole(Location.parse(str(file)), map(bz2.compress, streams))
+        return file
+
+    def documents(self) -> Path:
+        """Return a folder with the ASVS in Word and PDF. The large one has eight of each."""
+        count = self.count(1, 8)
+        folder = self.folder / f"{2 * count}-documents"
+        folder.mkdir(exist_ok=True)
+        for number, suffix in product(range(count), ("docx", "pdf")):
+            content = (self.data / f"documents/en/asvs.{suffix}").read_bytes()
+            # Both formats ignore these last bytes, without which the copies would be read once.
+            (folder / f"{number}.{suffix}").write_bytes(content + b"\n" * number)
+        return folder
 
     def ontology(self, small: int, large: int) -> tuple[Path, Path]:
         """Return OpenWordnet-PT's links in Onto.PT's format, and a list of half of their words."""

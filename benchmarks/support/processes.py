@@ -83,9 +83,9 @@ def time_commands(
 
 @cache
 def compute_checksum_of_code() -> str:
-    """Return one checksum for the checkout's package, its jobs and its configuration."""
+    """Return one checksum for the checkout's package, jobs, configuration and benchmarks."""
     checksum = hashlib.sha256()
-    for name in ("conf", "jobs", "lexrel_dist"):
+    for name in ("benchmarks", "conf", "jobs", "lexrel_dist"):
         for file in sorted((REPOSITORY / name).rglob("*")):
             if file.is_file() and "__pycache__" not in file.parts:
                 checksum.update(file.read_bytes())

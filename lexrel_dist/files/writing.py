@@ -43,8 +43,8 @@ def tsv_lines(table: pa.Table) -> bytes:
         else:
             cells += [_escape(column), ending]
     lines = pc.binary_join_element_wise(*cells, nothing).combine_chunks()
-    all_lines = pa.LargeListArray.from_arrays([0, len(lines)], lines)
-    return bytes(pc.binary_join(all_lines, nothing)[0].as_buffer())
+    _, offsets, text = lines.buffers()  # The lines lie end to end.
+    return bytes(text[: memoryview(offsets).cast("q")[len(lines)]])
 
 
 def stream_parquet(tables: Iterable[pa.Table]) -> Iterator[bytes]:

@@ -33,12 +33,6 @@ CASES = [
         "| mean | # | nan | # | # | 50.00 |",
     ),
     (
-        "benchmarks.alignment",
-        f"{SIDES} --pairs 6",
-        "Ours: # pairs a second",
-        ("SimAlign: #", "simalign is missing"),
-    ),
-    (
         "benchmarks.bivec",
         f"{{data}}/dictionary.txt {TAGGED} {UNCHECKED} bivec.epochs=1",
         "4 words: P@1 #",
@@ -93,7 +87,7 @@ CASES = [
     ),
     (
         "benchmarks.everything",
-        "{data} count_cooccurrences clean_corpus --size small",
+        "{data} count_cooccurrences clean_corpus --size small --runs 2",
         "| 5,000 words | # | # | NLTK | # | # |",
         "| `clean_corpus` | A dump",
     ),
@@ -110,10 +104,10 @@ CASES = [
     ),
     (
         "benchmarks.glossary_terms",
-        "--glossaries {data}/glossary.tsv "
-        "--texts {examples}/parallel.en,{examples}/parallel.pt --sentences 2",
-        "All: 1 of 1, 100.0%",
+        "{examples}/eolica.tmx --glossaries {data}/glossary.tsv",
+        "| All | 1 | 1 | 1 |",
     ),
+    ("benchmarks.mwetoolkit", "{data}", "| the same | 1 |", "fazer bolo: only ours"),
     (
         "benchmarks.gold_hypernyms",
         "{data} --tasks 1A.english --folds 2 --weights {data}/head steps=2",

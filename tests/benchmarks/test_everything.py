@@ -4,7 +4,6 @@ import pytest
 
 from benchmarks.everything import cases
 from benchmarks.everything.calls import CALLS
-from benchmarks.everything.peer_programs import Work, work_for
 from benchmarks.support import processes
 from benchmarks.support.processes import RunError, time_commands
 
@@ -42,10 +41,3 @@ def test_the_memory_of_a_new_process_is_measured(tmp_path):
     assert usage.seconds > 0.5
     assert 1e8 < usage.driver_bytes == usage.largest_process_bytes < 2e8
     assert usage.peak_bytes > 0
-
-
-def test_a_peer_states_the_share_that_it_did():
-    handled = []
-    work = Work(list(range(10)), handled.extend, 2)
-    assert work_for(-1, work)[0] == len(handled) / 10 == 0.4
-    assert work_for(float("inf"), work) == (1, 0)

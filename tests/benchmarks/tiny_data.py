@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import math
 import random
 import re
 import tarfile
@@ -139,10 +140,22 @@ def write_texts(data):
     write(data / "terms/food/texts/a.txt", [(ROOT / "examples/market_en.txt").read_text()])
     write(data / "terms/food/gold.tsv", ["bread\tTerm", "cheese\tTerm", "moon\tTerm"])
     write(data / "dictionary.txt", map(" ".join, zip(NOUNS["pt"], NOUNS["en"], strict=True)))
-    write(data / "glossary.tsv", ["en\tpt", "decision\tdecisão"])
+    write(data / "glossary.tsv", ["en\tpt", "nacelle\tnacele"])
     entries = ["expression\theadword", "a\tdifficult decision", "b\tdifficulty decision"]
     write(data / "glossary/candidates.tsv", entries)
     write(data / "glossary/lexicon.tsv", ["expression\ttranslation", "a\tdecisão difícil"])
+
+
+def write_mwetoolkit(folder):
+    """Write a text of six words, and what mwetoolkit would make of one of its two candidates."""
+    words = [("fez", "VERB", "fazer"), ("bolo", "NOUN", "bolo"), (".", "SENT", ".")]
+    words += [("deu", "VERB", "dar"), ("passeio", "NOUN", "passeio"), (".", "SENT", ".")]
+    write(folder / "fapesp.pt.tt.gz", map("\t".join, words))
+    write(folder / "pat.xml", ['<patterns><pat><w pos="VERB"/><w pos="NOUN"/></pat></patterns>'])
+    measures = {"mle": 1 / 6, "pmi": math.log2(6), "t": 5 / 6, "dice": 1}
+    features = "".join(f'<feat name="{name}_idx" value="{x}"/>' for name, x in measures.items())
+    ngram = '<ngram><w lemma="dar"/><w lemma="passeio"/><freq value="1"/></ngram>'
+    write(folder / "candidates_scored.xml", [f"<cand>{ngram}{features}</cand>"])
 
 
 def write_definitions(data):
@@ -179,6 +192,7 @@ def write_tiny_data(data, model):
     write_wordnets(data / "resources", links)
     write_semeval(data, links)
     write_texts(data)
+    write_mwetoolkit(data / "mwe/mwetoolkit")
     write_definitions(data)
     write_documents(data)
     write_labelled(data / "labelled", links)

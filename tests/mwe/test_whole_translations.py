@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from benchmarks.support.bare_alignment import choose_sentence_pairs, measure_similarities
 from lexrel_dist.models.encoder import Encoder
 from lexrel_dist.models.runtime import Runtime
 from lexrel_dist.mwe.evaluation.word_links import evaluate_against_links, read_links
@@ -17,6 +16,7 @@ from lexrel_dist.mwe.translation.lexicon import WEAK_CONFIDENCE, rank_by_votes
 from lexrel_dist.mwe.translation.similarities import Similarities
 from lexrel_dist.mwe.translation.voters import ENOUGH_SENTENCES
 from lexrel_dist.settings.group_files import load_language
+from tests.support.bare_alignment import choose_sentence_pairs, measure_similarities
 from tests.support.tagged import instance
 
 ALIGNER = Aligner(0.5, load_language("en").particles)

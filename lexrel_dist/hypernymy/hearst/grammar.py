@@ -68,7 +68,8 @@ class Grammar:
         return list(map(_Rule.parse, self.patterns))
 
     @cached_property
-    def _cues(self) -> re.Pattern[str]:
+    def cues(self) -> re.Pattern[str]:
+        """What a sentence in lower case must have, for any pattern to match it."""
         # What precedes the first slot is the rarer cue, as in "types of y are x".
         wordings = (rule.before if rule.before[1:] else rule.wordings for rule in self._rules)
         cues = (" ".join(words).strip(", ") for each in wordings for words in each)
@@ -76,7 +77,7 @@ class Grammar:
         return re.compile(rf"(?<!\w)(?:{alternatives})(?!\w)")
 
     def _has_cue(self, text: str) -> bool:
-        return bool(self._cues.search(" ".join(part_elisions(text).lower().split())))
+        return bool(self.cues.search(" ".join(part_elisions(text).lower().split())))
 
 
 def _list_wordings(text: str) -> list[tuple[str, ...]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.text.cleaning import clean_line
+from lexrel_dist.text.morphology import part_elisions
 from lexrel_dist.text.tagged.columns import Lines
 
 LINKS = re.compile(r"(\d{1,9}-\d{1,9}(\s+|$))+")
@@ -112,10 +113,11 @@ def _matches_sources(occurrences: Iterable[Mapping[str, str]], gold: Sequence[Li
     for row in occurrences:
         positions = _parse_positions(row["source_positions"])
         words = row["source_words"].split()
-        # An elided word is written together with the next, so the two lists then differ.
-        for at, word in zip(positions, words, strict=True) if len(words) == len(positions) else ():
-            gold_words = gold[int(row["sentence"]) - 1].sides[0]
-            if word not in "".join(gold_words[at - 1 : at]):
+        if len(words) < len(positions):  # An elided word is written together with the next.
+            words = part_elisions(row["source_words"]).split()
+        gold_words = gold[int(row["sentence"]) - 1].sides[0]
+        for at, word in zip(positions, words, strict=False):
+            if part_elisions(word).strip() not in part_elisions("".join(gold_words[at - 1 : at])):
                 return False
     return True
 

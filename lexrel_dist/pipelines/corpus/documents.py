@@ -27,7 +27,7 @@ from lexrel_dist.text.corpus.file_groups import (
 )
 from lexrel_dist.text.corpus.places import Places, list_stretches, name_files
 from lexrel_dist.text.corpus.reading import (
-    TAGGED,
+    TEXT_TABLES,
     CutIntoParts,
     SplitIntoWords,
     plan_reading,
@@ -39,7 +39,6 @@ log = logging.getLogger(__name__)
 # Under a cap, the corpus is cleaned a little at a time.
 _FIRST_PARTS, _ESTIMATED_WAVES = 16, 3
 _TASKS_AT_ONCE = 64
-_TEXT = ("", TAGGED)
 
 
 @dataclass(frozen=True)
@@ -55,12 +54,14 @@ class Selection:
         names, stretches = name_files(files), []
         for file, run in groupby(self.read, lambda each: _find_own_file(each[0])):
             if file:
-                stretches += list_stretches(names[file], [stored for _, stored in run], _TEXT)
+                stretches += list_stretches(names[file], [stored for _, stored in run], TEXT_TABLES)
             else:
                 groups = cast(Iterable[tuple[ReadFileGroup, Stored]], run)
                 stretches += (x for group, y in groups for x in group.list_stretches(y, names))
         places = Places(stretches, first=0)
-        parts = [part for _, stored in self.read for part in stored.parts if part.table in _TEXT]
+        parts = [
+            part for _, stored in self.read for part in stored.parts if part.table in TEXT_TABLES
+        ]
         starts = accumulate((part.rows for part in parts), initial=0)
         unplaced = zip(parts, starts, strict=False)
 
@@ -124,7 +125,7 @@ def _read_parts(
     folder = str(Location.parse(settings.corpus))
     for stage, stored in _read_in_groups(by_file, folder, runner, bool(settings.max_words)):
         read.append((stage, stored))
-        yield from (part for part in stored.parts if part.table in _TEXT)
+        yield from (part for part in stored.parts if part.table in TEXT_TABLES)
 
 
 def _size_next_wave(number: int, words: NDArray[np.int64], cap: int | None) -> int | None:

@@ -13,13 +13,11 @@ from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.parts import Part
 from lexrel_dist.text.corpus.blocks import KeptPart
 from lexrel_dist.text.corpus.places import Places, Stretch, list_lines, list_stretches, name_files
-from lexrel_dist.text.corpus.reading import TAGGED, SplitIntoWords, plan_reading
+from lexrel_dist.text.corpus.reading import TAGGED, TEXT_TABLES, SplitIntoWords, plan_reading
 from lexrel_dist.text.language_check import check_language
 from lexrel_dist.text.splits import Reading
 from lexrel_dist.text.tagged.stages import CutIntoSentences, TagSentences
 from lexrel_dist.text.tagged.tagged_text import TaggedText
-
-_TEXT = ("", TAGGED)
 
 
 class ReadFile(NamedTuple):
@@ -42,9 +40,9 @@ def read_parts(
     by_file = []
     for name, stages in zip(files.values(), planned, strict=True):
         splits = list(islice(read, len(stages)))
-        parts = [part for split in splits for part in split.parts if part.table in _TEXT]
+        parts = [part for split in splits for part in split.parts if part.table in TEXT_TABLES]
         has_documents = any(split.totals.get("documents") for split in splits)
-        by_file.append(ReadFile(parts, list_stretches(name, splits, _TEXT), has_documents))
+        by_file.append(ReadFile(parts, list_stretches(name, splits, TEXT_TABLES), has_documents))
         for split in splits:
             dropped.update(split.dropped)
     return by_file

@@ -31,6 +31,7 @@ PART_CHARACTERS = 8 * 2**20
 SENTENCES_PER_PART = 2000
 DOCUMENT_COLUMNS = ["text", "format"]
 TAGGED = "tagged"
+TEXT_TABLES = ("", TAGGED)
 DOCUMENT_LIBRARIES = ("pypdfium2", "python-docx", "markdown-it-py", "mdit-py-plugins")
 FILE_READERS = 8
 

@@ -1,0 +1,60 @@
+"""The candidates and the measures of ``extract_mwe``, beside those of mwetoolkit 1.0.
+
+    python -m benchmarks.mwetoolkit DATA
+
+Both have the same tagged text and the same pattern. mwetoolkit's own output is in DATA.
+"""
+
+import csv
+import tempfile
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+from benchmarks.support.commands import make_parser, print_table
+from benchmarks.support.jobs import run_job
+
+MEASURES = ("mle", "pmi", "t", "dice")
+TOLERANCE = 0.0001
+
+
+def read_theirs(file: Path) -> dict[str, dict[str, float]]:
+    """Return each candidate's count and measures, from mwetoolkit's XML."""
+    candidates = {}
+    for each in ElementTree.parse(file).iter("cand"):
+        expression = " ".join(word.attrib["lemma"] for word in each.iterfind("ngram/w"))
+        values = {feat.attrib["name"]: feat.attrib["value"] for feat in each.iter("feat")}
+        (count,) = each.iterfind("ngram/freq")
+        candidates[expression] = {name: float(values[f"{name}_idx"]) for name in MEASURES}
+        candidates[expression]["count"] = float(count.attrib["value"])
+    return candidates
+
+
+def judge(theirs: dict[str, float] | None, ours: dict[str, str] | None) -> str:
+    """Say how one candidate compares."""
+    if not (theirs and ours):
+        return "only ours" if ours else "only mwetoolkit's"
+    if float(ours["count"]) != theirs["count"]:
+        return "in both, with another count"
+    are_close = all(abs(float(ours[name]) - theirs[name]) < TOLERANCE for name in MEASURES)
+    return "the same" if are_close else "in both, with other measures"
+
+
+def main() -> None:
+    folder = make_parser(__doc__, reads_data=True).parse_args().data / "mwe/mwetoolkit"
+    keys = [f"corpus={folder / 'fapesp.pt.tt.gz'}", f"patterns={folder / 'pat.xml'}"]
+    with tempfile.TemporaryDirectory() as work:
+        places = [f"store={work}/store", f"out={work}/out"]
+        run_job("extract_mwe", [*keys, "language=pt", "min_count=1", *places])
+        with Path(work, "out/candidates.tsv").open(encoding="utf-8") as lines:
+            ours = {row["expression"]: row for row in csv.DictReader(lines, delimiter="\t")}
+    theirs = read_theirs(folder / "candidates_scored.xml")
+    verdicts = {each: judge(theirs.get(each), ours.get(each)) for each in sorted({*ours, *theirs})}
+    for expression, verdict in verdicts.items():
+        if verdict != "the same":
+            print(f"  {expression}: {verdict}")
+    print_table(["Candidates", "Number"], Counter(verdicts.values()).most_common())
+
+
+if __name__ == "__main__":
+    main()
