@@ -15,6 +15,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+import fsspec
+
 from benchmarks.support.commands import make_parser, parse_with_keys, print_table
 from benchmarks.support.jobs import run_job
 from lexrel_dist.files.locations import Location
@@ -35,7 +37,7 @@ def main() -> None:
     for file in options.glossaries:
         for term, translation in read_glossary_pairs(Location.parse(file), CODES, "utf-8"):
             listed[fold(term)].add(fold(translation))
-    pairs = sorted(set(read_units(Location.parse(options.memory), CODES, "utf-8")))
+    pairs = sorted(set(read_pairs(options.memory, CODES)))
     attested = find_attested(pairs, listed)
     firsts = translate(options.memory, options.keys)
 
@@ -69,6 +71,17 @@ def translate(memory: str, keys: Sequence[str]) -> dict[str, set[str]]:
 def fold(text: str) -> str:
     """Return the words in lower case, without punctuation."""
     return " ".join(re.findall(r"\w+", text.lower()))
+
+
+def read_pairs(text: str, codes: Pair) -> Iterator[Pair]:
+    """Read the sentence pairs of one file, or of two with a comma between their names."""
+    if "," not in text:
+        return read_units(Location.parse(text), codes, "utf-8")
+    sides = []
+    for path in text.split(","):
+        with fsspec.open(path, compression="infer") as file:
+            sides.append(file.read().decode().split("\n"))
+    return zip(sides[0], sides[1], strict=True)
 
 
 def find_terms(words: Sequence[str], terms: Collection[str]) -> Iterator[tuple[str, range]]:

@@ -2,10 +2,13 @@
 
     python -m benchmarks.mwetoolkit DATA
 
-Both have the same tagged text and the same pattern. mwetoolkit's own output is in DATA.
+Both have the same tagged text and the same pattern. mwetoolkit's own output is in DATA. We
+remove the text's soft hyphens, which mwetoolkit takes for letters. So the job runs a second time,
+with a visible mark in their place on both sides.
 """
 
 import csv
+import gzip
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -16,6 +19,7 @@ from benchmarks.support.jobs import run_job
 
 MEASURES = ("mle", "pmi", "t", "dice")
 TOLERANCE = 0.0001
+SOFT_HYPHEN = "\u00ad"
 
 
 def read_theirs(file: Path) -> dict[str, dict[str, float]]:
@@ -40,20 +44,25 @@ def judge(theirs: dict[str, float] | None, ours: dict[str, str] | None) -> str:
     return "the same" if are_close else "in both, with other measures"
 
 
-def main() -> None:
-    folder = make_parser(__doc__, reads_data=True).parse_args().data / "mwe/mwetoolkit"
-    keys = [f"corpus={folder / 'fapesp.pt.tt.gz'}", f"patterns={folder / 'pat.xml'}"]
+def compare(folder: Path, mark: str) -> Counter[str]:
+    """Run the job with a mark for each soft hyphen, and count the candidates by their verdict."""
+    text = gzip.decompress((folder / "fapesp.pt.tt.gz").read_bytes()).decode()
     with tempfile.TemporaryDirectory() as work:
-        places = [f"store={work}/store", f"out={work}/out"]
-        run_job("extract_mwe", [*keys, "language=pt", "min_count=1", *places])
+        Path(work, "text.tt").write_bytes(text.replace(SOFT_HYPHEN, mark).encode())
+        keys = [f"corpus={work}/text.tt", f"patterns={folder / 'pat.xml'}", "language=pt"]
+        run_job("extract_mwe", [*keys, "min_count=1", f"store={work}/store", f"out={work}/out"])
         with Path(work, "out/candidates.tsv").open(encoding="utf-8") as lines:
             ours = {row["expression"]: row for row in csv.DictReader(lines, delimiter="\t")}
-    theirs = read_theirs(folder / "candidates_scored.xml")
-    verdicts = {each: judge(theirs.get(each), ours.get(each)) for each in sorted({*ours, *theirs})}
-    for expression, verdict in verdicts.items():
-        if verdict != "the same":
-            print(f"  {expression}: {verdict}")
-    print_table(["Candidates", "Number"], Counter(verdicts.values()).most_common())
+    read = read_theirs(folder / "candidates_scored.xml")
+    theirs = {each.replace(SOFT_HYPHEN, mark): values for each, values in read.items()}
+    return Counter(judge(theirs.get(each), ours.get(each)) for each in {*ours, *theirs})
+
+
+def main() -> None:
+    folder = make_parser(__doc__, reads_data=True).parse_args().data / "mwe/mwetoolkit"
+    plain, marked = compare(folder, SOFT_HYPHEN), compare(folder, "¬")
+    rows = [[verdict, plain[verdict], marked[verdict]] for verdict in sorted(plain | marked)]
+    print_table(["Candidates", "The text as it is", "With its soft hyphens marked"], rows)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import lexrel_dist
 from benchmarks.everything import peer_programs as programs
@@ -52,13 +53,14 @@ class Trial:
 
 # A case gives no trial at a size that it lacks.
 Case = Callable[[Inputs], Trial | None]
+SomeCase = TypeVar("SomeCase", bound=Case)
 CASES: dict[str, Case] = {}
 
 
-def case(*names: str) -> Callable[[Case], Case]:
+def case(*names: str) -> Callable[[SomeCase], SomeCase]:
     """Register a function as the case of these jobs or calls."""
 
-    def register(function: Case) -> Case:
+    def register(function: SomeCase) -> SomeCase:
         CASES.update(dict.fromkeys(names, function))
         return function
 
@@ -129,9 +131,9 @@ def train_scorer(inputs: Inputs) -> Trial:
     return Trial(_describe(pairs), {"pairs": pairs})
 
 
-@case("compare_scorers analysis=false")
+@case("compare_scorers analysis=false normalise=dataset")
 def compare_scorers(inputs: Inputs) -> Trial:
-    """Leave out the analysis, which runs 15 patterns on a published set, whatever the input."""
+    """Leave out the analysis and the paper's normaliser, which take minutes whatever the input."""
     pairs = inputs.pairs(8, 30)
     return Trial(_describe(pairs), {"datasets": pairs})
 

@@ -239,7 +239,7 @@ def _encode(texts: Sequence[str], layers: int, batch_size: int) -> dict[str, Any
     import transformers
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
-    options = {"num_hidden_layers": layers, "add_pooling_layer": False}
+    options: dict[str, Any] = {"num_hidden_layers": layers, "add_pooling_layer": False}
     model = transformers.AutoModel.from_pretrained(ENCODER, **options).eval()
     vectors = []
     with torch.inference_mode():

@@ -83,7 +83,7 @@ class TextMap(Mapping[str, str]):
 
     def __init__(self, arrays: Arrays) -> None:
         self._entries = arrays["entries"].tobytes()
-        self._bounds = memoryview(arrays["bounds"])
+        self._bounds = arrays["bounds"].data
 
     @classmethod
     def pack(cls, texts: Mapping[str, str]) -> dict[str, NDArray[Any]]:

@@ -15,7 +15,7 @@ from lexrel_dist.store.store import Store
 class StoreTable(Task):
     """Keeps a table that the driver has made."""
 
-    name, version = "given_tables", 3
+    name, version = "given_tables", 4
 
     rows: pa.Table
 

@@ -107,7 +107,7 @@ CASES = [
         "{examples}/eolica.tmx --glossaries {data}/glossary.tsv",
         "| All | 1 | 1 | 1 |",
     ),
-    ("benchmarks.mwetoolkit", "{data}", "| the same | 1 |", "fazer bolo: only ours"),
+    ("benchmarks.mwetoolkit", "{data}", "| the same | 1 | 1 |", "| only ours | 1 | 1 |"),
     (
         "benchmarks.gold_hypernyms",
         "{data} --tasks 1A.english --folds 2 --weights {data}/head steps=2",

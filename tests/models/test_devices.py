@@ -7,6 +7,7 @@ import torch
 
 from lexrel_dist import LexrelError
 from lexrel_dist.models import devices
+from lexrel_dist.models.inference import inference_on
 from lexrel_dist.models.runtime import Runtime
 
 
@@ -74,7 +75,7 @@ def test_a_gpu_runs_without_cudnn_attention_and_the_callers_settings_come_back()
         return torch.backends.cuda.cudnn_sdp_enabled(), torch.backends.cuda.matmul.fp32_precision
 
     before = state()
-    with devices.inference_on(Runtime("cuda", "bf16")):
+    with inference_on(Runtime("cuda", "bf16")):
         assert state() == (False, "tf32")
     assert state() == before != (False, "tf32")
 

@@ -9,6 +9,7 @@ import pytest
 import transformers
 
 from lexrel_dist import LexrelError
+from lexrel_dist.models.cached_vocabulary import recall_vocabulary
 from lexrel_dist.models.checkpoint import Checkpoint
 from lexrel_dist.models.terms import term_key
 from lexrel_dist.models.tokenizer import Tokenizer
@@ -16,6 +17,12 @@ from lexrel_dist.models.vocabulary import Vocabulary, load_vocabulary
 from tests.support.models import BERT, MULTILINGUAL_BERT, ROBERTA, score
 
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+PARTS = [*"aAéÇß日本 -'\u2019\u00a0\u200b\t😀.", "[MASK]", "[SEP]", "tiger", "São ", "x" * 60]
+TEXTS = ["".join(random.Random(n).choices(PARTS, k=n % 9)) for n in range(500)]
+
+
+def list_numbers(vocabulary):
+    return replace(vocabulary, split=None, special=sorted(vocabulary.special), backend=None)
 
 
 def save_bare_vocabulary(folder, pieces):
@@ -74,9 +81,20 @@ def test_berts_tokenizer_is_that_of_transformers_without_importing_it(model, mon
     theirs = Vocabulary.of_transformers(transformers.AutoTokenizer.from_pretrained(folder))
     monkeypatch.setitem(sys.modules, "transformers", None)
     ours, _ = load_vocabulary(folder)
-    draw = random.Random(0)
-    parts = [*"aAéÇß日本 -'\u2019\u00a0\u200b\t😀.", "[MASK]", "[SEP]", "tiger", "São ", "x" * 60]
-    texts = ["".join(draw.choices(parts, k=draw.randint(0, 8))) for _ in range(500)]
-    assert list(ours.split(texts)) == list(theirs.split(texts))
-    assert sorted(ours.special) == sorted(theirs.special)
-    assert replace(ours, split=None, special=[]) == replace(theirs, split=None, special=[])
+    assert list(ours.split(TEXTS)) == list(theirs.split(TEXTS))
+    assert list_numbers(ours) == list_numbers(theirs)
+
+
+@pytest.mark.parametrize("model", [BERT, "sentence-transformers/LaBSE", ROBERTA])
+def test_the_cached_tokenizer_is_that_of_transformers(model, monkeypatch):
+    checkpoint = Checkpoint.find(model)
+    folder = checkpoint.folder()
+    theirs = Vocabulary.of_transformers(transformers.AutoTokenizer.from_pretrained(folder))
+    _, made = recall_vocabulary(folder, checkpoint.revision)
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    ours, recalled = recall_vocabulary(folder, checkpoint.revision)
+    assert list_numbers(ours) == list_numbers(theirs)
+    assert recalled.max_position_embeddings == made.max_position_embeddings
+    # The first few are split without the whole vocabulary, and at last all are split with it.
+    for texts in (TEXTS[:250], [*TEXTS, "word " * 110_000]):
+        assert list(ours.split(texts)) == list(theirs.split(texts))

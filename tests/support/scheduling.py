@@ -33,6 +33,8 @@ SLOW_FILES = (
     "hypernymy/test_base_terms.py",
     "files/test_bad_input.py",
     "engines/test_small_jobs.py",
+    "engines/test_processes.py",
+    "cli/test_start_up.py",
     "cli/test_extending.py",
     "hypernymy/test_dataset_building.py",
     "pipelines/test_glossary_jobs.py",

@@ -66,6 +66,7 @@ def meter_tasks(monkeypatch, cores=1):
 
     monkeypatch.setattr(Location, "read_bytes", read_metered)
     monkeypatch.setattr("lexrel_dist.pipelines.text_jobs.SMALL_TEXT_BYTES", float("inf"))
+    monkeypatch.setattr("lexrel_dist.pipelines.text_jobs.count_processes", lambda: 1)
     monkeypatch.setattr("lexrel_dist.pipelines.text_jobs.LocalEngine", lambda: MeteredEngine(cores))
     return costs
 

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from lexrel_dist.files.locations import Location
 from lexrel_dist.text.corpus.listing import corpus_files
 from lexrel_dist.text.formats import detect_format
-from lexrel_dist.text.markup import strip_markup
+from lexrel_dist.text.markup import strip_markup, wiki_links
+from lexrel_dist.text.markup import wiki_templates as templates
+from lexrel_dist.text.markup.wiki_syntax import replace_pairs
 from lexrel_dist.text.splits import Reading, split_file
 
 CASES = Path(__file__).parent / "markup_cases"
@@ -223,3 +225,12 @@ def test_broken_markup_spares_the_text_before_it_and_leaves_no_marks(markup):
 def test_an_italian_biography_has_its_first_sentence(fields, sentence):
     wikitext = "{{Bio\n|Nome = Andrea\n|Cognome = Neri\n|" + fields.replace("|A", "\n|A") + "\n}}"
     assert strip_markup(wikitext, "mediawiki") == f"Andrea Neri {sentence}"
+
+
+@given(st.lists(st.sampled_from([*"[]{}|a\n", "[[", "]]", "{{", "}}"]), max_size=30).map("".join))
+@settings(max_examples=500)
+def test_the_quick_search_for_pairs_finds_what_the_plain_one_does(text):
+    searches = (wiki_links._BRACKETS, wiki_links._LINK), (templates._BRACES, templates._TEMPLATE)
+    for marks, opening in searches:
+        plain = replace_pairs(text, marks, "<{}>".format)
+        assert replace_pairs(text, marks, "<{}>".format, opening) == plain

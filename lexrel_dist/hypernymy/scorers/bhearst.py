@@ -95,12 +95,10 @@ def combine_ranks(by_pattern: Floats, combine: Combine) -> Floats:
 
     A single pattern keeps its own scores.
     """
-    from scipy.stats import rankdata  # It is slow to import, and most runs never need it.
-
     if len(by_pattern) == 1:
         return by_pattern.ravel()
     scored = ~np.isnan(by_pattern).any(axis=0)
-    ranks = rankdata(-by_pattern[:, scored], axis=1)
+    ranks = scipy.stats.rankdata(-by_pattern[:, scored], axis=1)
     combined = np.full(by_pattern.shape[1], np.nan)
     if combine == "average_rank":
         combined[scored] = ranks.mean(axis=0)

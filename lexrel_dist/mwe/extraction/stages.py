@@ -280,7 +280,7 @@ class ReturnToBlocks(GroupBy[Part]):
     A row names its ``block``, and by an ``index`` what it is about there.
     """
 
-    name, version = "expression_replies", 1
+    name, version = "expression_replies", 2
     keys = ["block"]
     unit = "rows"
     size_per_task = 4_000_000

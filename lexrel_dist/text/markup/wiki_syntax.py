@@ -29,7 +29,7 @@ def replace_pairs(
     ``opening`` is only for speed. It finds the next opening mark and, where that has no other
     before its partner, the group ``inside``.
     """
-    pieces = []
+    pieces: list[str] = []
     done = position = 0
     while found := (opening or marks).search(text, position):
         if found.lastgroup == "inside":

@@ -1,0 +1,104 @@
+"""Middling work is shared between plain processes, which give what one gives and then end."""
+
+import multiprocessing
+import os
+import signal
+import time
+
+import pytest
+
+from lexrel_dist import LexrelError
+from lexrel_dist.engines.engine import Loader, Shard
+from lexrel_dist.engines.processes import ProcessEngine
+from lexrel_dist.pipelines import text_jobs
+from tests.support.disturbances import results
+from tests.support.jobs import ROOT, call_job
+from tests.support.processes import family, started_job, survivors, wait_until
+
+SIDES = {"source": ROOT / "examples/parallel.pt", "target": ROOT / "examples/parallel.en"}
+
+
+class Errand:
+    """In the driver it only waits, and so leaves tasks for the worker."""
+
+    def __init__(self, driver, action):
+        self._driver, self._action = driver, action
+
+    def __call__(self, number):
+        if os.getpid() == self._driver:
+            time.sleep(0.05)
+            return None
+        if self._action == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self._action == "refuse":
+            raise LexrelError(f"Line {number} is wrong.")
+        return number
+
+
+def run_until_the_worker_has_worked(engine, action=None):
+    shards = [Shard(lambda number=number: number, 1) for number in range(4)]
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline:
+        answers = dict(engine.map(Loader(Errand, (os.getpid(), action)), shards, "Test", "tasks"))
+        assert all(answer in (None, number) for number, answer in answers.items())
+        if set(answers.values()) != {None}:
+            return
+    pytest.fail("The worker took no task.")
+
+
+@pytest.mark.parametrize(
+    ("action", "message"), [("refuse", r"Line \d is wrong"), ("die", "A worker was killed")]
+)
+def test_a_workers_fault_is_the_jobs(action, message):
+    with pytest.raises(LexrelError, match=message), ProcessEngine(2, "json") as engine:
+        run_until_the_worker_has_worked(engine, action)
+    assert not multiprocessing.active_children()
+
+
+class ReadyEngine(ProcessEngine):
+    """The examples are so small that the driver would otherwise do every task itself."""
+
+    def __enter__(self):
+        run_until_the_worker_has_worked(self)
+        return super().__enter__()
+
+
+@pytest.mark.parametrize(
+    ("job", "keys"),
+    [
+        ("count_cooccurrences", {"corpus": ROOT / "examples/corpus_en.txt", "partitions": 2}),
+        ("extract_mwe", {"corpus": ROOT / "examples/market_en.txt", "patterns": "terms"}),
+        ("translate_mwe", SIDES | {"layer": 2}),
+    ],
+)
+def test_processes_give_what_one_gives(job, keys, tiny_model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("lexrel_dist.text.corpus.reading.SENTENCES_PER_PART", 5)
+    monkeypatch.setattr("lexrel_dist.store.group_by._SMALLEST_SHARE", 0)
+    keys = keys | {"min_count": 1} | ({"model": tiny_model} if job.endswith("mwe") else {})
+    call_job(job, **keys, store="a", out="one")
+    monkeypatch.setattr(text_jobs, "BYTES_PER_PROCESS", 1)
+    monkeypatch.setattr(text_jobs, "count_processes", lambda: 2)
+    monkeypatch.setattr(text_jobs, "ProcessEngine", ReadyEngine)
+    monkeypatch.setattr(text_jobs, "LocalEngine", None)
+    call_job(job, **keys, store="b", out="two")
+    one, two = (results(tmp_path / out) for out in ("one", "two"))
+    for files in (one, two):
+        files.pop("judging.xlsx", None)  # It holds the time of writing.
+    assert one == two != {}
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.skipif(text_jobs.count_processes() < 2, reason="One core starts no worker.")
+@pytest.mark.parametrize(("sent", "status"), [(signal.SIGTERM, 130), (signal.SIGKILL, -9)])
+def test_the_workers_end_with_their_job(sent, status, tmp_path):
+    lines = (f"They made a decision about the number {n} of the list.\n" for n in range(100_000))
+    (tmp_path / "text.txt").write_text("".join(lines))
+    with started_job("extract_mwe", "corpus=text.txt", cwd=tmp_path) as job:
+        wait_until(lambda: any(tmp_path.glob("lexrel-store/tagged/*/_manifest.json")), job)
+        everyone = family(job)
+        job.send_signal(sent)
+        assert job.wait(120) == status
+        assert len(everyone) > 1
+        wait_until(lambda: not survivors(everyone), seconds=30)
+    assert "Traceback" not in (tmp_path / "job.log").read_text()
