@@ -22,6 +22,7 @@ endif
 	$(BIN)/pip install --quiet --constraint constraints.txt torch
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	$(BIN)/python -m lexrel_dist.cli.install
+	$(BIN)/python -m compileall -q jobs lexrel_dist
 	touch $@
 
 demo: setup

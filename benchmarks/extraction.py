@@ -3,8 +3,9 @@
     python -m benchmarks.extraction DATA FOLDER [--words N]
 
 Both read one generated CoNLL-U file of so many words, 40 million by default, which is kept in
-FOLDER. The job runs as a user runs it, on an empty store, and its time includes Spark's start, the
-headwords, the occurrences and the reports. NLTK runs on one core, and writes nothing.
+FOLDER. The job runs as a user runs it, on an empty store, and also writes the headwords, the
+termbase and the report. NLTK runs on one core, since it has no way to use more. It is timed when it
+has ranked the bigrams, and again when plain Python has listed them and their occurrences.
 """
 
 import math
@@ -13,6 +14,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
@@ -82,6 +84,21 @@ def run_nltk(file: Path) -> tuple[float, BigramCollocationFinder, Scores]:
     return time.perf_counter() - start, finder, scores
 
 
+def list_results(file: Path, finder: BigramCollocationFinder, scores: Scores, out: Path) -> float:
+    """Write the ranked bigrams and their occurrences, and return the seconds that it takes."""
+    start = time.perf_counter()
+    values = [dict(ranked) for ranked in scores.values()]
+    with (out / "nltk_candidates.tsv").open("w", encoding="utf-8") as lines:
+        for bigram, _ in scores["t"]:
+            print(*bigram, *(each[bigram] for each in values), sep="\t", file=lines)
+    kept = finder.ngram_fd
+    with (out / "nltk_occurrences.tsv").open("w", encoding="utf-8") as lines:
+        for number, sentence in enumerate(read_sentences(file), 1):
+            found = ((at, each) for at, each in enumerate(pairwise(sentence), 1) if each in kept)
+            lines.write("".join([f"{number}\t{x}\t{y}\t{at}\n" for at, (x, y) in found]))
+    return time.perf_counter() - start
+
+
 def compare(candidates: Path, finder: BigramCollocationFinder, scores: Scores) -> Counter[str]:
     """Count NLTK's bigrams by how their values compare with those in ``candidates.tsv``."""
     with candidates.open(encoding="utf-8") as lines:
@@ -115,15 +132,16 @@ def main() -> None:
         keys = [f"corpus={file}", "language=pt", "patterns=2grams"]
         usage = time_job("extract_mwe", keys, Path(work))
         seconds, finder, scores = run_nltk(file)
+        listed = seconds + list_results(file, finder, scores, Path(work))
         verdicts = compare(Path(work, "out/candidates.tsv"), finder, scores)
     print_table(
-        ["Tokens", "lexrel, s", "NLTK, s", "Times as fast", "Driver, GB"],
+        ["Tokens", "lexrel, s", "NLTK ranks, s", "And lists, s", "Driver, GB"],
         [
             [
                 f"{finder.N:,}",
                 f"{usage.seconds:.1f}",
                 f"{seconds:.1f}",
-                f"{seconds / usage.seconds:.2f}",
+                f"{listed:.1f}",
                 f"{usage.driver_bytes / 1e9:.2f}",
             ]
         ],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 # So many new objects, and so many searches of each younger generation, start a search.
-RARELY = (200_000, 20, 20)
+_RARELY = (200_000, 20, 20)
 
 
 @contextmanager
@@ -24,8 +24,12 @@ def pause_collector() -> Iterator[None]:
 def collect_rarely() -> Iterator[None]:
     """Look for cycles less often in the block, which saves a quarter of the time of its imports."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(max(thresholds[0], RARELY[0]) if thresholds[0] else 0, *RARELY[1:])
+    # A block that starts inside another, perhaps of another thread, leaves all to that one.
+    is_first = 0 < thresholds[0] < _RARELY[0]
+    if is_first:
+        gc.set_threshold(*_RARELY)
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if is_first:
+            gc.set_threshold(*thresholds)

@@ -24,6 +24,7 @@ from benchmarks.everything.inputs import Inputs
 from benchmarks.support.commands import make_parser
 from benchmarks.support.peers import check_peer
 from benchmarks.support.processes import RunError, time_commands
+from lexrel_dist.engines.environment import environment_with
 
 _HEADER = """\
 | Job or call | Input | Seconds | GB | Peer | Its seconds | Times as fast |
@@ -46,6 +47,7 @@ def time_peer(peer: Peer, folder: Path) -> float:
     return time_commands([arguments], folder, cwd=folder)[0].seconds
 
 
+@environment_with({"HF_HUB_OFFLINE": "1"})  # So that no run waits for the Hub.
 def time_trial(name: str, trial: Trial, folder: Path, runs: int) -> list[str]:
     """Return the cells that hold a trial's figures, in a row for each peer.
 

@@ -19,11 +19,12 @@ from benchmarks.everything.inputs import Inputs
 from jobs.catalogue import JOBS
 
 # The small and the large size of the inputs that several cases share, and with them a peer's run.
-PAIRS = 100, 10_000
-MASKED_PAIRS = 20, 300
+PAIRS = 100, 5_000
+MASKED_PAIRS = 20, 150
 TERMS = 10, 200
 VOCABULARY = 500, 5_000
 WORDS = 5_000, 300_000
+MANY_WORDS = 5_000, 600_000
 SENTENCES = 100, 2_000
 
 
@@ -200,21 +201,21 @@ def clean_documents(inputs: Inputs) -> Trial:
 
 @case("count_cooccurrences")
 def count_cooccurrences(inputs: Inputs) -> Trial:
-    text = inputs.text(5_000, 1_000_000)
+    text = inputs.text(*MANY_WORDS)
     peer = Peer("NLTK", "nltk", programs.count_windows, (text, inputs.rules("en")))
     return Trial(_describe(text), {"corpus": text}, [peer])
 
 
 @case("count_hearst")
 def count_hearst(inputs: Inputs) -> Trial:
-    text = inputs.text(5_000, 1_000_000)
+    text = inputs.text(*MANY_WORDS)
     peer = _spacy("spaCy tags", programs.tag_cued_sentences, text, inputs.rules("en"))
     return Trial(_describe(text), {"corpus": text}, [peer])
 
 
 @case("find_definitions")
 def find_definitions(inputs: Inputs) -> Trial:
-    text = inputs.text(5_000, 1_000_000)
+    text = inputs.text(*MANY_WORDS)
     peer = _spacy("spaCy tags", programs.tag_defining_sentences, text)
     return Trial(_describe(text), {"corpus": text}, [peer])
 

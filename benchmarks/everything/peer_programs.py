@@ -18,6 +18,7 @@ from typing import Any
 
 from benchmarks.everything.calls import read_lines, read_pairs
 from benchmarks.support.peers import add_peers_to_path
+from lexrel_dist.imports import hide_module, own_this_process
 
 ENCODER = "sentence-transformers/LaBSE"
 MASKED_MODEL = "google-bert/bert-base-uncased"
@@ -66,7 +67,7 @@ def fill_cues(pairs: str) -> None:
         sentences |= {f"a {x} or any other {y_masks}", f"{y_masks} such as {x}s"}
         sentences |= {f"[MASK] and other {y_masks}", f"{y} or {x_masks}"}
     with torch.inference_mode():
-        for batch in _pad_batches(tokenizer, sentences, 64):
+        for _, batch in _pad_batches(tokenizer, sentences, 64):
             is_masked = batch["input_ids"] == tokenizer.mask_token_id
             model.cls(model.bert(**batch).last_hidden_state[is_masked]).log_softmax(1)
 
@@ -195,7 +196,8 @@ def _write_content_words(lines: Iterable[str], rules: str) -> None:
 
 
 def _load_pipeline(code: str) -> Any:
-    import spacy
+    with hide_module("torch"):  # As in an environment that has spaCy alone.
+        import spacy
 
     return spacy.load(_TAGGERS[code], exclude=["ner", "senter"], disable=["parser"])
 
@@ -241,21 +243,22 @@ def _encode(texts: Sequence[str], layers: int, batch_size: int) -> dict[str, Any
     tokenizer = transformers.AutoTokenizer.from_pretrained(ENCODER)
     options: dict[str, Any] = {"num_hidden_layers": layers, "add_pooling_layer": False}
     model = transformers.AutoModel.from_pretrained(ENCODER, **options).eval()
-    vectors = []
+    vectors = {}
     with torch.inference_mode():
-        for batch in _pad_batches(tokenizer, texts, batch_size):
-            states = zip(model(**batch).last_hidden_state, batch["attention_mask"], strict=True)
-            vectors += [each[mask.bool()] for each, mask in states]
-    return dict(zip(_sort_by_pieces(tokenizer, texts), vectors, strict=True))
+        for some, batch in _pad_batches(tokenizer, texts, batch_size):
+            states = model(**batch).last_hidden_state
+            for text, state, mask in zip(some, states, batch["attention_mask"], strict=True):
+                vectors[text] = state[mask.bool()]
+    return vectors
 
 
-def _sort_by_pieces(tokenizer: Any, texts: Iterable[str]) -> list[str]:
-    return sorted(set(texts), key=lambda text: (len(tokenizer.tokenize(text)), text))
-
-
-def _pad_batches(tokenizer: Any, texts: Iterable[str], size: int) -> Iterator[Any]:
-    for batch in _cut_batches(_sort_by_pieces(tokenizer, texts), size):
-        yield tokenizer(batch, padding=True, truncation=True, return_tensors="pt")
+def _pad_batches(tokenizer: Any, texts: Iterable[str], size: int) -> Iterator[tuple[Any, Any]]:
+    """Yield some distinct texts of about one length, and their padded ids."""
+    distinct = sorted(set(texts))
+    encoded = tokenizer(distinct, truncation=True)["input_ids"] if distinct else []
+    ids = dict(zip(distinct, encoded, strict=True))
+    for some in _cut_batches(sorted(distinct, key=lambda text: len(ids[text])), size):
+        yield some, tokenizer.pad({"input_ids": [ids[each] for each in some]}, return_tensors="pt")
 
 
 def _cut_batches(texts: Sequence[str], size: int) -> Iterator[Sequence[str]]:
@@ -263,5 +266,6 @@ def _cut_batches(texts: Sequence[str], size: int) -> Iterator[Sequence[str]]:
 
 
 if __name__ == "__main__":
+    own_this_process()
     add_peers_to_path()
     globals()[sys.argv[1]](*sys.argv[2:])

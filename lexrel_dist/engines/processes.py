@@ -1,55 +1,78 @@
-"""Running tasks on this machine's cores, for work that would be over before Spark had started."""
+"""Running tasks on this machine's cores, for work that would be over before Spark had started.
 
-import gc
+Each worker is a new Python process, since a fork would inherit the locks of the driver's threads.
+It has a pipe of its own, so that its death is always seen: Python's pools share one, and can hang.
+"""
+
 import importlib
-import multiprocessing
-import operator
 import os
-import signal
+import subprocess
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from contextlib import ExitStack
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
 from functools import cached_property, partial
-from queue import SimpleQueue
-from typing import Any
+from multiprocessing.connection import Connection, Pipe
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple
 
 import psutil
-from joblib.externals import loky
+from joblib import cpu_count
 
-from lexrel_dist.collector import RARELY
+from lexrel_dist.collector import collect_rarely
 from lexrel_dist.engines.engine import (
     Exchange,
-    LocalEngine,
     MakeWorker,
     Result,
     Shard,
+    is_transient,
     shuffle_in_memory,
     track_progress,
 )
-from lexrel_dist.engines.environment import environment_with
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
 from lexrel_dist.imports import own_this_process
 
-Call = Callable[[Callable[[Any], Any], Any], Any]
+Task = Callable[[Any], Any]
 
 _BYTES_PER_WORKER = 2 * 2**30
-_SECONDS_BETWEEN_LOOKS = 0.5
+_PAUSES_BETWEEN_ATTEMPTS = (0.5, 1, 2)
 _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+# Ctrl-C is left to the driver, from before the imports on.
+_WORKER_PROGRAM = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+from {__name__} import serve
+serve(int(sys.argv[1]), sys.argv[2])
+"""
 
 
 def count_processes() -> int:
-    """Return how many workers this machine has the cores and the memory for."""
-    return max(1, min(loky.cpu_count(), psutil.virtual_memory().total // _BYTES_PER_WORKER))
+    """Return how many processes this machine has the cores and the memory for."""
+    return max(1, min(cpu_count(), psutil.virtual_memory().total // _BYTES_PER_WORKER))
+
+
+class _Order(NamedTuple):
+    """A shard that waits for whichever process is free first."""
+
+    task: Task
+    shard: Shard[Any]
+    outcome: Future[Any]
+
+    def fill(self, call: Callable[[Task, Any], Any]) -> None:
+        if not self.outcome.set_running_or_notify_cancel():
+            return
+        try:
+            self.outcome.set_result(call(self.task, self.shard.build()))
+        except Exception as error:
+            self.outcome.set_exception(error)
 
 
 class ProcessEngine(ExitStack):
     """Shares tasks between the driver and workers, which start with the first and end on exit.
-
-    The workers are new processes, since a fork would inherit the locks of the driver's threads.
 
     Args:
         cores: How many tasks run at once, one of them in the driver.
@@ -84,72 +107,104 @@ class ProcessEngine(ExitStack):
     def restart_workers(self) -> None:
         """End the workers, which keep every model that they have loaded. A task starts new ones."""
         self.close()
-        vars(self).pop("_idle", None)
+        vars(self).pop("_waiting", None)
 
     @cached_property
-    def _idle(self) -> "SimpleQueue[Call]":
-        """A way to call each process that is free. A worker joins once it is ready."""
-        # This kind of process does not run the user's main script again, as Python's own would.
-        context = loky.backend.get_context("loky")
-        preparation = os.getpid(), self._module
-        pool = ProcessPoolExecutor(self._cores - 1, context, _prepare_worker, preparation)
-        self.callback(pool.shutdown, cancel_futures=True)
-        idle: SimpleQueue[Call] = SimpleQueue()
-        idle.put(operator.call)
-
-        def call_worker(task: Callable[[Any], Any], work: Any) -> Any:
-            return pool.submit(task, work).result()
-
-        others = set(multiprocessing.active_children())
-        with environment_with(_ONE_THREAD):
-            for _ in range(self._cores - 1):
-                pool.submit(int).add_done_callback(lambda _: idle.put(call_worker))
-        for worker in set(multiprocessing.active_children()) - others:
-            self.callback(worker.terminate)
-        return idle
+    def _waiting(self) -> "SimpleQueue[_Order | None]":
+        """The orders that nobody has taken. A thread for each worker takes them to its pipe."""
+        waiting: SimpleQueue[_Order | None] = SimpleQueue()
+        environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        for _ in range(self._cores - 1):
+            ours, theirs = Pipe()
+            with theirs:
+                command = [sys.executable, "-P", "-c", _WORKER_PROGRAM, str(theirs.fileno())]
+                worker = subprocess.Popen(
+                    [*command, self._module], pass_fds=[theirs.fileno()], env=environment
+                )
+            self.enter_context(worker)
+            self.callback(worker.kill)
+            self.callback(waiting.put, None)
+            threading.Thread(target=_relay, args=(waiting, ours), daemon=True).start()
+        return waiting
 
     def _run(
-        self, task: Callable[[Any], Any], shards: Sequence[Shard[Any]], title: str, unit: str
+        self, task: Task, shards: Sequence[Shard[Any]], title: str, unit: str
     ) -> Iterator[Any]:
-        idle = self._idle
+        return track_progress(self._share(task, shards), shards, title, unit)
 
-        def run_anywhere(shard: Shard[Any]) -> Any:
-            call = idle.get()
-            try:
-                return call(task, shard.build())
-            except BrokenProcessPool as error:
-                raise LexrelError(
-                    "A worker was killed, most likely for want of memory. Finished tasks are "
-                    "stored, so the same command resumes. To use fewer cores, pass "
-                    "cluster.spark_cores=1."
-                ) from error
-            finally:
-                idle.put(call)
-
-        # A lone task stays with the driver, which has the dictionaries of the last one loaded.
-        if len(shards) == 1:
-            yield from LocalEngine().run(task, shards, title, unit)
+    def _share(self, task: Task, shards: Sequence[Shard[Any]]) -> Iterator[Any]:
+        """Yield the results in order, and work here whenever the next is not ready."""
+        if not shards:
             return
-        threads = ThreadPoolExecutor(self._cores)
+        waiting = self._waiting
+        orders = [_Order(task, shard, Future()) for shard in reversed(shards)]
+        for order in reversed(orders[:-1]):
+            waiting.put(order)
         try:
-            yield from track_progress(threads.map(run_anywhere, shards), shards, title, unit)
+            # A lone task thus stays with the driver, which has the last one's dictionaries loaded.
+            orders[-1].fill(_attempt)
+            while orders:
+                with suppress(Empty):
+                    while not orders[-1].outcome.done() and (taken := waiting.get_nowait()):
+                        taken.fill(_attempt)
+                yield orders.pop().outcome.result()
         finally:
-            threads.shutdown(cancel_futures=True)
+            for order in orders:
+                order.outcome.cancel()
 
 
-def _prepare_worker(driver: int, module: str) -> None:
-    """Leave Ctrl-C to the driver, and end with it even if it is killed."""
+def _relay(waiting: "SimpleQueue[_Order | None]", pipe: Connection) -> None:
+    """Wait until the worker is ready, and then hand it one order after another."""
+    with pipe, suppress(EOFError, OSError):  # The others do without a worker that never starts.
+        pipe.recv()
+        while order := waiting.get():
+            order.fill(partial(_ask, pipe))
+            del order  # Its result may be large.
 
-    def follow_driver() -> None:
-        while os.getppid() == driver:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-        os._exit(1)
 
+def _ask(pipe: Connection, task: Task, work: Any) -> Any:
+    try:
+        pipe.send((task, work))
+        result, error = pipe.recv()
+    except (EOFError, OSError) as cause:
+        raise LexrelError(
+            "A worker was killed, most likely for want of memory. Finished tasks are stored, so "
+            "the same command resumes. To use fewer cores, pass cluster.spark_cores=1."
+        ) from cause
+    if error:
+        raise error
+    return result
+
+
+@collect_rarely()
+def serve(descriptor: int, module: str) -> None:
+    """Be a worker, until the driver closes the pipe or dies."""
     own_this_process()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=follow_driver, daemon=True).start()
-    gc.set_threshold(*RARELY)
     importlib.import_module(module)
+    with Connection(descriptor) as pipe, suppress(EOFError, ConnectionError):
+        pipe.send(None)
+        while True:
+            pipe.send(_answer(*pipe.recv()))
+
+
+def _answer(task: Task, work: Any) -> tuple[Any, Exception | None]:
+    try:
+        return _attempt(task, work), None
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        return None, error
+
+
+def _attempt(task: Task, work: Any) -> Any:
+    """Run a task, and try again after a fault of storage that may pass, as Spark would."""
+    for pause in _PAUSES_BETWEEN_ATTEMPTS:
+        try:
+            return task(work)
+        except Exception as error:
+            if not is_transient(error):
+                raise
+        time.sleep(pause)
+    return task(work)
 
 
 def _work(make_worker: MakeWorker[Result], work: Any) -> Result:

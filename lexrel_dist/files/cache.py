@@ -6,11 +6,11 @@ any time. An entry that is missing, damaged or cannot be written is simply made 
 
 import hashlib
 import os
+import uuid
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 from zipfile import BadZipFile
 
@@ -53,11 +53,12 @@ def _save(arrays: Arrays, file: Path) -> None:
     """Write under another name first, so that a job which runs beside this one sees all or none."""
     file.parent.mkdir(parents=True, exist_ok=True)
     listed: dict[str, Any] = {**arrays, "names": np.array(list(arrays), str)}
-    # The draft is gone once it has been renamed.
-    with suppress(FileNotFoundError), NamedTemporaryFile(dir=file.parent) as draft:
+    draft = file.with_name(f"draft-{uuid.uuid4().hex}.npz")
+    try:
         np.savez(draft, **listed)
-        draft.flush()
-        Path(draft.name).replace(file)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def pack_text(text: str) -> NDArray[np.uint8]:

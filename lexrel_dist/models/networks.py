@@ -58,14 +58,13 @@ class BertNetwork:
 
         self._embeddings = Embeddings(files, config, device)
         self._layers = [Layer(files, n, config, runtime) for n in range(config.num_hidden_layers)]
-        self._weight = self._piece_table = files.read(PIECE_TABLE, device)
-        is_tied = getattr(config, "tie_word_embeddings", True)
-        if not is_tied:
-            self._weight = files.read(f"{head}.decoder.weight", device)
-        has_own_bias = f"{head}.decoder.bias" in files and (
-            not is_tied or f"{head}.bias" not in files
-        )
-        self._bias = files.read(f"{head}.decoder.bias" if has_own_bias else f"{head}.bias", device)
+        # A file has only one of two tensors that are tied, and it may be either.
+        decoder = f"{head}.decoder.weight"
+        self._piece_table = files.read(files.choose(PIECE_TABLE, decoder), device)
+        has_both = decoder in files and PIECE_TABLE in files
+        is_tied = getattr(config, "tie_word_embeddings", True) and not has_both
+        self._weight = self._piece_table if is_tied else files.read(decoder, device)
+        self._bias = files.read(files.choose(f"{head}.decoder.bias", f"{head}.bias"), device)
         precision = "fp32" if runtime.precision == "bf16" else runtime.precision
         self._vocabulary_blocks = [
             make_linear(partial(self._read_block, start), precision, files.identify(head, start))

@@ -36,13 +36,13 @@ class TensorFiles:
         self._mapped: dict[str, tuple[Path, str]] = {}
         self._loaded: dict[str, Tensor] = {}
         try:
-            for file in folder.glob("model*.safetensors"):
+            for file in _list_weight_files(folder, "model", "safetensors"):
                 with safe_open(file, "pt") as tensors:
                     self._mapped |= {
                         _normalise_name(name): (file, name) for name in tensors.offset_keys()
                     }
             if not self._mapped:
-                for file in folder.glob("pytorch_model*.bin"):
+                for file in _list_weight_files(folder, "pytorch_model", "bin"):
                     loaded = torch.load(file, "cpu", weights_only=True)
                     self._loaded |= {
                         _normalise_name(name): tensor for name, tensor in loaded.items()
@@ -55,6 +55,10 @@ class TensorFiles:
 
     def __contains__(self, name: str) -> bool:
         return name in self._loaded or name in self._mapped
+
+    def choose(self, *names: str) -> str:
+        """Return the first of some names that the model has, or else the first of all."""
+        return next(filter(self.__contains__, names), names[0])
 
     def identify(self, *names: object) -> tuple[object, ...] | None:
         """Return what tells a part of this model from all others, if the revision is known."""
@@ -108,6 +112,12 @@ class TensorFiles:
         file, stored_name = self._mapped[name]
         with safe_open(file, "pt") as tensors:
             return tensors.get_tensor(stored_name)
+
+
+def _list_weight_files(folder: Path, stem: str, suffix: str) -> list[Path]:
+    """Return the one file or else its shards, and no variant such as ``model.fp16.safetensors``."""
+    patterns = (f"{stem}{middle}.{suffix}" for middle in ("", "-*-of-*", "*"))
+    return next(filter(None, (sorted(folder.glob(each)) for each in patterns)), [])
 
 
 def _normalise_name(name: str) -> str:

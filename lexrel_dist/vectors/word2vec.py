@@ -4,7 +4,6 @@ gensim keeps many threads busy only when it reads a file. So each step writes on
 corpus to a temporary file, and trains on it with that section's share of the falling learning rate.
 """
 
-import math
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -34,7 +33,7 @@ _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
 # gensim indexes the vocabulary anew at each step, which only a far longer section makes up for.
 _SECTION_WORDS_PER_ENTRY = 20
 # A thread reads up to a batch beyond its share, which must not count for much.
-_FEWEST_WORDS_PER_THREAD, _USUAL_WORDS_PER_THREAD = 50_000, 250_000
+_FEWEST_WORDS_PER_THREAD = 50_000
 
 
 @dataclass(frozen=True)
@@ -98,30 +97,22 @@ class SkipGramTraining:
             file = Path(folder) / "section.txt"
             while self.step < self.steps:
                 number = self.step % len(self._sections)
-                repeats = self._count_repeats(sizes[number])
-                lines = self._write(self._sections[number] * repeats, file)
-                words = repeats * sizes[number]
-                model.workers = min(self._threads, max(1, words // _FEWEST_WORDS_PER_THREAD))
+                lines = self._write(self._sections[number], file)
+                useful_threads = max(1, sizes[number] // _FEWEST_WORDS_PER_THREAD)
+                model.workers = min(self._threads, useful_threads)
                 # The draws depend only on the step, so that a resumed run makes the same ones.
                 model.random = np.random.RandomState([self._recipe.seed, self.step])
                 model.train(
                     corpus_file=str(file),
-                    total_words=_TOKENS_PER_WORD * words,
+                    total_words=_TOKENS_PER_WORD * sizes[number],
                     # A thread lowers the rate by the lines that it has read itself.
                     total_examples=max(1, lines // model.workers),
                     epochs=1,
                     start_alpha=float(rates[self.step]),
-                    end_alpha=float(rates[self.step + repeats]),
+                    end_alpha=float(rates[self.step + 1]),
                 )
-                self.step += repeats
+                self.step += 1
                 yield self.step
-
-    def _count_repeats(self, words: int) -> int:
-        """Return how many epochs of a small corpus make one step, so that all threads have work."""
-        if self._threads == 1 or len(self._sections) > 1:
-            return 1
-        wanted = math.ceil(_USUAL_WORDS_PER_THREAD * self._threads / words)
-        return min(wanted, self.steps - self.step)
 
     def word_matrix(self) -> Matrix:
         """Return the words' vectors, in the order of the counts."""

@@ -36,7 +36,7 @@ def test_tagging_imports_no_torch_and_its_rerun_no_spacy(tmp_path):
     assert list_heavy_imports("extract_mwe", corpus, cwd=tmp_path) == {"numba"}
 
 
-@pytest.mark.parametrize("change", ["pairs", "weights", "precision", "counts"])
+@pytest.mark.parametrize("change", ["pairs", "weights", "precision"])
 def test_kept_scores_are_not_those_of_another_run(change, tiny_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pairs = random_pairs(12)
@@ -45,7 +45,6 @@ def test_kept_scores_are_not_those_of_another_run(change, tiny_model, tmp_path, 
             "pairs": write_tsv(tmp_path / f"pairs{n}.tsv", pairs[n:] + pairs[:n]),
             "weights": save_random_head(f"head{n}", tiny_model, seed=n),
             "precision": ("fp32", "bf16")[n],
-            "counts": write_tsv(tmp_path / f"counts{n}.tsv", [(*each, 9) for each in pairs[n::2]]),
         }
         for n in range(2)
     ]

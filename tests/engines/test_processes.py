@@ -1,10 +1,11 @@
 """Middling work is shared between plain processes, which give what one gives and then end."""
 
-import multiprocessing
+import errno
 import os
 import signal
 import time
 
+import psutil
 import pytest
 
 from lexrel_dist import LexrelError
@@ -35,6 +36,11 @@ class Errand:
         return number
 
 
+def list_workers():
+    children = (each.as_dict(["cmdline"])["cmdline"] or [] for each in psutil.Process().children())
+    return [command for command in children if "import serve" in " ".join(command)]
+
+
 def run_until_the_worker_has_worked(engine, action=None):
     shards = [Shard(lambda number=number: number, 1) for number in range(4)]
     deadline = time.monotonic() + 120
@@ -52,7 +58,19 @@ def run_until_the_worker_has_worked(engine, action=None):
 def test_a_workers_fault_is_the_jobs(action, message):
     with pytest.raises(LexrelError, match=message), ProcessEngine(2, "json") as engine:
         run_until_the_worker_has_worked(engine, action)
-    assert not multiprocessing.active_children()
+    assert not list_workers()
+
+
+def test_a_fault_of_storage_that_passes_is_tried_again():
+    faults = [OSError(errno.EIO, "The server is away.")]
+
+    def read(work):
+        if faults:
+            raise faults.pop()
+        return work
+
+    with ProcessEngine(1, "json") as engine:
+        assert list(engine.map(lambda: read, [Shard(lambda: 7, 1)], "Test", "tasks")) == [(0, 7)]
 
 
 class ReadyEngine(ProcessEngine):
@@ -60,6 +78,7 @@ class ReadyEngine(ProcessEngine):
 
     def __enter__(self):
         run_until_the_worker_has_worked(self)
+        assert list_workers()
         return super().__enter__()
 
 
@@ -86,7 +105,7 @@ def test_processes_give_what_one_gives(job, keys, tiny_model, tmp_path, monkeypa
     for files in (one, two):
         files.pop("judging.xlsx", None)  # It holds the time of writing.
     assert one == two != {}
-    assert not multiprocessing.active_children()
+    assert not list_workers()
 
 
 @pytest.mark.skipif(text_jobs.count_processes() < 2, reason="One core starts no worker.")

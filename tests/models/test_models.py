@@ -9,6 +9,7 @@ from functools import partial
 import huggingface_hub
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,7 +19,9 @@ from sklearn.metrics import average_precision_score
 
 from lexrel_dist import LexrelError
 from lexrel_dist.models.checkpoint import Checkpoint
-from lexrel_dist.models.runtime import processor_has, suits_int16
+from lexrel_dist.models.model import MaskedLm, load_weights
+from lexrel_dist.models.questions import Questions, batch_by_length
+from lexrel_dist.models.runtime import Runtime, processor_has, suits_int16
 from tests.support.jobs import ROOT, read_tsv
 from tests.support.models import (
     BERT,
@@ -266,3 +269,27 @@ def test_special_tokens_in_terms_are_text(tiny_prober):
     typed = score_table(tiny_prober, [("[MASK]", "[SEP]")])
     assert typed["reason"].null_count == 1
     assert typed["score"].to_pylist() == score(tiny_prober, [("[ mask ]", "[ sep ]")])
+
+
+@pytest.mark.parametrize("change", ["own decoder", "no table of pieces", "another file"])
+def test_a_folders_weights_are_read_as_transformers_reads_them(change, tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    tensors = safetensors.torch.load_file(folder / "model.safetensors")
+    table, decoder = "bert.embeddings.word_embeddings.weight", "cls.predictions.decoder.weight"
+    if change == "own decoder":
+        tensors[decoder] = torch.randn_like(tensors[table])
+    elif change == "no table of pieces":
+        tensors[decoder] = tensors.pop(table)
+    else:
+        others = {name: 2 * each for name, each in tensors.items()}
+        for name in ("model.fp16.safetensors", "model_old.safetensors"):
+            safetensors.torch.save_file(others, folder / name)
+    safetensors.torch.save_file(tensors, folder / "model.safetensors")
+
+    model = MaskedLm.load(folder, Runtime())
+    sentence = np.array(
+        [[*model.tokenizer.opening, 9, model.tokenizer.mask, *model.tokenizer.closing]]
+    )
+    batches = batch_by_length([Questions(sentence, np.array([2]), np.array([[7]]), np.array([0]))])
+    theirs = load_weights(folder).eval()(torch.tensor(sentence)).logits[0, 2].log_softmax(0)[7]
+    assert model.totals(batches, 1, log_softmax=True)[0] == pytest.approx(theirs.item(), abs=1e-4)

@@ -11,9 +11,6 @@ from lexrel_dist.hypernymy.probing.probes import Prober
 from lexrel_dist.models.runtime import Device
 from lexrel_dist.models.terms import EncoderId, vector_matrix
 
-# A shorter list is encoded in no time, and is not worth an entry of the cache.
-_FEWEST_CACHED = 200
-
 
 class FetchedVectors:
     """What has been fetched from one encoder. The API keeps it from one call to the next."""
@@ -54,9 +51,8 @@ class TermVectors:
     def fetch_general(self, words: Iterable[str]) -> None:
         """Encode a list of words that ship with a language, and that are no user's own."""
         listed = sorted(words)
-        if len(listed) >= _FEWEST_CACHED and not self._vectors.keys() >= set(listed):
+        if not self._vectors.keys() >= set(listed):
             self._keep(self._prober.encode_general_words(self.encoder, listed))
-        self.fetch(listed)
 
     def _keep(self, tables: Iterable[pa.Table]) -> None:
         for table in tables:

@@ -115,8 +115,9 @@ def load_weights(given: str | None) -> Weights:
 
 
 def select_shipped(hypernyms: Iterable[str], code: str) -> set[str]:
-    """Return those of a head's hypernyms in a language that the shipped head has too."""
-    return set(hypernyms).intersection(_shipped_weights().hypernyms.get(code, ()))
+    """Return the shipped head's hypernyms in a language, if a head has them all, or else none."""
+    shipped = set(_shipped_weights().hypernyms.get(code, ()))
+    return shipped if shipped.issubset(hypernyms) else set()
 
 
 def choose_start(

@@ -20,6 +20,7 @@ from lexrel_dist.store.group_by import GroupBy
 from lexrel_dist.store.parts import Part
 from lexrel_dist.store.stages import ModelTask, StageWriter, Task
 
+_MATCHES_CHOSEN_TOGETHER = 1_000_000
 CHOSEN = pa.schema({"block": pa.int32(), "index": pa.int32()})
 
 
@@ -44,7 +45,7 @@ class ChooseOccurrences(GroupBy[ParallelBlock]):
         return {"text": self.text}
 
     def count_partitions(self, cores: int) -> int:
-        return max(1, math.ceil(self.size() / self.size_per_task))
+        return max(1, math.ceil(self.size() / _MATCHES_CHOSEN_TOGETHER))
 
     def map(self, source: ParallelBlock, writer: StageWriter) -> Iterator[pa.Table]:
         loaded = source.load()

@@ -4,7 +4,7 @@ import json
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
@@ -15,6 +15,7 @@ from lexrel_dist.files.locations import Content, Location
 from lexrel_dist.hypernymy.calibration import choose_calibration
 from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
 from lexrel_dist.hypernymy.datasets.published import PAIR_SETS
+from lexrel_dist.hypernymy.learned.scorer import Learned
 from lexrel_dist.hypernymy.pair_steps.answering import Scorers
 from lexrel_dist.hypernymy.pair_steps.reading import PairBlock
 from lexrel_dist.hypernymy.pair_steps.writing import (
@@ -29,7 +30,6 @@ from lexrel_dist.hypernymy.pair_steps.writing import (
 from lexrel_dist.hypernymy.scorers.keys import ScorerKeys
 from lexrel_dist.hypernymy.scorers.registry import ScorerInputs, make_control, make_scorers
 from lexrel_dist.hypernymy.scoring import Scorer, score_rows
-from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.hypernyms.pair_answers import pack_scorers, prepare_answers
 from lexrel_dist.pipelines.hypernyms.pair_blocks import FEW_ROWS, PairSource, read_into_blocks
@@ -111,7 +111,7 @@ def score_and_report(
             in_workers.append(make_control(settings.language, [scorer]))
         scorers = pack_scorers(in_workers, prober)
         given = _score_whole_list(scorer, blocks, prober) if scorer.needs_whole_list else {}
-        keeping = _plan_keeping(blocks, scorers, prober, settings.language)
+        keeping = _plan_keeping(blocks, scorers, prober)
         if keeping and (kept := context.store.find(keeping.key)):
             log.info("Reusing the scores of all %d pair(s) from the store.", rows)
             given = {0: [part.fetch() for part in kept.parts]}
@@ -147,18 +147,17 @@ def score_and_report(
 
 
 def _plan_keeping(
-    blocks: Sequence[PairBlock], scorers: Scorers, prober: StoredProber, language: Language
+    blocks: Sequence[PairBlock], scorers: Scorers, prober: StoredProber
 ) -> KeepScores | None:
     """Return the stage that keeps the scores, if PyTorch's start would be most of a rerun."""
-    runs = {each.runs for each in scorers.scorers}
+    is_head_alone = {type(each) for each in scorers.scorers} == {Learned}
     is_short = len(blocks) == 1 and 0 < blocks[0].rows <= _MOST_KEPT
-    if runs != {"encoder"} or not is_short or not prober.runner.store.lease:
+    if not (is_head_alone and is_short and prober.runner.store.lease):
         return None
     settings = {
         "scorers": [each.settings() for each in scorers.scorers],
         "vectors": [prober.stage_for(each).key.fingerprint for each in scorers.questions],
         "device": scorers.device,
-        "morphology": asdict(language.morphology),  # Counts are looked up by it.
     }
     return KeepScores(blocks[0], settings)
 

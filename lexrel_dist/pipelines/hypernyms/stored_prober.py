@@ -3,8 +3,8 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -33,7 +33,9 @@ from lexrel_dist.pipelines.segment_catalogue import SegmentCatalogue
 from lexrel_dist.settings.common import ModelSettings
 from lexrel_dist.store.key_index import KeyIndex, Rows
 from lexrel_dist.store.parts import Part, Stored, arrow_bytes
+from lexrel_dist.store.scratch import temporary_scratch
 from lexrel_dist.store.segments import Page, look_up_rows
+from lexrel_dist.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +117,12 @@ class StoredProber(Prober):
         """Take the vectors from the cache, so that only a user's first store computes them."""
 
         def encode() -> Arrays:
-            content = arrow_bytes(pa.concat_tables(self.encode_terms(encoder, words)))
+            with ExitStack() as stack:
+                runner = self.runner
+                if not runner.store.lease:  # It is read-only, and its writer may have had a cache.
+                    runner = replace(runner, store=Store(stack.enter_context(temporary_scratch())))
+                prober = self if runner is self.runner else replace(self, runner=runner)
+                content = arrow_bytes(pa.concat_tables(prober.encode_terms(encoder, words)))
             return {"table": np.frombuffer(content, np.uint8)}
 
         stage = self.stage_for(TermVector(encoder))

@@ -5,9 +5,7 @@ distinct token is embedded once, and the layers run in NumPy on blocks that stay
 vectors differ from spaCy's only by rounding.
 """
 
-import threading
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 _TOKENS_IN_CACHE = 384
-_MOST_REMEMBERED = 200_000
 _VARIANCE_FLOOR = 1e-8  # As in Thinc's layer normalisation.
 # Every feature that a standard embedding reads follows from these three.
 _IDENTITY = ["ORTH", "NORM", "SPACY"]
@@ -51,15 +48,10 @@ class TokenVectors:
         maxouts = [node for node in nodes if node.name == "maxout"]
         norms = [node for node in nodes if node.name == "layernorm"]
         self._layers = [_WindowLayer(*pair) for pair in zip(maxouts, norms, strict=True)]
-        self._width = maxouts[0].get_dim("nO")
-        self._row_of: dict[tuple[int, ...], int] = {}
-        self._embedded = np.empty((0, self._width), np.float32)
-        self._lock = threading.Lock()
 
     def __call__(self, documents: Sequence[Any]) -> Floats:
         """Return a row for each token of the documents, which must not all be empty."""
-        with self._lock:
-            embedded = self._embed_tokens(documents)
+        embedded = self._embed_tokens(documents)
         # Each layer looks one token further, so this much padding keeps the documents apart.
         reach = len(self._layers)
         lengths = [len(document) for document in documents]
@@ -81,18 +73,11 @@ class TokenVectors:
 
         identities = np.concatenate([document.to_array(_IDENTITY) for document in documents])
         firsts, inverse = find_distinct_rows(identities)
-        keys = list(map(tuple, identities[firsts].tolist()))
-        if len(self._row_of) + len(keys) > len(self._embedded):
-            self._row_of = {}
-            self._embedded = np.empty((max(_MOST_REMEMBERED, len(keys)), self._width), np.float32)
-        if new := [key for key in keys if key not in self._row_of]:
-            orths, norms, spaces = np.array(new, np.uint64).T
-            distinct = Doc(documents[0].vocab, orths.tolist(), spaces.astype(bool).tolist())
-            distinct.from_array(["NORM"], norms.copy())
-            start = len(self._row_of)
-            (self._embedded[start : start + len(new)],) = self._embed.predict([distinct])
-            self._row_of.update(zip(new, count(start)))
-        return self._embedded[np.array([self._row_of[key] for key in keys])[inverse]]
+        orths, norms, spaces = identities[firsts].T
+        distinct = Doc(documents[0].vocab, orths.tolist(), spaces.astype(bool).tolist())
+        distinct.from_array(["NORM"], norms.copy())
+        (embedded,) = self._embed.predict([distinct])
+        return embedded[inverse]
 
 
 class _WindowLayer:
@@ -108,9 +93,9 @@ class _WindowLayer:
     def __call__(self, tokens: Floats) -> Floats:
         """Take a column for each token, and return one for each but the first and the last."""
         middle = tokens[:, 1:-1]
-        width, columns = middle.shape
+        width, count = middle.shape
         windows = np.vstack([tokens[:, :-2], middle, tokens[:, 2:], np.ones_like(middle[:1])])
-        mixed = (self._weights @ windows).reshape(-1, width, columns).max(axis=0)
+        mixed = (self._weights @ windows).reshape(-1, width, count).max(axis=0)
         mixed -= mixed.mean(axis=0)
         variance = np.einsum("ij,ij->j", mixed, mixed) / width
         mixed *= 1 / np.sqrt(variance + _VARIANCE_FLOOR)
