@@ -90,6 +90,7 @@ CASES = [
         "{data} count_cooccurrences clean_corpus --size small --runs 2",
         "| 5,000 words | # | # | NLTK | # | # |",
         "| `clean_corpus` | A dump",
+        "| 2 documents | # | # | Baseline: python-docx and PDFium | # | # |",
     ),
     ("benchmarks.extraction", "{data} bigrams --words 2000", "| equal | # |"),
     (

@@ -171,7 +171,7 @@ def write_documents(data):
     text = {"en": "The wind turbine has a rotor blade.", "pt": "A turbina eólica tem uma pá."}
     for code, sentence in text.items():
         write(data / f"documents/{code}/markdown/Text.md", [sentence, sentence])
-        write_word(data / f"documents/{code}/asvs.docx", sentence, sentence)
+        write_word(data / f"documents/{code}/asvs.docx", sentence, sentence, "Blade. " * 10)
         write_pdf(data / f"documents/{code}/asvs.pdf", column([sentence, sentence]))
 
 

@@ -8,7 +8,7 @@ gives a replacement: a text with fields such as ``${2}``, which the template's a
 """
 
 import re
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from lexrel_dist.text.markup.biographies import compose_biography
 from lexrel_dist.text.markup.names import normalise_name, read_markup_file, read_names, split_names
@@ -48,7 +48,7 @@ def _expand_template(depth: int, template: str) -> str:
     """Return the prose of one template, given the text between its braces, or else ``GAP``."""
     name = _NAME.match(template)
     assert name is not None
-    replacement = _find_replacement(name[1])
+    replacement = _find_replacement(normalise_name(name[1].replace(GAP, "")))
     if replacement is None or depth > MAX_DEPTH:
         return GAP
     # Once the inner templates and links are gone, each remaining bar separates two arguments.
@@ -57,10 +57,9 @@ def _expand_template(depth: int, template: str) -> str:
     return _FIELD.sub(lambda field: _fill_field(field[1], arguments), replacement) or GAP
 
 
-@lru_cache(2**12)
-def _find_replacement(written: str) -> str | None:
+def _find_replacement(name: str) -> str | None:
     """Look a template up by its name, and then by its family, as ``lang-*`` is for ``lang-fr``."""
-    name, replacements = normalise_name(written.replace(GAP, "")), _read_replacements()
+    replacements = _read_replacements()
     family = name.partition("-")[0] + "-*" if "-" in name else name
     return replacements.get(name, replacements.get(family))
 
