@@ -7,8 +7,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from lexrel_dist.files.locations import Location
@@ -166,8 +168,11 @@ def test_a_spark_worker_killed_during_a_shuffle(counts, tmp_path):
     arguments += [f"cluster.spark_conf.spark.{each}" for each in settings]
 
     def last_map_output(worker):
-        folders = {each.environ().get("SPARK_EXECUTOR_DIRS") for each in worker.children()} - {None}
-        files = [file for folder in folders for file in Path(folder).rglob("shuffle_*.data")]
+        files = []
+        for child in worker.children():
+            # A worker also has short-lived children, which are no executors.
+            with suppress(psutil.NoSuchProcess, KeyError):
+                files += Path(child.environ()["SPARK_EXECUTOR_DIRS"]).rglob("shuffle_*.data")
         return max((file.stat().st_mtime for file in files), default=0)
 
     with (
