@@ -38,7 +38,8 @@ from lexrel_dist.hypernymy.hearst.count_files import read_count_table
 from lexrel_dist.hypernymy.learned.examples import Mask
 from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.taxonomy.checking import describe_links
-from lexrel_dist.hypernymy.taxonomy.features import Candidates, Evidence, Pairs
+from lexrel_dist.hypernymy.taxonomy.evidence import Evidence
+from lexrel_dist.hypernymy.taxonomy.features import Candidates, Pairs
 from lexrel_dist.hypernymy.taxonomy.labels import LabelIndex
 from lexrel_dist.hypernymy.taxonomy.offers import LIKELY, LIKELY_SYNONYM, guess_links, needs_guess
 from lexrel_dist.models.terms import term_key

@@ -13,7 +13,7 @@ from lexrel_dist.hypernymy.discovery.ranker import sort_best_first, split_by_row
 from lexrel_dist.hypernymy.learned.near.head import Goal
 from lexrel_dist.hypernymy.learned.sparse import multiply_pairs
 from lexrel_dist.hypernymy.taxonomy.concepts import Edge
-from lexrel_dist.hypernymy.taxonomy.features import Evidence
+from lexrel_dist.hypernymy.taxonomy.evidence import Evidence
 from lexrel_dist.hypernymy.taxonomy.offers import ParentSearch
 from lexrel_dist.models.tokenizer import Ints
 

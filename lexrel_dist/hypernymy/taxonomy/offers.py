@@ -23,7 +23,8 @@ from lexrel_dist.hypernymy.discovery.ranker import (
 )
 from lexrel_dist.hypernymy.learned.sparse import look_up_entries
 from lexrel_dist.hypernymy.scoring import Floats
-from lexrel_dist.hypernymy.taxonomy.features import PARENTS_LOGIT, Candidates, Evidence, Pairs
+from lexrel_dist.hypernymy.taxonomy.evidence import Evidence
+from lexrel_dist.hypernymy.taxonomy.features import PARENTS_LOGIT, Candidates, Pairs
 from lexrel_dist.hypernymy.taxonomy.labels import LabelIndex
 from lexrel_dist.models.tokenizer import Ints
 
