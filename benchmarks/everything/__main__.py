@@ -9,6 +9,10 @@ machine pays for filling it. Memory is that of all a run's processes, which is s
 
 Finished runs are kept in --folder, so the command resumes until the code changes. A peer that is
 not installed is reported as missing.
+
+With --floors, each job that is under twice as fast as a peer is also profiled once. The floor is
+the share of its CPU time that goes to importing libraries, to networks, and to spaCy, gensim,
+bzip2, PDFium and python-docx. The last column has the ratio if all the rest took no time.
 """
 
 import re
@@ -20,15 +24,15 @@ from statistics import median
 from benchmarks.everything import peer_programs
 from benchmarks.everything.calls import CALLS
 from benchmarks.everything.cases import CASES, Peer, Trial
+from benchmarks.everything.floors import PROFILER, measure_floor
 from benchmarks.everything.inputs import Inputs
-from benchmarks.support.commands import make_parser
-from benchmarks.support.peers import check_peer
+from benchmarks.support.commands import make_parser, print_table
+from benchmarks.support.peers import INSTALL, check_peer
 from benchmarks.support.processes import RunError, time_commands
 from lexrel_dist.engines.environment import environment_with
 
-_HEADER = """\
-| Job or call | Input | Seconds | GB | Peer | Its seconds | Times as fast |
-|---|---|--:|--:|---|--:|--:|"""
+_HEADER = ["Job or call", "Input", "Seconds", "GB", "Peer", "Its seconds", "Times as fast"]
+_AIM = 2
 
 
 def spell_command(name: str, keys: Mapping[str, object]) -> list[str]:
@@ -48,27 +52,32 @@ def time_peer(peer: Peer, folder: Path) -> float:
 
 
 @environment_with({"HF_HUB_OFFLINE": "1"})  # So that no run waits for the Hub.
-def time_trial(name: str, trial: Trial, folder: Path, runs: int) -> list[str]:
+def time_trial(name: str, trial: Trial, folder: Path, runs: int, floors: bool) -> list[list[str]]:
     """Return the cells that hold a trial's figures, in a row for each peer.
 
     Our runs and the peers' alternate, so that a drift of the machine's speed meets both.
     """
     commands = [spell_command(*command) for command in (*trial.before, (name, trial.keys))]
     peers = {peer: list[float]() for peer in trial.peers if check_peer(peer.package)}
+    own_name = re.sub(r"[ ()]+", "_", name)
     usages = []
     for run in range(runs):
-        own_folder = folder / str(run) / re.sub(r"[ ()]+", "_", name)
+        own_folder = folder / str(run) / own_name
         usages.append(time_commands(commands, own_folder, cwd=own_folder)[-1])
         for peer, times in peers.items():
             times.append(time_peer(peer, folder / str(run) / "peers"))
     seconds = median(each.seconds for each in usages)
-    ours = f"{seconds:.1f} | {median(each.peak_bytes for each in usages) / 1e9:.2f}"
-    rows = [
-        f"{ours} | {peer.title} | {median(times):.1f} | {median(times) / seconds:.2f}"
-        for peer, times in peers.items()
-    ]
-    rows += [f"{ours} | missing: {peer.title} | |" for peer in trial.peers if peer not in peers]
-    return rows or [f"{ours} | none | |"]
+    ours = [f"{seconds:.1f}", f"{median(each.peak_bytes for each in usages) / 1e9:.2f}"]
+    rows = []
+    for peer, times in peers.items():
+        ratio = median(times) / seconds
+        rows.append([*ours, peer.title, f"{median(times):.1f}", f"{ratio:.2f}"])
+        # A call has its job's floor, and py-spy does not see into Ray's or Spark's own processes.
+        if floors and ratio < _AIM and name not in CALLS and "+cluster" not in name:
+            share = measure_floor(commands[-1], folder / "floors" / own_name)
+            rows[-1] += [f"{share:.0%}", f"{ratio / share:.1f}"]
+    rows += [[*ours, f"missing: {peer.title}"] for peer in trial.peers if peer not in peers]
+    return rows or [[*ours, "none"]]
 
 
 def main() -> None:
@@ -78,15 +87,19 @@ def main() -> None:
     parser.add_argument("--size", choices=["small", "large"], help="by default, both")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the large inputs")
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--floors", action="store_true", help="also profile the slower jobs")
     options = parser.parse_intermixed_args()
     names = [name for name in CASES if any(part in name for part in options.names or [""])]
     if not names:
         sys.exit(f"No case has such a name. The cases are: {', '.join(CASES)}.")
     if not (options.data / "discovery").is_dir():
         sys.exit(f"{options.data} is not the folder of the benchmarks' data: it has no discovery/.")
+    if options.floors and not PROFILER.exists():
+        sys.exit(f"--floors needs py-spy. In the checkout, run: {INSTALL}")
     time_commands([["-m", "benchmarks.everything.preparing"]], options.folder / "preparing")
 
-    print(_HEADER)
+    header = _HEADER + ["Floor", "At most"] * options.floors
+    print_table(header, [])
     failure_count = 0
     for size in [options.size] if options.size else ["small", "large"]:
         is_large = size == "large"
@@ -94,14 +107,16 @@ def main() -> None:
         inputs = Inputs(options.data.resolve(), folder / "inputs", is_large, options.scale)
         inputs.folder.mkdir(parents=True, exist_ok=True)
         for name in names:
-            trial = CASES[name](inputs)
+            if not (trial := CASES[name](inputs)):
+                continue
             try:
-                rows = time_trial(name, trial, folder, options.runs) if trial else []
+                rows = time_trial(name, trial, folder, options.runs, options.floors)
             except RunError as error:
-                rows = [f"| | {error} | |"]
+                rows = [["", "", str(error)]]
                 failure_count += 1
             for figures in rows:
-                print(f"| `{name}` | {trial and trial.input} | {figures} |", flush=True)
+                cells = [f"`{name}`", trial.input, *figures]
+                print("|", " | ".join(cells + [""] * (len(header) - len(cells))), "|", flush=True)
     if failure_count:
         sys.exit(f"{failure_count} run(s) failed.")
 

@@ -259,8 +259,11 @@ def translate_mwe(inputs: Inputs) -> Trial:
 def check_terms(inputs: Inputs) -> Trial:
     (source, target), termbase = inputs.parallel(*SENTENCES), inputs.termbase()
     keys = {"source": source, "target": target, "termbase": termbase}
-    peer = _spacy("spaCy's lemmas", programs.match_lemmas, *keys.values())
-    return Trial(_describe(source, termbase), keys, [peer])
+    peers = [
+        _spacy("spaCy's lemmas alone", programs.match_lemmas, *keys.values()),
+        _spacy("spaCy and batched SimAlign", programs.align_flagged, *keys.values()),
+    ]
+    return Trial(_describe(source, termbase), keys, peers)
 
 
 @case("train_bivec")

@@ -106,22 +106,27 @@ def align_words(source: str, target: str, rules: str) -> None:
     sources, targets = read_lines(source), read_lines(target)
     lines = _find_light_verbs(sources, "pt", rules)
     Counter(token.lemma_ for each in _tag(_load_pipeline("en"), targets) for token in each)
-    texts = [side[line] for line in lines for side in (sources, targets)]
-    vectors = _encode(texts, layers=5, batch_size=32)
-    for line in lines:
-        cosines = vectors[sources[line]] @ vectors[targets[line]].T
-        (cosines == cosines.amax(0)).logical_and(cosines == cosines.amax(1, keepdim=True))
+    _link_words([(sources[line], targets[line]) for line in lines])
 
 
-def match_lemmas(source: str, target: str, termbase: str) -> None:
-    """Tag both sides, and flag each term whose translation's lemma is missing."""
+def match_lemmas(source: str, target: str, termbase: str) -> list[int]:
+    """Tag both sides, and return the lines with a term whose translation's lemma is missing."""
     listed = dict(line.split("\t") for line in read_lines(termbase)[1:])
     sides = [
         [{token.lemma_.lower() for token in each} for each in _tag(_load_pipeline(code), lines)]
         for code, lines in (("pt", read_lines(source)), ("en", read_lines(target)))
     ]
-    pairs = zip(*sides, strict=True)
-    Counter(listed[term] in theirs for ours, theirs in pairs for term in ours & listed.keys())
+    return [
+        line
+        for line, (ours, theirs) in enumerate(zip(*sides, strict=True))
+        if any(listed[term] not in theirs for term in ours & listed.keys())
+    ]
+
+
+def align_flagged(source: str, target: str, termbase: str) -> None:
+    """Flag lines by their lemmas, and link their words, to name what was written instead."""
+    pairs = list(zip(read_lines(source), read_lines(target), strict=True))
+    _link_words([pairs[line] for line in match_lemmas(source, target, termbase)])
 
 
 def count_windows(text: str, rules: str) -> None:
@@ -233,6 +238,14 @@ def _find_light_verbs(lines: Sequence[str], code: str, rules: str) -> list[int]:
     for (verb, noun), its_lines in kept.items():
         BigramAssocMeasures.student_t(len(its_lines), (lemmas[verb], lemmas[noun]), lemmas.total())
     return sorted({line for its_lines in kept.values() for line in its_lines[:30]})
+
+
+def _link_words(pairs: Sequence[tuple[str, str]]) -> None:
+    """Link the pieces that are each other's closest, as SimAlign's argmax does."""
+    vectors = _encode([text for pair in pairs for text in pair], layers=5, batch_size=32)
+    for source, target in pairs:
+        cosines = vectors[source] @ vectors[target].T
+        (cosines == cosines.amax(0)).logical_and(cosines == cosines.amax(1, keepdim=True))
 
 
 def _encode(texts: Sequence[str], layers: int, batch_size: int) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.everything import cases
 from benchmarks.everything.calls import CALLS
+from benchmarks.everything.floors import compute_share
 from benchmarks.support import processes
 from benchmarks.support.processes import RunError, time_commands
 
@@ -41,3 +42,15 @@ def test_the_memory_of_a_new_process_is_measured(tmp_path):
     assert usage.seconds > 0.5
     assert 1e8 < usage.driver_bytes == usage.largest_process_bytes < 2e8
     assert usage.peak_bytes > 0
+
+
+def test_the_floor_has_libraries_and_networks_but_neither_our_imports_nor_waiting():
+    main, importing = "main (/x/jobs/a.py)", "_find_and_load (<frozen importlib._bootstrap>)"
+    stacks = [
+        f"{main};{importing};<module> (/v/site-packages/torch/__init__.py) 3",
+        f"{main};__call__ (/x/lexrel_dist/models/layers.py);gelu (/v/site-packages/torch/f.py) 5",
+        f"{main};{importing};<module> (/x/lexrel_dist/language.py) 1",
+        f"{main};take (/v/site-packages/pyarrow/compute.py) 1",
+        f"{main};wait (/python/threading.py) 90",
+    ]
+    assert compute_share(stacks) == 0.8
