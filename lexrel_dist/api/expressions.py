@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from lexrel_dist.api.session import PathOrUrl, Session, is_path, keys_in, refuses_unknown_keys
+from lexrel_dist.api.session import PathOrUrl, Session, api_method, is_path, keys_in
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.delimited import escape_cell
 from lexrel_dist.files.headers import match_headings
@@ -69,7 +69,7 @@ class Expressions:
         self._session = Session(**keys_in(locals()))
         self._has_store = store is not None
 
-    @refuses_unknown_keys
+    @api_method
     def extract(
         self,
         texts: Any,
@@ -111,7 +111,7 @@ class Expressions:
         in_memory = {} if is_path(texts) else {"corpus": _convert_texts(texts, "texts")}
         return self._run(extract_mwe, ExtractionSettings, keys, in_memory)
 
-    @refuses_unknown_keys
+    @api_method
     def translate(
         self,
         source: Any,
@@ -164,7 +164,7 @@ class Expressions:
         keys["bivec"] = {} if bivec is None else bivec
         return self._run(translate_mwe, TranslationSettings, keys, self._hold_sides(source, target))
 
-    @refuses_unknown_keys
+    @api_method
     def check(
         self,
         source: Any,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 
-from lexrel_dist.api.session import PathOrUrl, Session, is_path, keys_in, refuses_unknown_keys
+from lexrel_dist.api.session import PathOrUrl, Session, api_method, is_path, keys_in
 from lexrel_dist.files.columns import decode_columns
 from lexrel_dist.hypernymy.datasets.frames import as_in_a_file, convert_pairs, convert_terms
 from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
@@ -64,7 +64,7 @@ class Hypernymy:
     ) -> None:
         self._session = Session(**keys_in(locals()))
 
-    @refuses_unknown_keys
+    @api_method
     def score(
         self,
         pairs: Any,
@@ -105,7 +105,7 @@ class Hypernymy:
         score = partial(_read_scores, rows=rows)
         return self._session.run("score_pairs", ScoringSettings, score, keys, in_memory)
 
-    @refuses_unknown_keys
+    @api_method
     def discover(
         self,
         terms: Any,
@@ -155,7 +155,7 @@ class Hypernymy:
         job = "discover_hypernyms"
         return self._session.run(job, DiscoverySettings, discover_hypernyms, keys, in_memory).rows
 
-    @refuses_unknown_keys
+    @api_method
     def build_taxonomy(
         self,
         terms: Any = None,

@@ -123,8 +123,8 @@ def keys_in(arguments: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if name != "self"}
 
 
-def refuses_unknown_keys(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Make a method answer a misspelt key as a job does, and not with a ``TypeError``."""
+def api_method(method: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a method start as a job does: refuse a misspelt key, and look for cycles less often."""
     known = inspect.signature(method).parameters.keys() - {"self"}
 
     @wraps(method)

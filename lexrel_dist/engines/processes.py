@@ -169,7 +169,7 @@ def _ask(pipe: Connection, task: Task, work: Any) -> Any:
     except (EOFError, OSError) as cause:
         raise LexrelError(
             "A worker was killed, most likely for want of memory. Finished tasks are stored, so "
-            "the same command resumes. To use fewer cores, pass cluster.spark_cores=1."
+            "the same command resumes. To start no worker, set LOKY_MAX_CPU_COUNT=1."
         ) from cause
     if error:
         raise error

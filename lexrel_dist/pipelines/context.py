@@ -37,7 +37,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class ApiCall:
-    """How a call of the Python API differs from a job. It also never starts an engine.
+    """How a call of the Python API differs from a job.
 
     Attributes:
         has_out: Whether the caller wants the job's files.
@@ -59,7 +59,7 @@ class RunContext(ExitStack, Generic[Settings]):
     gives up its leases.
 
     Attributes:
-        is_in_process: Whether all the work must stay in this process, as for the API.
+        is_api_call: Whether a program has called the API, which starts neither Ray nor Spark.
         has_out: Whether files are wanted. If not, nothing is checked or written in ``out``.
         in_memory: By key, the inputs that the API was given as data.
         engine: The caller's own, for the stages that stay in this process.
@@ -67,7 +67,7 @@ class RunContext(ExitStack, Generic[Settings]):
 
     def __init__(self, job: str, settings: Settings, call: ApiCall | None = None) -> None:
         super().__init__()
-        self.is_in_process = call is not None
+        self.is_api_call = call is not None
         self.has_out = call.has_out if call else True
         self.in_memory = call.in_memory if call else {}
         self.engine = call.engine if call else None

@@ -31,7 +31,7 @@ def open_model_runner(context: RunContext[ModelSettings]) -> Iterator["ModelRunn
     settings, store = context.settings, context.store
     with RayEngine(apply_device(settings.cluster, settings.device)) as ray:
         models = context.keep(_list_models)
-        yield ModelRunner(settings, store, ray, context.is_in_process, models, context.engine)
+        yield ModelRunner(settings, store, ray, context.is_api_call, models, context.engine)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -41,6 +42,13 @@ class StageRunner:
         missing = [stage for fingerprint, stage in distinct.items() if fingerprint not in done]
         done |= {each.fingerprint: each for each in self.run_all(title, missing, load_model)}
         return [done[stage.key.fingerprint] for stage in stages]
+
+    def build_together(
+        self, title: str, groups: Sequence[Sequence[Stage]], load_model: LoadModel | None = None
+    ) -> list[list[Stored]]:
+        """Build several lists of stages side by side, and return the results of each."""
+        built = iter(self.build(title, list(chain.from_iterable(groups)), load_model))
+        return [list(islice(built, len(group))) for group in groups]
 
     def run_all(
         self, title: str, stages: Sequence[Stage], load_model: LoadModel | None = None

@@ -1,8 +1,10 @@
 """Where the stages of the jobs that read text run: on Spark or, for less, in plain processes."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from lexrel_dist.engines.engine import LocalEngine
 from lexrel_dist.engines.processes import ProcessEngine, count_processes
@@ -11,6 +13,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.common import JobSettings
+from lexrel_dist.text.formats import guess_format
 from lexrel_dist.text.splits import estimate_text_bytes
 from lexrel_dist.text.tagged.columns import detect_tagged_format
 
@@ -18,8 +21,9 @@ from lexrel_dist.text.tagged.columns import detect_tagged_format
 SMALL_TEXT_BYTES = 512 * 2**20
 # One core cleans or counts so much text in about the time that another process takes to start.
 BYTES_PER_PROCESS = 4 * 2**20
-# A byte that is tagged or parsed counts for so many.
-_COST_OF_TAGGING = 16
+# A byte that is tagged or parsed counts for so many, and one in a PDF or Word file for these.
+_COST_OF_TAGGING, _COST_OF_LAYOUT = 16, 4
+_TEXT_KEYS = ("corpus", "source", "target")
 _USUAL_COMPRESSION = 4
 
 
@@ -33,6 +37,8 @@ def open_text_runner(
 ) -> Iterator[StageRunner]:
     """Run stages on Spark or, if the work is small and no cluster was chosen, without it.
 
+    The API never starts Spark.
+
     Args:
         context: The job's context.
         files: All the text that it reads.
@@ -40,18 +46,33 @@ def open_text_runner(
         parses: Whether it runs a parser, which tagged files need too.
     """
     cluster = context.settings.cluster
-    cost = 0.0 if context.is_in_process else _estimate_cost(files, tags, parses)
-    if cluster.is_chosen or cost > SMALL_TEXT_BYTES:
+    cost = _estimate_cost(files, tags, parses) + _COST_OF_TAGGING * _count_given_text(context)
+    if cluster.is_chosen or (cost > SMALL_TEXT_BYTES and not context.is_api_call):
         with SparkEngine(cluster) as spark:
             yield StageRunner(context.store, lambda _: spark)
         return
-    cores = min(count_processes(), int(cost // BYTES_PER_PROCESS))
-    is_private = any(each.fs.protocol == "memory" for each in (context.store.root, *files))
-    if cores < 2 or is_private:
+    cores = min(count_processes(), int(min(cost, SMALL_TEXT_BYTES) // BYTES_PER_PROCESS))
+    if cores < 2 or not _may_start_workers(context, files):
         yield StageRunner(context.store, lambda _: context.engine or LocalEngine())
         return
     with ProcessEngine(cores, "lexrel_dist.text.tagged.stages") as processes:
         yield StageRunner(context.store, lambda _: processes)
+
+
+def _may_start_workers(context: RunContext[JobSettings], files: Sequence[Location]) -> bool:
+    """Tell whether a new Python process would see the files and the store as this one does."""
+    locations = [context.store.root, *files]
+    if not context.is_api_call:
+        return all(each.fs.protocol != "memory" for each in locations)
+    # A program may have set up its remote storage in ways that only it knows, or embed Python.
+    is_plain_python = Path(sys.executable or "").name.startswith("python")
+    return is_plain_python and not context.engine and all(each.is_local for each in locations)
+
+
+def _count_given_text(context: RunContext[JobSettings]) -> int:
+    """Return the characters in the lines that the API was given."""
+    lines = (line for key in _TEXT_KEYS for line in context.in_memory.get(key, ()))
+    return sum(map(len, lines))
 
 
 def _estimate_cost(files: Sequence[Location], tags: bool, parses: bool) -> float:
@@ -59,7 +80,8 @@ def _estimate_cost(files: Sequence[Location], tags: bool, parses: bool) -> float
     total = 0.0
     for file in files:
         needs_model = parses or (tags and not detect_tagged_format(file.name, head_text=""))
-        total += _estimate_bytes(file) * (_COST_OF_TAGGING if needs_model else 1)
+        cost_of_reading = _COST_OF_LAYOUT if guess_format(file.name).is_binary else 1
+        total += _estimate_bytes(file) * (_COST_OF_TAGGING if needs_model else cost_of_reading)
         if total > SMALL_TEXT_BYTES:
             break
     return total

@@ -8,9 +8,10 @@ import time
 import psutil
 import pytest
 
-from lexrel_dist import LexrelError
+from lexrel_dist import Expressions, LexrelError
 from lexrel_dist.engines.engine import Loader, Shard
 from lexrel_dist.engines.processes import ProcessEngine
+from lexrel_dist.files.locations import Location
 from lexrel_dist.pipelines import text_jobs
 from tests.support.disturbances import results
 from tests.support.jobs import ROOT, call_job
@@ -106,6 +107,42 @@ def test_processes_give_what_one_gives(job, keys, tiny_model, tmp_path, monkeypa
         files.pop("judging.xlsx", None)  # It holds the time of writing.
     assert one == two != {}
     assert not list_workers()
+
+
+@pytest.fixture
+def engines_started(monkeypatch):
+    """Let a few lines be enough for a worker, and list the engines that are made."""
+    started = []
+
+    def start(*arguments):
+        started.append(ReadyEngine(*arguments))
+        return started[-1]
+
+    monkeypatch.setattr(text_jobs, "BYTES_PER_PROCESS", 1000)
+    monkeypatch.setattr(text_jobs, "count_processes", lambda: 2)
+    monkeypatch.setattr(text_jobs, "ProcessEngine", start)
+    return started
+
+
+def test_the_api_shares_a_long_text_and_never_starts_spark(engines_started, monkeypatch):
+    lines = SIDES["target"].read_text().splitlines()
+    monkeypatch.setattr("lexrel_dist.text.corpus.reading.SENTENCES_PER_PART", 5)
+    monkeypatch.setattr(text_jobs, "SMALL_TEXT_BYTES", 2000)
+    monkeypatch.setattr(text_jobs, "SparkEngine", None)
+    Expressions().extract(lines[:1], min_count=1)
+    assert not engines_started
+    shared = Expressions().extract(lines, min_count=1)
+    assert len(engines_started) == 1
+    assert not list_workers()
+    monkeypatch.setattr("sys.executable", "/opt/server/bin/uwsgi")
+    assert Expressions().extract(lines, min_count=1) == shared
+    assert len(engines_started) == 1
+
+
+def test_the_api_keeps_remote_files_in_its_own_process(engines_started, s3_bucket):
+    Location.parse(f"{s3_bucket}/text.txt").write_bytes(SIDES["target"].read_bytes())
+    assert len(Expressions().extract(f"{s3_bucket}/text.txt", min_count=1))
+    assert not engines_started
 
 
 @pytest.mark.skipif(text_jobs.count_processes() < 2, reason="One core starts no worker.")

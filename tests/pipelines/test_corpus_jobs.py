@@ -20,7 +20,7 @@ from lexrel_dist.text.corpus.vocabulary import SumWordCounts
 from lexrel_dist.vectors.pmi import association
 from lexrel_dist.vectors.windows import count_windows, renumber_rows, sum_rows
 from tests.support.corpora import WRITERS, brute_force, random_documents, read_cells
-from tests.support.jobs import call_job, read_tsv
+from tests.support.jobs import ROOT, call_job, read_tsv
 
 EVERYTHING = {"corpus": "corpus", "min_count": 1, "stopwords": "none"}
 
@@ -209,3 +209,15 @@ def test_our_own_lists_stay_utf8_under_another_encoding(tasks_run, tmp_path):
     call_job("clean_corpus", corpus="a.txt", out="a", **keys)
     call_job("clean_corpus", corpus="b.txt", out="b", stopwords="a/vocabulary.tsv", **keys)
     assert (tmp_path / "b/cleaned.txt").read_text() == "maçã\n"
+
+
+def test_hearst_counts_do_not_depend_on_how_a_part_is_shared(tasks_run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus = ROOT / "examples/corpus_en.txt"
+    call_job("count_hearst", corpus=corpus, store="a", out="whole")
+    assert tasks_run["Tagging"] == 1
+    monkeypatch.setattr("lexrel_dist.hypernymy.hearst.stages._STORED_BYTES_PER_TASK", 300)
+    call_job("count_hearst", corpus=corpus, store="b", out="shared")
+    assert tasks_run["Tagging"] > 3
+    for name in ("hearst_counts.tsv", "hearst_examples.tsv"):
+        assert (tmp_path / "whole" / name).read_text() == (tmp_path / "shared" / name).read_text()

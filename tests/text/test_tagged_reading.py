@@ -125,7 +125,7 @@ def test_every_form_of_a_parallel_text_gives_the_same_pairs(tasks_run, tmp_path)
     assert sides("source=a.pt", "target=padded.en") == PAIRS
     for name in ("memória (1).tmx", "a.tsv", "a.csv", "a.xlsx"):
         assert sides(f"source={name}") == PAIRS
-    assert tasks_run["Tagging pt"] == 1
+    assert tasks_run["Tagging pt and en"] == 2
 
 
 @pytest.mark.parametrize(
@@ -172,13 +172,7 @@ def test_files_pair_up_by_name_and_a_new_one_is_tagged_alone(tasks_run, tmp_path
     (tmp_path / "a.en").write_text("three")
     tasks_run.clear()
     assert ("três", "three") in sides("source=*.pt", "target=*.en")
-    assert tasks_run == {
-        "Reading": 2,
-        "Checking": 1,
-        "Cleaning": 2,
-        "Tagging pt": 1,
-        "Tagging en": 1,
-    }
+    assert tasks_run == {"Reading": 2, "Checking": 1, "Cleaning": 2, "Tagging pt and en": 2}
 
 
 @pytest.mark.parametrize(

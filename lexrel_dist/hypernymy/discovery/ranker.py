@@ -4,7 +4,7 @@ Discovery, growing a taxonomy and checking one all rest on a ``Search``. The *ne
 trained network (``learned/near``), and a term's *head word* is its syntactic head.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,7 +39,7 @@ from lexrel_dist.hypernymy.learned.weights import Weights, select_shipped
 from lexrel_dist.hypernymy.scoring import Floats
 from lexrel_dist.models.inference import copy_to
 from lexrel_dist.models.runtime import Device
-from lexrel_dist.models.terms import term_key
+from lexrel_dist.models.terms import term_key, term_keys
 from lexrel_dist.models.tokenizer import Ints
 from lexrel_dist.store.versions import library_version
 from lexrel_dist.text.frequencies import commonest_words, is_unheard_of
@@ -322,11 +322,14 @@ class Search:
 
 def index_counts(counts: pa.Table | None) -> dict[str, Counter[str]]:
     """Return how often each hyponym has each hypernym, from a table of Hearst counts."""
-    index: dict[str, Counter[str]] = {}
-    columns = (counts[name].to_pylist() for name in ("hyponym", "hypernym", "count") if counts)
+    if not counts:
+        return {}
+    sides = (term_keys(counts[name].combine_chunks()) for name in ("hyponym", "hypernym"))
+    columns = (column.to_pylist() for column in (*sides, counts["count"]))
+    index: dict[str, Counter[str]] = defaultdict(Counter)
     for hyponym, hypernym, count in zip(*columns, strict=True):
-        index.setdefault(term_key(hyponym), Counter())[term_key(hypernym)] += count
-    return index
+        index[hyponym][hypernym] += count
+    return dict(index)
 
 
 def name_evidence(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ def read_counted_pairs(source: Location, columns: Columns = NOT_GIVEN) -> Counte
     header, rows = split_header(source, read_rows(source), _COUNTED_PAIRS, columns)
     counts: Counter[tuple[str, str]] = Counter()
     indices = _list_columns(source, header)
+    normalise = cache(lambda term: normalise_term(term).lower())  # Most terms recur.
     for row, following in pairwise(chain(rows, [None])):
         assert row
         if not following and counts:
@@ -73,8 +75,7 @@ def read_counted_pairs(source: Location, columns: Columns = NOT_GIVEN) -> Counte
                 f"digits, but found ({show_row(row)}). Pass {FILE} from jobs.count_hearst, or "
                 f"name the columns as in {advise(source, 'hyponym=1,hypernym=2,count=3')}."
             )
-        pair = (normalise_term(hyponym).lower(), normalise_term(hypernym).lower())
-        counts[pair] += int(whole_number[1])
+        counts[normalise(hyponym), normalise(hypernym)] += int(whole_number[1])
     counts = +counts  # This drops the pairs whose count is zero.
     if not counts:
         raise LexrelError(f"{source} has no counted pairs. Count a larger corpus.")

@@ -1,7 +1,9 @@
 """The stages that find Hearst patterns in a corpus, add up their pairs, and write the files."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.tagger import Tagger
 
 _SAMPLE_SIZE = 4096
+_STORED_BYTES_PER_TASK = 2**18
 _PAIR = ["hyponym", "hypernym"]
 COUNT_COLUMNS = [*_PAIR, "count"]
 _MATCH_COLUMNS = [*_PAIR, "pattern", "sentence"]
@@ -37,7 +40,7 @@ _COUNTED = pa.schema(_TEXT_TYPES | {"count": pa.int64(), "is_first": pa.bool_()}
 
 @dataclass(frozen=True)
 class FindHearstMatches(Task):
-    """Tags the promising sentences of a part, and runs the patterns on them.
+    """Tags the promising sentences in some ``rows`` of a part, and runs the patterns on them.
 
     It reads every document, duplicate or not, so that its result depends on this part alone.
     """
@@ -48,6 +51,7 @@ class FindHearstMatches(Task):
     unit = "documents"
 
     part: Part
+    rows: range
     morphology: Morphology
     rules: SentenceRules
     grammar: Grammar
@@ -55,18 +59,21 @@ class FindHearstMatches(Task):
 
     def parameters(self) -> Mapping[str, Any]:
         tagger = asdict(self.tagger) | self.tagger.versions()
-        reading = {"sentences": asdict(self.rules), "tagger": tagger}
+        rows = [self.rows.start, self.rows.stop]
+        reading = {"rows": rows, "sentences": asdict(self.rules), "tagger": tagger}
         return asdict(self.grammar) | asdict(self.morphology) | reading
 
     def inputs(self) -> Mapping[str, str]:
         return {"part": self.part.sha256}
 
     def size(self) -> int:
-        return self.part.rows
+        return len(self.rows)
 
     def run(self, writer: StageWriter) -> None:
+        documents = read_saved_documents(self.part)
         found = []
-        for row, (document, kind) in enumerate(read_saved_documents(self.part)):
+        for row in self.rows:
+            document, kind = documents[row]
             text = cleaning.clean_document(document, kind, self.morphology.code)
             found += [(row, each) for each in self.grammar.select(self.rules.split(text))]
         tagged = self.tagger.tag((sentence for _, sentence in found), self.rules, self.morphology)
@@ -79,12 +86,19 @@ class FindHearstMatches(Task):
         writer.totals.update(sentences=len(found), matches=len(rows))
 
 
+def share_rows(part: Part) -> list[range]:
+    """Cut a part into tasks of a few seconds, so that even one file keeps many cores busy."""
+    tasks = max(1, math.ceil((part.size or 0) / _STORED_BYTES_PER_TASK))
+    step = math.ceil(part.rows / tasks)
+    return [range(start, min(start + step, part.rows)) for start in range(0, part.rows, step)]
+
+
 @dataclass(frozen=True)
 class HearstBlock:
     """A block, and for each of its parts the matches and the places of the documents."""
 
     block: CorpusBlock
-    matches: Sequence[Stored]
+    matches: Sequence[Sequence[Stored]]
     places: Sequence[Places]
 
 
@@ -108,18 +122,18 @@ class SumHearstMatches(GroupBy[HearstBlock]):
 
     def inputs(self) -> Mapping[str, str]:
         blocks = pa.table({"block": [each.block.fingerprint for each in self.sources]})
-        matches = (stored for each in self.sources for stored in each.matches)
+        matches = (stored for each in self.sources for stored in chain(*each.matches))
         places = join_checksums(x.checksum for each in self.sources for x in each.places)
         return {"blocks": digest(blocks), "matches": joint_fingerprint(matches), "places": places}
 
     def size_of(self, source: HearstBlock) -> int:
         # A block takes some reading even if it has no match.
-        return 1 + sum(each.totals["matches"] for each in source.matches)
+        return 1 + sum(each.totals["matches"] for each in chain(*source.matches))
 
     def map(self, source: HearstBlock, writer: StageWriter) -> Iterator[pa.Table]:
         parts = zip(source.block.kept_lengths(), source.matches, source.places, strict=True)
-        for (_, lengths), stored, places in parts:
-            found = stored.read()
+        for (_, lengths), shares, places in parts:
+            found = pa.concat_tables(stored.read() for stored in shares)
             kept = found.filter(lengths[found["row"].to_numpy()] > 0)
             writer.dropped["matches: in a duplicate, or past max_words"] += len(found) - len(kept)
             placed = (each.cast(pa.string()) for each in places.look_up(kept["row"]).columns)

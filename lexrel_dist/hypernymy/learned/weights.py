@@ -55,12 +55,14 @@ class Weights:
         hypernyms: As in ``NearHead``.
         encoder: The model whose vectors both read.
         calibration: The curve from the scores of ``head`` to probability.
+        source: The file that they were read from, for messages.
     """
 
     arrays: Arrays
     hypernyms: dict[str, list[str]]
     encoder: EncoderId
     calibration: Calibration
+    source: str = FILE
 
     @classmethod
     def of(
@@ -76,14 +78,15 @@ class Weights:
         """The network that scores a pair."""
         from lexrel_dist.hypernymy.learned.head import Head
 
-        return _fill(Head, self._select(is_near=False))
+        return _fill(Head, self._select(is_near=False), self.source)
 
     @cached_property
     def near_head(self) -> "NearHead":
         """The network that chooses among candidates, for discovery and taxonomies."""
         from lexrel_dist.hypernymy.learned.near.head import NearHead
 
-        return _fill(partial(NearHead, hypernyms=self.hypernyms), self._select(is_near=True))
+        make = partial(NearHead, hypernyms=self.hypernyms)
+        return _fill(make, self._select(is_near=True), self.source)
 
     @cached_property
     def checksum(self) -> str:
@@ -152,10 +155,11 @@ def _read(source: Location) -> Weights:
         described = TypeAdapter(_Description).validate_json(text)
     except (AttributeError, KeyError, SafetensorError, TypeError, ValueError) as error:
         raise _explain_damage(source) from error
-    return Weights(arrays, described.hypernyms, described.encoder.upgrade(), described.calibration)
+    encoder = described.encoder.upgrade()
+    return Weights(arrays, described.hypernyms, encoder, described.calibration, str(source))
 
 
-def _fill(make: Callable[[int], "Network"], arrays: Arrays) -> "Network":
+def _fill(make: Callable[[int], "Network"], arrays: Arrays, source: str) -> "Network":
     """Make a network for the width of the arrays, and give it their numbers."""
     import torch
 
@@ -168,7 +172,7 @@ def _fill(make: Callable[[int], "Network"], arrays: Arrays) -> "Network":
         own = {name: torch.tensor(arrays[name]).float() for name in network.state_dict()}
         network.load_state_dict(own, assign=True)
     except (KeyError, RuntimeError) as error:
-        raise _explain_damage("The file of weights=") from error
+        raise _explain_damage(source) from error
     return network
 
 

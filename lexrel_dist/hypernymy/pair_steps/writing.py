@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from lexrel_dist.files.columns import count_reasons, decode_columns
 from lexrel_dist.files.writing import stream_parquet, tsv_bytes, tsv_lines
 from lexrel_dist.hypernymy.calibration import Calibration
-from lexrel_dist.hypernymy.datasets.pair_layout import TERMS
 from lexrel_dist.hypernymy.evaluation.digest import (
     Digest,
     drop_repeats,
@@ -25,7 +24,6 @@ from lexrel_dist.hypernymy.pair_steps.answering import Answers, BlockProber, Sco
 from lexrel_dist.hypernymy.pair_steps.reading import PairBlock
 from lexrel_dist.hypernymy.scoring import PlannedRows, with_scores
 from lexrel_dist.store.parts import Part
-from lexrel_dist.store.parts import digest as digest_table
 from lexrel_dist.store.results import json_bytes
 from lexrel_dist.store.stages import ModelTask, StageWriter, Step, Task
 from lexrel_dist.text.morphology.endings import Endings
@@ -118,14 +116,15 @@ class KeepScores(Task):
     It has a part for the scorer, and one for any control.
 
     Attributes:
-        settings: All that the scores depend on, but for the pairs.
+        pairs: The digest of the list's terms.
+        settings: All else that the scores depend on.
         scores: The ``bare`` parts of the block's ``ScoreBlock``, once that has run.
     """
 
     name, version = "scores", 1
     tables = {"": ["score", "reason"]}
 
-    block: PairBlock
+    pairs: str
     settings: Mapping[str, Any]
     scores: Sequence[Part] = ()
 
@@ -133,7 +132,7 @@ class KeepScores(Task):
         return self.settings
 
     def inputs(self) -> Mapping[str, str]:
-        return {"pairs": digest_table(self.block.read().select(TERMS))}
+        return {"pairs": self.pairs}
 
     def run(self, writer: StageWriter) -> None:
         for part in self.scores:

@@ -14,11 +14,9 @@ from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.tagged_text import read_corpus
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
-from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.pipelines.text_jobs import open_text_runner
 from lexrel_dist.settings.corpus import DefinitionSettings
 from lexrel_dist.store.parts import Part
-from lexrel_dist.text.corpus.places import Stretch
 from lexrel_dist.text.language_check import check_language
 from lexrel_dist.text.splits import Reading
 
@@ -53,22 +51,18 @@ def find_definitions(context: RunContext[DefinitionSettings]) -> RunStats:
         if settings.check_language:
             check_language(parts, language.code, runner.store)
         stretches = [stretch for each in read for stretch in each.stretches]
-        found = build_definitions(zip(parts, stretches, strict=True), language, runner)
+        stored = runner.build("Finding definitions", plan_definitions(parts, language))
+    found = FoundDefinitions(stored, stretches)
     stats = RunStats(dropped=dropped).plus(found.stages)
     if not stats.kept["definitions"]:
         log.warning("No definition was found.")
     return write_with_stats(context, {FILE: stream_tsv(_print(found))}, stats)
 
 
-def build_definitions(
-    documents: Iterable[tuple[Part, Stretch]], language: Language, runner: StageRunner
-) -> FoundDefinitions:
-    """Return the stored definitions of some parts. A language with no patterns has none."""
+def plan_definitions(parts: Sequence[Part], language: Language) -> list[FindDefinitions]:
+    """Return a stage for each part, or none if the language has no patterns of definitions."""
     reader = language.definition_reader
-    placed: Sequence[tuple[Part, Stretch]] = list(documents) if reader else []
-    stages = [FindDefinitions(part, reader) for part, _ in placed if reader]
-    found = runner.build("Finding definitions", stages)
-    return FoundDefinitions(found, [stretch for _, stretch in placed])
+    return [FindDefinitions(part, reader) for part in parts] if reader else []
 
 
 def _print(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:

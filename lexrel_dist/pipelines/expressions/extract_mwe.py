@@ -1,6 +1,5 @@
 """Extracting candidate expressions from a corpus, for a person to review."""
 
-from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -40,7 +39,7 @@ from lexrel_dist.pipelines.expressions.review_files import (
     read_given_decisions,
     read_given_termbase,
 )
-from lexrel_dist.pipelines.expressions.tagged_text import tag_corpus, tag_parts
+from lexrel_dist.pipelines.expressions.tagged_text import ReadText, tag_corpus, tag_texts
 from lexrel_dist.pipelines.expressions.term_vectors import choose_encoder, describe_encoder
 from lexrel_dist.pipelines.run_stats import RunStats, write_with_stats
 from lexrel_dist.pipelines.runner import StageRunner
@@ -72,7 +71,7 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> tuple[RunStats, pa.T
     if settings.rank_by == "bilingual":
         raise LexrelError("rank_by=bilingual needs translations. Use translate_mwe.")
     # An object of the API has one model for all its calls, whichever of them use it.
-    if not (patterns.finds_terms or context.is_in_process):
+    if not (patterns.finds_terms or context.is_api_call):
         report_idle_keys(settings, ["model"], "patterns other than terms")
     decisions = read_given_decisions(context)
     termbase = read_given_termbase(context, language)
@@ -89,7 +88,7 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> tuple[RunStats, pa.T
         column = found.best_column if settings.rank_by == "auto" else settings.rank_by
         # A job's candidates stay off the driver, unless they must be looked up.
         are_looked_up = decisions or termbase or found.space
-        are_read = are_looked_up or context.is_in_process
+        are_read = are_looked_up or context.is_api_call
         looked_up = found.read_candidates() if are_read else found.candidates.parts[0].read()[:0]
         looked_up = define_terms(looked_up, found, language.morphology)
         reviewed = apply_decisions(
@@ -98,10 +97,10 @@ def extract_mwe(context: RunContext[ExtractionSettings]) -> tuple[RunStats, pa.T
         reviewed, order, limit = order_entries(reviewed, found, column, settings.max_terms)
 
         table, further = None, None
-        if context.is_in_process or found.space:
+        if context.is_api_call or found.space:
             table = rank_candidates(reviewed.candidates, column)
             further = [table.filter(pc.field("status") == NEW)[count:]]
-            table = _add_examples(table, found, count, runner) if context.is_in_process else None
+            table = _add_examples(table, found, count, runner) if context.is_api_call else None
         if not context.has_out:
             reviewed = replace(reviewed, candidates=choose_listed(table, count))
             decided = count_decisions(reviewed, settings.accepted_only, 0, further or (), limit)
@@ -155,7 +154,8 @@ def _tag_text(
     parts = store_lines(context.in_memory["corpus"], runner.store)
     if settings.check_language:
         check_language(parts, settings.language.code, runner.store)
-    return tag_parts(parts, settings.language, runner, Counter())
+    (text,) = tag_texts([ReadText(parts, settings.language)], runner)
+    return text
 
 
 def _add_examples(ranked: pa.Table, found: Extraction, count: int, runner: StageRunner) -> pa.Table:

@@ -3,13 +3,13 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexrel_dist.definitions.stages import FoundDefinitions
+from lexrel_dist.definitions.stages import FindDefinitions, FoundDefinitions
 from lexrel_dist.definitions.terms import add_definitions, finish_definitions, select_definitions
 from lexrel_dist.errors import LexrelError, describe_losses
 from lexrel_dist.language import Language
@@ -36,11 +36,12 @@ from lexrel_dist.mwe.terms.order import LearningOrder, order_terms
 from lexrel_dist.mwe.terms.spellings import make_term_key
 from lexrel_dist.mwe.terms.stages import CountSpellings, GroupVariants, ScoreTerms, add_termhood
 from lexrel_dist.mwe.terms.words import TermBlock
-from lexrel_dist.pipelines.corpus.find_definitions import build_definitions
+from lexrel_dist.pipelines.corpus.find_definitions import plan_definitions
 from lexrel_dist.pipelines.run_stats import RunStats
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.store.given_tables import store_table
 from lexrel_dist.store.parts import Part, Stored, joint_fingerprint
+from lexrel_dist.text.corpus.places import Stretch
 from lexrel_dist.text.corpus.reading import TAGGED
 from lexrel_dist.text.frequencies import has_word_list
 from lexrel_dist.text.morphology import Morphology
@@ -103,17 +104,16 @@ def extract_candidates(
         MatchExpressions(block, patterns.patterns, extent, patterns.light_verbs, agrees)
         for block in texts
     ]
-    matches = runner.build("Matching", matching)
+    defining, stretches = _plan_definitions(text, language) if patterns.finds_terms else ([], [])
+    matches, defined_in = runner.build_together("Matching", [matching, defining])
+    definitions = FoundDefinitions(defined_in, stretches)
     blocks = list(map(MatchedBlock, range(len(matches)), texts, matches))
     stats = RunStats(dropped=text.dropped).plus(matches)
     has_pairs = stats.kept.pop("trigrams") > 0
     matched = joint_fingerprint(matches)
 
-    terms, definitions = None, FoundDefinitions()
+    terms = None
     if patterns.finds_terms:
-        placed = zip(text.documents, text.places.stretches, strict=False)
-        raw = [(part, stretch) for part, stretch in placed if part.table != TAGGED]
-        definitions = build_definitions(raw, language, runner)
         defined = [row["term"] for row in select_definitions(definitions)[1]]
         terms = _group_terms(blocks, matched, min_count, defined, language.morphology, runner)
     sources: list[MatchedBlock | Part] = [*blocks, *(terms.parts_of("members") if terms else [])]
@@ -222,6 +222,16 @@ def return_to_blocks(
     return runner.group("Sorting by block", stage).group_parts()
 
 
+def _plan_definitions(
+    text: TaggedText, language: Language
+) -> tuple[list[FindDefinitions], list[Stretch]]:
+    """Return the stages that search the text's raw documents, and where each stands in its file."""
+    placed = zip(text.documents, text.places.stretches, strict=False)
+    raw = [(part, stretch) for part, stretch in placed if part.table != TAGGED]
+    stages = plan_definitions([part for part, _ in raw], language)
+    return stages, [stretch for _, stretch in raw] if stages else []
+
+
 def _group_terms(
     blocks: Sequence[MatchedBlock],
     matches: str,
@@ -250,13 +260,15 @@ def _score_light_verbs(
     if not (has_matches and can_score(language.code)):
         return [replace(block, probabilities=[]) for block in blocks], joint_fingerprint([])
     stages = [
-        ScoreLightVerbs(part, block.matches.parts_of("by_part")[0], number, language.code)
+        [
+            ScoreLightVerbs(part, block.matches.parts_of("by_part")[0], number, language.code)
+            for number, part in enumerate(block.text.parts)
+        ]
         for block in blocks
-        for number, part in enumerate(block.text.parts)
     ]
-    scored = runner.build("Parsing", stages)
-    parts = (each.parts[0] for each in scored)
+    scored = runner.build_together("Parsing", stages)
     with_probabilities = [
-        replace(block, probabilities=list(islice(parts, len(block.text.parts)))) for block in blocks
+        replace(block, probabilities=[each.parts[0] for each in own])
+        for block, own in zip(blocks, scored, strict=True)
     ]
-    return with_probabilities, joint_fingerprint(scored)
+    return with_probabilities, joint_fingerprint(chain.from_iterable(scored))

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.encodings import choose_encoding
 from lexrel_dist.files.locations import Location
 from lexrel_dist.keys import report_idle_keys
 from lexrel_dist.pipelines.context import RunContext
-from lexrel_dist.pipelines.expressions.tagged_text import ReadFile, read_parts, tag_parts
+from lexrel_dist.pipelines.expressions.tagged_text import ReadFile, ReadText, read_parts, tag_texts
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.expressions import ParallelSettings
 from lexrel_dist.store.sources import identify_files
@@ -64,8 +64,11 @@ def tag_sides(
         _check_sides(texts, settings, runner, dropped)
     sources = [part for text in texts for part in text.sources]
     targets = [part for text in texts for part in text.targets]
-    source = tag_parts(sources, settings.language, runner, dropped, True, stretches[0])
-    target = tag_parts(targets, settings.target_language, runner, Counter(), True, stretches[1])
+    sides = [
+        ReadText(sources, settings.language, dropped, True, stretches[0]),
+        ReadText(targets, settings.target_language, Counter(), True, stretches[1]),
+    ]
+    source, target = tag_texts(sides, runner)
     # The source's counts are the ones that a job reports.
     source.dropped.update({f"{why}, in the translation": n for why, n in target.dropped.items()})
     return (
@@ -149,11 +152,10 @@ def _check_sides(
     """Fail if any one of the texts would be misread, or if none has a translation."""
     codes = settings.language.code, settings.target_language.code
     planned = [plan_inspection(text, codes) for text in texts]
-    inspected = runner.build("Checking", [stage for stages in planned for stage in stages])
-    require_translations(texts, inspected, dropped)
-    remaining = iter(inspected)
-    for text, stages in zip(texts, planned, strict=True):
-        findings = read_findings(stages, islice(remaining, len(stages)))
+    inspected = runner.build_together("Checking", planned)
+    require_translations(texts, list(chain.from_iterable(inspected)), dropped)
+    for text, stages, stored in zip(texts, planned, inspected, strict=True):
+        findings = read_findings(stages, stored)
         if settings.check_language:
             check_languages(text, findings, codes)
         if settings.check_alignment:

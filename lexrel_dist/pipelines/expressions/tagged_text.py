@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from lexrel_dist.files.locations import Location
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.corpus.documents import remove_duplicates
 from lexrel_dist.pipelines.runner import StageRunner
-from lexrel_dist.store.parts import Part
+from lexrel_dist.store.parts import Part, Stored
 from lexrel_dist.text.corpus.blocks import KeptPart
 from lexrel_dist.text.corpus.places import Places, Stretch, list_lines, list_stretches, name_files
 from lexrel_dist.text.corpus.reading import TAGGED, TEXT_TABLES, SplitIntoWords, plan_reading
@@ -36,10 +36,8 @@ def read_parts(
 ) -> list[ReadFile]:
     """Read each file, which is given with its name, and add what is left out to ``dropped``."""
     planned = plan_reading(list(files), reading, runner.store)
-    read = iter(runner.build("Reading", [stage for stages in planned for stage in stages]))
     by_file = []
-    for name, stages in zip(files.values(), planned, strict=True):
-        splits = list(islice(read, len(stages)))
+    for name, splits in zip(files.values(), runner.build_together("Reading", planned), strict=True):
         parts = [part for split in splits for part in split.parts if part.table in TEXT_TABLES]
         has_documents = any(split.totals.get("documents") for split in splits)
         by_file.append(ReadFile(parts, list_stretches(name, splits, TEXT_TABLES), has_documents))
@@ -60,55 +58,71 @@ def read_corpus(
     return list(distinct.values())
 
 
-def tag_parts(
-    parts: Sequence[Part],
-    language: Language,
-    runner: StageRunner,
-    dropped: Counter[str],
-    is_aligned: bool = False,
-    stretches: Sequence[Stretch] = (),
-    kept: Sequence[KeptPart] = (),
-) -> TaggedText:
-    """Cut the parts of raw documents into sentences, and tag them. Tagged parts are kept.
+@dataclass(frozen=True)
+class ReadText:
+    """The parts of a text in one language, of which some or all have yet to be tagged.
 
-    ``stretches`` has one for each part, unless the parts are lines that come from no file. The
-    parts that are in ``kept`` lose their repeated documents.
+    Attributes:
+        dropped: What was left out as it was read.
+        is_aligned: Whether it is one side of a parallel text.
+        stretches: One for each part, unless the parts are lines that come from no file.
+        kept: The parts that are to lose their repeated documents.
     """
-    stretches = list(stretches) or list_lines("", parts)
-    raw = [part for part in parts if part.table != TAGGED]
-    if not raw:
-        return TaggedText(parts, dropped, [part.folder for part in parts], Places(stretches))
-    tagger = language.require_tagger()
-    kept_of = {id(each.raw): each for each in kept}
-    cutting = [
-        CutIntoSentences(part, language.code, language.sentences, is_aligned, kept_of.get(id(part)))
-        for part in raw
-    ]
-    cut = runner.build("Cleaning", cutting)
-    tagging = [
-        TagSentences(part, tagger, language.sentences, language.morphology)
+
+    parts: Sequence[Part]
+    language: Language
+    dropped: Counter[str] = field(default_factory=Counter)
+    is_aligned: bool = False
+    stretches: Sequence[Stretch] = ()
+    kept: Sequence[KeptPart] = ()
+
+
+def tag_texts(texts: Sequence[ReadText], runner: StageRunner) -> list[TaggedText]:
+    """Cut the raw documents into sentences, and tag all the texts side by side."""
+    cut = runner.build_together("Cleaning", list(map(_plan_cutting, texts)))
+    codes = " and ".join(text.language.code for text in texts)
+    tagged = runner.build_together(f"Tagging {codes}", list(map(_plan_tagging, texts, cut)))
+    return list(map(_put_in_order, texts, cut, tagged))
+
+
+def _plan_cutting(text: ReadText) -> list[CutIntoSentences]:
+    language = text.language
+    raw = [part for part in text.parts if part.table != TAGGED]
+    if raw:
+        language.require_tagger()  # A missing one is named before the text is cleaned.
+    kept_of = {id(each.raw): each for each in text.kept}
+    reading = language.code, language.sentences, text.is_aligned
+    return [CutIntoSentences(part, *reading, kept_of.get(id(part))) for part in raw]
+
+
+def _plan_tagging(text: ReadText, cut: Sequence[Stored]) -> list[TagSentences]:
+    language = text.language
+    return [
+        TagSentences(part, language.require_tagger(), language.sentences, language.morphology)
         for stored in cut
         for part in stored.parts_of("")
     ]
-    tagged = iter(runner.build(f"Tagging {language.code}", tagging))
 
-    # Each raw part gives way to its tagged sentences, in the order of the text.
-    remaining = iter(cut)
+
+def _put_in_order(text: ReadText, cut: Sequence[Stored], tagged: Sequence[Stored]) -> TaggedText:
+    """Let each raw part give way to its tagged sentences. Parts that came tagged are kept."""
+    stretches = list(text.stretches) or list_lines("", text.parts)
+    remaining_cut, remaining_tagged = iter(cut), iter(tagged)
     in_order: list[Part] = []
     origins: list[Hashable] = []
-    for at, part in enumerate(parts):
+    for at, part in enumerate(text.parts):
         if part.table == TAGGED:
             in_order.append(part)
             origins.append(part.folder)
         else:
-            stored = next(remaining)
-            own = [each.parts[0] for each in islice(tagged, len(stored.parts_of("")))]
+            stored = next(remaining_cut)
+            own = [each.parts[0] for each in islice(remaining_tagged, len(stored.parts_of("")))]
             in_order += own
             origins += [stored.fingerprint] * len(own)
             sizes = next(iter(stored.parts_of("sizes")), None)
             stretches[at] = replace(stretches[at], rows=sum(each.rows for each in own), sizes=sizes)
-    dropped = sum((Counter(stored.dropped) for stored in cut), dropped)
-    return TaggedText(in_order, dropped, origins, Places(stretches), parts)
+    dropped = sum((Counter(stored.dropped) for stored in cut), text.dropped)
+    return TaggedText(in_order, dropped, origins, Places(stretches), text.parts if cut else ())
 
 
 def tag_corpus(
@@ -129,4 +143,5 @@ def tag_corpus(
     documents = [part for each in read if each.has_documents for part in each.parts]
     words = runner.build("Cleaning", [SplitIntoWords(part, language.code) for part in documents])
     kept, _ = remove_duplicates(documents, words, runner)
-    return tag_parts(parts, language, runner, dropped, stretches=stretches, kept=kept)
+    (text,) = tag_texts([ReadText(parts, language, dropped, False, stretches, kept)], runner)
+    return text

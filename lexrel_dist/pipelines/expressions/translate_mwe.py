@@ -243,7 +243,7 @@ def _store_vectors(inputs: _MethodInputs) -> tuple[StoredSpace, dict[str, Conten
 def _report_idle_keys(context: RunContext[TranslationSettings], finds_terms: bool) -> None:
     method = context.settings.method
     # An object of the API has one model for all its calls, whichever of them use it.
-    model_is_idle = method != "contextual" and not context.is_in_process
+    model_is_idle = method != "contextual" and not context.is_api_call
     idle = [*(_MODEL_KEYS if model_is_idle else ()), *_IDLE_KEYS[method]]
     idle = [name for name in idle if not (finds_terms and name == "model")]
     report_idle_keys(context.settings, idle, f"method={method}")

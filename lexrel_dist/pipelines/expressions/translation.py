@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,8 @@ from lexrel_dist.store.parts import Stored, join_checksums, joint_fingerprint
 
 # So many sentence pairs are aligned in this process, unless a cluster was chosen.
 FEW_PAIRS = 600
+# So many take far longer to align than the workers take to start again.
+_MANY_PAIRS = 5000
 _PAIRS_PER_SHARD = {"cpu": 400, "cuda": 4000}
 
 
@@ -96,21 +98,18 @@ def compare_words(
         for number, (part,) in sorted(chosen.items())
     ]
     listed = runner.build("Listing sentence pairs", listing)
-    stages = [
-        CompareWords(part, encoder.checkpoint.revision, encoder.layer, encoder.runtime.precision)
-        for each in listed
-        for part in each.parts_of("pairs")
-    ]
-    compared = model_runner.build("Aligning", stages, encoder.load)
+    settings = encoder.checkpoint.revision, encoder.layer, encoder.runtime.precision
+    stages = [[CompareWords(part, *settings) for part in each.parts_of("pairs")] for each in listed]
+    if sum(stage.size() for stage in chain.from_iterable(stages)) > _MANY_PAIRS:
+        runner.restart_workers()  # The encoder gets the memory of their taggers.
+    compared = model_runner.build_together("Aligning", stages, encoder.load)
 
     blocks = list(text.blocks)
-    parts = (each.parts[0] for each in compared)
-    for number, each in zip(sorted(chosen), listed, strict=True):
-        cosines = list(islice(parts, len(each.parts_of("pairs"))))
-        blocks[number] = replace(
-            blocks[number], aligned=each.parts_of("aligned")[0], cosines=cosines
-        )
-    return ParallelText(blocks, join_checksums([text.fingerprint, joint_fingerprint(compared)]))
+    for number, pairs, own in zip(sorted(chosen), listed, compared, strict=True):
+        aligned, cosines = pairs.parts_of("aligned")[0], [each.parts[0] for each in own]
+        blocks[number] = replace(blocks[number], aligned=aligned, cosines=cosines)
+    fingerprint = joint_fingerprint(chain.from_iterable(compared))
+    return ParallelText(blocks, join_checksums([text.fingerprint, fingerprint]))
 
 
 def translate(

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from lexrel_dist.errors import LexrelError
 from lexrel_dist.files.locations import Location
@@ -17,6 +17,7 @@ from lexrel_dist.hypernymy.hearst.stages import (
     SumHearstMatches,
     WriteHearstFiles,
     sample_pairs,
+    share_rows,
 )
 from lexrel_dist.language import Language
 from lexrel_dist.pipelines.context import RunContext
@@ -58,12 +59,12 @@ def build_hearst_counts(
     parts = [part.raw for block in blocks for part in block.parts]
     if settings.check_language:
         check_language(parts, language.code, runner.store)
+    reading = language.morphology, language.sentences, grammar, tagger
     finding = [
-        FindHearstMatches(part, language.morphology, language.sentences, grammar, tagger)
-        for part in parts
+        [FindHearstMatches(part, rows, *reading) for rows in share_rows(part)] for part in parts
     ]
-    found = runner.build("Tagging", finding)
-    matches = iter(found)
+    by_part = runner.build_together("Tagging", finding)
+    matches, found = iter(by_part), list(chain.from_iterable(by_part))
     matched = [
         HearstBlock(block, list(islice(matches, len(block.parts))), places)
         for block, places in zip(blocks, selection.find_places(files), strict=True)

@@ -38,7 +38,7 @@ from lexrel_dist.pipelines.hypernyms.stored_prober import StoredProber, open_pro
 from lexrel_dist.pipelines.runner import StageRunner
 from lexrel_dist.settings.common import JobSettings
 from lexrel_dist.settings.hypernyms import ScoringSettings
-from lexrel_dist.store.parts import JoinedFile, Part, Stored
+from lexrel_dist.store.parts import JoinedFile, Part, Stored, digest
 from lexrel_dist.text.morphology.endings import Endings
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def score_pairs(context: RunContext[ScoringSettings]) -> ScoredPairs:
     if not name:
         raise LexrelError(f"Pass pairs=FILE, or one of these names: {', '.join(PAIR_SETS)}.")
     # In the API, model= belongs to the object, so a call whose scorer runs none is no mistake.
-    scorer = choose_scorer(context, also_used=["model"] if context.is_in_process else [])
+    scorer = choose_scorer(context, also_used=["model"] if context.is_api_call else [])
     context.check_out(RESULTS)
     in_memory = context.in_memory.get("pairs")
     source = open_pairs(name, context) if in_memory is None else in_memory
@@ -159,7 +159,7 @@ def _plan_keeping(
         "vectors": [prober.stage_for(each).key.fingerprint for each in scorers.questions],
         "device": scorers.device,
     }
-    return KeepScores(blocks[0], settings)
+    return KeepScores(digest(blocks[0].read().select(TERMS)), settings)
 
 
 def _score_whole_list(

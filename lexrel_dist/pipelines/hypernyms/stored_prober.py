@@ -118,10 +118,11 @@ class StoredProber(Prober):
 
         def encode() -> Arrays:
             with ExitStack() as stack:
-                runner = self.runner
-                if not runner.store.lease:  # It is read-only, and its writer may have had a cache.
-                    runner = replace(runner, store=Store(stack.enter_context(temporary_scratch())))
-                prober = self if runner is self.runner else replace(self, runner=runner)
+                prober = self
+                # A store that is read-only may lack them, if its writer had a cache.
+                if not self.runner.store.lease:
+                    scratch = Store(stack.enter_context(temporary_scratch()))
+                    prober = replace(self, runner=replace(self.runner, store=scratch))
                 content = arrow_bytes(pa.concat_tables(prober.encode_terms(encoder, words)))
             return {"table": np.frombuffer(content, np.uint8)}
 

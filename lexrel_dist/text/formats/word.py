@@ -21,6 +21,8 @@ _VALUE, _PARAGRAPH, _RUN, _ROW = (_W + name for name in ("val", "p", "r", "tr"))
 _DELETED = (f"{_W}del", f"{_W}moveFrom")
 # A text box is saved twice: for new programs, and as this for old ones.
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+_UNPRINTED = {*_DELETED, _FALLBACK, f"{_W}pPr"}
+_FIELD = f"{_W}sdt"
 _CHARACTERS = {
     _W + name: text
     for name, text in zip(["tab", "ptab", "br", "cr", "noBreakHyphen"], "\t\t\v\v-", strict=True)
@@ -147,6 +149,9 @@ class _Look(NamedTuple):
         return _Look(unseen_by, has_fixed_pitch)
 
 
+_Run = tuple[str, _Look]
+
+
 class _Reader:
     """Reads the text that Word would print once all changes were accepted."""
 
@@ -155,7 +160,8 @@ class _Reader:
         self._styles = {each.get(f"{_W}styleId"): each for each in styles.iter(f"{_W}style")}
         self._apply_style = cache(self._apply_any_style)
         sample = islice(body.iter(_PARAGRAPH), _PARAGRAPHS_SAMPLED)
-        looks = [look for each in sample for _, look in self._read_runs(each, [])]
+        self._sampled = {each: self._read_runs(each) for each in sample}
+        looks = [look for runs, _ in self._sampled.values() for _, look in runs]
         self._is_typewritten = sum(each.has_fixed_pitch for each in looks) > 0.8 * len(looks)
 
     def read_blocks(self, parent: Element) -> Iterator[str]:
@@ -163,26 +169,25 @@ class _Reader:
         joined = ""
         for element in filter(_is_printed, parent):
             if element.tag == _PARAGRAPH:
-                boxes: list[Element] = []
-                text = joined + self._read_paragraph(element, boxes)
+                runs, boxes = self._sampled.get(element) or self._read_runs(element)
+                text = joined + self._join_runs(runs, element)
                 # A paragraph whose mark is deleted runs on into the next.
-                joined = text if _is_deleted(element.find(f"{_W}pPr/{_W}rPr")) else ""
+                joined = text if _is_deleted(_find(element, "pPr", "rPr")) else ""
                 if text.strip() and not joined:
                     yield text.strip()
                 yield from (block for box in boxes for block in self.read_blocks(box))
             elif element.tag == _ROW:
                 cells = ("\f".join(self.read_blocks(cell)) for cell in element)
                 row = "\t".join(filter(None, cells))
-                if row and not _is_deleted(element.find(f"{_W}trPr")):
+                if row and not _is_deleted(_find(element, "trPr")):
                     yield row
             else:
                 yield from self.read_blocks(element)
         if joined.strip():
             yield joined.strip()
 
-    def _read_paragraph(self, paragraph: Element, boxes: list[Element]) -> str:
-        """Return a paragraph's text, and add the text boxes that it anchors to ``boxes``."""
-        runs = self._read_runs(paragraph, boxes)
+    def _join_runs(self, runs: Sequence[_Run], paragraph: Element) -> str:
+        """Return a paragraph's text, unless it is code or an entry of a table of contents."""
         text = "".join([text for text, _ in runs])
         if not text.strip():
             return ""
@@ -199,19 +204,20 @@ class _Reader:
             return text
         return ""
 
-    def _read_runs(self, paragraph: Element, boxes: list[Element]) -> list[tuple[str, _Look]]:
-        """Return the runs that have text and are seen, without the typed marks of notes."""
+    def _read_runs(self, paragraph: Element) -> tuple[list[_Run], list[Element]]:
+        """Return the runs that are seen, without the typed marks of notes, and any text boxes."""
         base = self._apply_style(_Look(), _find_value(paragraph, "pPr", "pStyle"))
-        runs: list[tuple[str, _Look]] = []
+        runs: list[_Run] = []
+        boxes: list[Element] = []
         for run in _list_runs(paragraph):
-            properties = run.find(f"{_W}rPr")
+            properties = _find(run, "rPr")
             look = self._apply_style(base, _find_value(properties, "rStyle")).apply(properties)
             text = "" if look.unseen_by else _read_run(run, boxes)
             is_raised = _find_value(properties, "vertAlign") == "superscript"
             follows_a_word = is_raised and runs and _BEFORE_A_NOTE.search(runs[-1][0])
             if text and not (follows_a_word and _NOTE_MARK.fullmatch(text)):
                 runs.append((text, look))
-        return runs
+        return runs, boxes
 
     def _apply_any_style(self, look: _Look, identifier: str) -> _Look:
         """Apply a style, after those that it is based on."""
@@ -220,21 +226,28 @@ class _Reader:
             chain[identifier] = self._styles[identifier]
             identifier = _find_value(chain[identifier], "basedOn")
         for style in reversed(chain.values()):
-            look = look.apply(style.find(f"{_W}rPr"))
+            look = look.apply(_find(style, "rPr"))
         return look
 
 
+def _find(element: Element | None, *path: str) -> Element | None:
+    """Follow a path of children, several times as fast as lxml's own ``find``."""
+    for name in path:
+        if element is not None:
+            element = next(element.iterchildren(_W + name), None)
+    return element
+
+
 def _find_value(element: Element | None, *path: str) -> str:
-    found = None if element is None else element.find("/".join(_W + name for name in path))
+    found = _find(element, *path)
     return "" if found is None else found.get(_VALUE, "")
 
 
 def _is_printed(element: Element) -> bool:
     """Tell what is neither deleted, nor a second copy, nor the prompt of an empty field."""
-    is_prompt = (
-        element.tag == f"{_W}sdt" and element.find(f"{_W}sdtPr/{_W}showingPlcHdr") is not None
-    )
-    return not is_prompt and element.tag not in (*_DELETED, _FALLBACK, f"{_W}pPr")
+    if element.tag == _FIELD:
+        return _find(element, "sdtPr", "showingPlcHdr") is None
+    return element.tag not in _UNPRINTED
 
 
 def _is_deleted(properties: Element | None) -> bool:
