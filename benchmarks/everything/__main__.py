@@ -12,7 +12,8 @@ not installed is reported as missing.
 
 With --floors, each job that is under twice as fast as a peer is also profiled once. The floor is
 the share of its CPU time that goes to importing libraries, to networks, and to spaCy, gensim,
-bzip2, PDFium and python-docx. The last column has the ratio if all the rest took no time.
+bzip2, PDFium and python-docx. The last column estimates the ratio if all the rest took no time,
+and the cores were as busy as they are now.
 """
 
 import re
@@ -98,7 +99,7 @@ def main() -> None:
         sys.exit(f"--floors needs py-spy. In the checkout, run: {INSTALL}")
     time_commands([["-m", "benchmarks.everything.preparing"]], options.folder / "preparing")
 
-    header = _HEADER + ["Floor", "At most"] * options.floors
+    header = _HEADER + ["Floor", "At the floor"] * options.floors
     print_table(header, [])
     failure_count = 0
     for size in [options.size] if options.size else ["small", "large"]:

@@ -1,4 +1,4 @@
-"""Samples a run with py-spy, to find how much of its CPU time no change to our code could save.
+"""Samples a run with py-spy, to find how much of its CPU time goes to libraries and networks.
 
     python -m benchmarks.everything.floors ARGUMENT ...
 
@@ -17,6 +17,7 @@ from benchmarks.support.processes import time_commands
 PROFILER = PEERS / "bin" / "py-spy"
 _STACKS = "stacks.txt"
 # Importing a library, running a network, or working inside the library that does the job's core.
+# The networks' code is ours, but nearly all of its time is in the products.
 _FLOOR = re.compile(
     r"_find_and_load.*site-packages"
     r"|models/(layers|networks)\.py|tagged/token_vectors\.py"
@@ -44,3 +45,5 @@ if __name__ == "__main__":
     command = [sys.executable, *sys.argv[1:]]
     # py-spy may fail as it waits for a process that has just ended, when all is written.
     subprocess.run([PROFILER, "record", *options, "-o", _STACKS, "--", *command], check=False)
+    if not (Path(_STACKS).is_file() and any(Path().rglob("run.json"))):
+        sys.exit("The job failed, or py-spy could not sample it.")

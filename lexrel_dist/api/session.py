@@ -134,7 +134,7 @@ def api_method(method: Callable[Arguments, Result]) -> Callable[Arguments, Resul
             if name in inspect.signature(owner).parameters:
                 raise LexrelError(f"Pass {name}= to {owner.__name__}(), whose calls all share it.")
             if name in keys_of(ModelSettings):
-                raise LexrelError(f"{name}= is for the jobs. The API runs in this process.")
+                raise LexrelError(f"{name}= is for the jobs. The API starts no Ray or Spark.")
             raise LexrelError(f"Unknown key '{name}'.{did_you_mean(name, known)}")
         with collect_rarely():
             return method(*arguments, **keys)

@@ -5,6 +5,7 @@ It has a pipe of its own, so that its death is always seen: Python's pools share
 """
 
 import importlib
+import logging
 import os
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import cached_property, partial
+from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, Pipe
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -113,7 +115,8 @@ class ProcessEngine(ExitStack):
     def _waiting(self) -> "SimpleQueue[_Order | None]":
         """The orders that nobody has taken. A thread for each worker takes them to its pipe."""
         waiting: SimpleQueue[_Order | None] = SimpleQueue()
-        environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        path = os.pathsep.join(each for each in sys.path if isinstance(each, str))
+        environment = os.environ | _ONE_THREAD | {"PYTHONPATH": path}
         for _ in range(self._cores - 1):
             ours, theirs = Pipe()
             with theirs:
@@ -165,12 +168,16 @@ def _relay(waiting: "SimpleQueue[_Order | None]", pipe: Connection) -> None:
 def _ask(pipe: Connection, task: Task, work: Any) -> Any:
     try:
         pipe.send((task, work))
-        result, error = pipe.recv()
+        result, error, records = pipe.recv()
     except (EOFError, OSError) as cause:
         raise LexrelError(
             "A worker was killed, most likely for want of memory. Finished tasks are stored, so "
             "the same command resumes. To start no worker, set LOKY_MAX_CPU_COUNT=1."
         ) from cause
+    for record in records:
+        logger = logging.getLogger(record.name)
+        if logger.isEnabledFor(record.levelno):
+            logger.handle(record)
     if error:
         raise error
     return result
@@ -178,13 +185,16 @@ def _ask(pipe: Connection, task: Task, work: Any) -> Any:
 
 @collect_rarely()
 def serve(descriptor: int, module: str) -> None:
-    """Be a worker, until the driver closes the pipe or dies."""
+    """Be a worker, until the driver closes the pipe or dies. Warnings go to the driver's log."""
     own_this_process()
+    logged: SimpleQueue[logging.LogRecord] = SimpleQueue()
+    logging.getLogger("lexrel_dist").addHandler(QueueHandler(logged))
     importlib.import_module(module)
     with Connection(descriptor) as pipe, suppress(EOFError, ConnectionError):
         pipe.send(None)
         while True:
-            pipe.send(_answer(*pipe.recv()))
+            result, error = _answer(*pipe.recv())
+            pipe.send((result, error, [logged.get() for _ in range(logged.qsize())]))
 
 
 def _answer(task: Task, work: Any) -> tuple[Any, Exception | None]:

@@ -1,8 +1,11 @@
 """Middling work is shared between plain processes, which give what one gives and then end."""
 
 import errno
+import logging
 import os
+import re
 import signal
+import sys
 import time
 
 import psutil
@@ -34,6 +37,7 @@ class Errand:
             os.kill(os.getpid(), signal.SIGKILL)
         if self._action == "refuse":
             raise LexrelError(f"Line {number} is wrong.")
+        logging.getLogger("lexrel_dist.errand").warning("Line %d is odd.", number)
         return number
 
 
@@ -60,6 +64,13 @@ def test_a_workers_fault_is_the_jobs(action, message):
     with pytest.raises(LexrelError, match=message), ProcessEngine(2, "json") as engine:
         run_until_the_worker_has_worked(engine, action)
     assert not list_workers()
+
+
+def test_a_workers_warning_reaches_the_programs_log(caplog, monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path, ROOT])  # A notebook may add a Path.
+    with ProcessEngine(2, "json") as engine:
+        run_until_the_worker_has_worked(engine)
+    assert re.search(r"Line \d is odd", caplog.text)
 
 
 def test_a_fault_of_storage_that_passes_is_tried_again():
@@ -101,6 +112,7 @@ def test_processes_give_what_one_gives(job, keys, tiny_model, tmp_path, monkeypa
     monkeypatch.setattr(text_jobs, "count_processes", lambda: 2)
     monkeypatch.setattr(text_jobs, "ProcessEngine", ReadyEngine)
     monkeypatch.setattr(text_jobs, "LocalEngine", None)
+    monkeypatch.setattr("lexrel_dist.pipelines.expressions.translation._MANY_PAIRS", 0)
     call_job(job, **keys, store="b", out="two")
     one, two = (results(tmp_path / out) for out in ("one", "two"))
     for files in (one, two):

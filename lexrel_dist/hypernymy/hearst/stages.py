@@ -26,7 +26,7 @@ from lexrel_dist.text.sentence_breaks import SentenceRules
 from lexrel_dist.text.tagged.tagger import Tagger
 
 _SAMPLE_SIZE = 4096
-_STORED_BYTES_PER_TASK = 2**18
+_STORED_BYTES_PER_TASK = 2**19
 _PAIR = ["hyponym", "hypernym"]
 COUNT_COLUMNS = [*_PAIR, "count"]
 _MATCH_COLUMNS = [*_PAIR, "pattern", "sentence"]
@@ -70,10 +70,9 @@ class FindHearstMatches(Task):
         return len(self.rows)
 
     def run(self, writer: StageWriter) -> None:
-        documents = read_saved_documents(self.part)
+        documents = read_saved_documents(self.part, self.rows.start, self.rows.stop)
         found = []
-        for row in self.rows:
-            document, kind = documents[row]
+        for row, (document, kind) in zip(self.rows, documents, strict=True):
             text = cleaning.clean_document(document, kind, self.morphology.code)
             found += [(row, each) for each in self.grammar.select(self.rules.split(text))]
         tagged = self.tagger.tag((sentence for _, sentence in found), self.rules, self.morphology)

@@ -189,12 +189,14 @@ def tabulate_documents(documents: Sequence[tuple[str, str]]) -> pa.Table:
     return pa.table([pa.array(texts, pa.large_string()), formats], DOCUMENT_COLUMNS)
 
 
-def read_saved_documents(part: Part) -> list[tuple[str, str]]:
-    """Return each document of a part, markup and all, with its format.
+def read_saved_documents(
+    part: Part, start: int = 0, stop: int | None = None
+) -> list[tuple[str, str]]:
+    """Return each document in these rows of a part, markup and all, with its format.
 
     A tagged sentence counts as a document of plain text.
     """
-    table = part.read()
+    table = part.read()[start:stop]
     if part.table == TAGGED:
         return as_plain_documents(Sentences(table))
     return list(zip(table["text"].to_pylist(), table["format"].to_pylist(), strict=True))
