@@ -36,7 +36,9 @@ def measure_floor(arguments: Sequence[str], folder: Path) -> float:
 def compute_share(lines: Iterable[str]) -> float:
     """Return the floor's share of some lines, each of which has a stack and its count."""
     stacks = (line.rpartition(" ") for line in lines)
-    busy = [(stack, int(count)) for stack, _, count in stacks if not _WAITING.search(stack)]
+    # A worker's command has several lines, and only the last ends in a count.
+    counted = ((stack, int(count)) for stack, _, count in stacks if count.isdigit())
+    busy = [(stack, count) for stack, count in counted if not _WAITING.search(stack)]
     return sum(count for stack, count in busy if _FLOOR.search(stack)) / sum(n for _, n in busy)
 
 

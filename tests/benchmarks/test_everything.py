@@ -47,6 +47,7 @@ def test_the_memory_of_a_new_process_is_measured(tmp_path):
 def test_the_floor_has_libraries_and_networks_but_neither_our_imports_nor_waiting():
     main, importing = "main (/x/jobs/a.py)", "_find_and_load (<frozen importlib._bootstrap>)"
     stacks = [
+        "import signal, sys",
         f"{main};{importing};<module> (/v/site-packages/torch/__init__.py) 3",
         f"{main};__call__ (/x/lexrel_dist/models/layers.py);gelu (/v/site-packages/torch/f.py) 5",
         f"{main};{importing};<module> (/x/lexrel_dist/language.py) 1",
