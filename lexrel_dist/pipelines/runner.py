@@ -125,7 +125,7 @@ class _Worker:
     def __call__(self, placed: Placed) -> StageWriter:
         stage, store = placed.stage, Store(placed.root) if placed.root else None
         if isinstance(stage, Step):
-            _release_memory()
+            release_memory()
         writer = store.open_writer(stage) if store else StageWriter(stage.key, stage.tables)
         if isinstance(stage, ModelTask):
             stage.run(self._model, writer)
@@ -136,7 +136,7 @@ class _Worker:
         return writer
 
 
-def _release_memory() -> None:
+def release_memory() -> None:
     """Give back what earlier steps have freed, so that each step's peak is its own."""
     # Arrow's own allocator keeps a heap for each thread, and lends nothing to NumPy or PyTorch.
     pa.set_memory_pool(pa.system_memory_pool())

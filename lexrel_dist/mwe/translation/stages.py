@@ -47,7 +47,7 @@ TARGETS = pa.schema(
 _PLACE = pa.field("place", pa.int64())
 _INDEX_BITS, _BLOCK_BITS, _SPARE = 12, 40, 1 << 62
 _PLACED = PACKED.append(_PLACE)
-_OCCURRENCES_AT_ONCE = 20_000
+_OCCURRENCES_AT_ONCE = 2000
 # Capitals are judged among so many sampled sentences.
 SENTENCES_IN_A_PASSAGE = 2000
 

@@ -36,7 +36,7 @@ from lexrel_dist.mwe.translation.stages import (
 from lexrel_dist.pipelines.context import RunContext
 from lexrel_dist.pipelines.expressions.extraction import Extraction, return_to_blocks
 from lexrel_dist.pipelines.model_runner import ModelRunner
-from lexrel_dist.pipelines.runner import LoadModel, StageRunner
+from lexrel_dist.pipelines.runner import LoadModel, StageRunner, release_memory
 from lexrel_dist.settings.checking import CheckSettings
 from lexrel_dist.settings.expressions import TranslationSettings
 from lexrel_dist.store.parts import Stored, join_checksums, joint_fingerprint
@@ -100,9 +100,12 @@ def compare_words(
     listed = runner.build("Listing sentence pairs", listing)
     settings = encoder.checkpoint.revision, encoder.layer, encoder.runtime.precision
     stages = [[CompareWords(part, *settings) for part in each.parts_of("pairs")] for each in listed]
-    if sum(stage.size() for stage in chain.from_iterable(stages)) > _MANY_PAIRS:
+    is_long = sum(stage.size() for stage in chain.from_iterable(stages)) > _MANY_PAIRS
+    if is_long:
         runner.restart_workers()  # The encoder gets the memory of their taggers.
     compared = model_runner.build_together("Aligning", stages, encoder.load)
+    if is_long:
+        release_memory()
 
     blocks = list(text.blocks)
     for number, pairs, own in zip(sorted(chosen), listed, compared, strict=True):
